@@ -1,0 +1,20 @@
+package dev.dimload.feed;
+
+import dev.dimload.value.ColumnType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.dimload.history.Scd;
+
+/**
+ * One entry of {@code columns}.
+ *
+ * @param from the headers that it reads, of which the first found wins; its own name by default
+ * @param type text by default; an existing table's catalog overrules it
+ * @param scd Type 2 by default; Type 1 in a fact feed
+ * @param overwrite null where the feed file does not say, which means all
+ */
+public record Column(String name, List<String> from, ColumnType type, Scd scd, @Nullable Overwrite overwrite,
+        List<String> previous, @Nullable String current, boolean optional, @Nullable String placeholder) {
+
+    public enum Overwrite { ALL, CURRENT }
+}

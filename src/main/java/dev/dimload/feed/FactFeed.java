@@ -1,0 +1,17 @@
+package dev.dimload.feed;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A fact table.
+ *
+ * @param identity the names under {@code key} or {@code replace}, each a column or a lookup and spelled as it is there
+ * @param time a name from {@code columns}
+ */
+public record FactFeed(String name, TableName table, Mode mode, List<String> identity, @Nullable String time,
+        List<Column> columns, List<Lookup> lookups, Intake intake) implements RowFeed {
+
+    /** How rows that come again are known. */
+    public enum Mode { KEY, REPLACE_ALL, REPLACE_SLICES, APPEND }
+}

@@ -1,0 +1,24 @@
+package dev.dimload.feed;
+
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The {@code source} section.
+ *
+ * @param schedule a Quartz cron expression; null polls a folder every second, and leaves a query to {@code load}
+ * @param decimal a point or a comma
+ */
+public record Source(@Nullable String schedule, Globs include, Duration settle, boolean doneFile, TextFormat text,
+        @Nullable String dateFormat, @Nullable Character decimal, List<String> nulls, @Nullable Query query,
+        @Nullable String transform) {
+
+    /** A null {@code url} means the warehouse. */
+    public record Query(String sql, @Nullable String url) {
+        @Override
+        public String toString() {
+            return sql; // The URL may hold a password.
+        }
+    }
+}

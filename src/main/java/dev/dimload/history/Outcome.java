@@ -1,0 +1,27 @@
+package dev.dimload.history;
+
+import java.util.Locale;
+
+/** What became of a row. A row counts under the first that fits; {@code FIXED} and {@code RETIRED} come on top. */
+public enum Outcome {
+    REJECTED,
+    DUPLICATE,
+    DELETED,
+    NEW,
+    INFERRED,
+    TYPE2,
+    TYPE3,
+    TYPE1,
+    UNCHANGED,
+    FIXED,
+    RETIRED;
+
+    /** As feed files, reports and JSON spell it. */
+    public String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    public boolean countsAsRead() {
+        return this != FIXED && this != RETIRED;
+    }
+}

@@ -1,0 +1,19 @@
+package dev.dimload.problem;
+
+/** The data or the request is at fault: the file fails, or the command is refused. Trying again will not help. */
+public final class Refusal extends Problem {
+    private static final long serialVersionUID = 1L;
+
+    public Refusal(String message) {
+        super(message, null);
+    }
+
+    public Refusal(String message, Throwable cause) {
+        super(message, cause);
+    }
+
+    @Override
+    public int exitStatus() {
+        return 1;
+    }
+}

@@ -1,0 +1,5 @@
+/** Column types, and the reading and comparing of their values. A value is held as the text that PostgreSQL prints for it. */
+@NullMarked
+package dev.dimload.value;
+
+import org.jspecify.annotations.NullMarked;
