@@ -1,6 +1,127 @@
 package dev.dimload.value;
 
-/** A PostgreSQL type. */
-public record ColumnType(String sql) {
-    public static final ColumnType TEXT = new ColumnType("text");
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A PostgreSQL type, which reads cells into the text that PostgreSQL prints for the value it would store. */
+public final class ColumnType {
+    static final int UNLIMITED = -1;
+
+    public static final ColumnType TEXT = new ColumnType(Kind.TEXT, "text", "text", UNLIMITED, 0);
+    public static final ColumnType BIGINT = new ColumnType(Kind.INTEGER, "bigint", "bigint", Long.SIZE, 0);
+    public static final ColumnType NUMERIC = ofCatalog("numeric");
+    public static final ColumnType BOOLEAN = ofCatalog("boolean");
+    public static final ColumnType DATE = ofCatalog("date");
+    public static final ColumnType TIME = ofCatalog("time");
+    public static final ColumnType TIMESTAMP = ofCatalog("timestamp");
+    public static final ColumnType TIMESTAMPTZ = ofCatalog("timestamptz");
+    public static final ColumnType UUID = ofCatalog("uuid");
+
+    public enum Kind {
+        TEXT, INTEGER, NUMERIC, FLOAT, BOOLEAN, BIT, DATE, TIME, TIMESTAMP, TIMESTAMPTZ, UUID, OTHER
+    }
+
+    private final Kind kind;
+    private final String sql;
+    private final String castSql;
+    private final int size;
+    private final int scale;
+
+    /** {@code size} counts characters of text, bits of integers and floats, digits of a numeric or of a second. */
+    ColumnType(Kind kind, String sql, String castSql, int size, int scale) {
+        this.kind = kind;
+        this.sql = sql;
+        this.castSql = castSql;
+        this.size = size;
+        this.scale = scale;
+    }
+
+    /** The type that a feed file names. */
+    public static ColumnType parse(String written) throws BadValue {
+        return TypeNames.parse(written);
+    }
+
+    /** The type that {@code format_type()} names. */
+    public static ColumnType ofCatalog(String formatType) {
+        if (formatType.equals("bit(1)")) {
+            return new ColumnType(Kind.BIT, formatType, formatType, 1, 0);
+        }
+        try {
+            return TypeNames.parse(formatType);
+        } catch (BadValue unknown) {
+            return new ColumnType(Kind.OTHER, formatType, formatType, UNLIMITED, 0);
+        }
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    public String sql() {
+        return sql;
+    }
+
+    /** The type to cast a text parameter to. A cast to {@link #sql()} could cut or pad the value without a word. */
+    public String castSql() {
+        return castSql;
+    }
+
+    /** The canonical form of a cell that {@link Notation#clean} has passed. */
+    public String read(String cleaned, Notation notation) throws BadValue {
+        return switch (kind) {
+            case TEXT, OTHER -> size == UNLIMITED || cleaned.length() <= size ? cleaned : fitting(cleaned);
+            case INTEGER -> Numbers.integer(cleaned, notation, size, sql);
+            case NUMERIC -> size == UNLIMITED
+                    ? Numbers.numeric(cleaned, notation)
+                    : Numbers.numeric(cleaned, notation, size, scale, sql);
+            case FLOAT -> Numbers.floating(cleaned, notation, size, sql);
+            case BOOLEAN -> Words.truth(cleaned) ? "true" : "false";
+            case BIT -> Words.truth(cleaned) ? "1" : "0";
+            case DATE -> Times.date(cleaned, notation);
+            case TIME -> Times.time(cleaned, size);
+            case TIMESTAMP -> Times.timestamp(cleaned, notation, size);
+            case TIMESTAMPTZ -> Times.timestamptz(cleaned, notation, size);
+            case UUID -> Words.uuid(cleaned);
+        };
+    }
+
+    private String fitting(String text) throws BadValue {
+        int length = text.codePointCount(0, text.length());
+        if (length > size) {
+            throw new BadValue("has " + length + " characters, too long for " + sql);
+        }
+        return text;
+    }
+
+    /** A form of a canonical or stored value that is equal for two values exactly when they are equal by type. */
+    public @Nullable String normal(@Nullable String stored) {
+        if (stored == null) {
+            return null;
+        }
+        return switch (kind) {
+            case TEXT -> Texts.tidy(stored);
+            case NUMERIC -> size == UNLIMITED ? Numbers.withoutTrailingZeros(stored) : stored;
+            case FLOAT -> Numbers.reprinted(stored, size);
+            default -> stored;
+        };
+    }
+
+    public boolean same(@Nullable String a, @Nullable String b) {
+        return Objects.equals(a, b) || Objects.equals(normal(a), normal(b));
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof ColumnType type && sql.equals(type.sql);
+    }
+
+    @Override
+    public int hashCode() {
+        return sql.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return sql;
+    }
 }

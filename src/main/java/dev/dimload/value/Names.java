@@ -1,0 +1,56 @@
+package dev.dimload.value;
+
+import java.text.Normalizer;
+import java.util.Collection;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+
+/** Compares and respells the names of headers, columns and settings. */
+public final class Names {
+    private static final Pattern PUNCTUATION = Pattern.compile("[^\\p{L}\\p{M}\\p{N}]+");
+
+    /** Between "customer" and "ID", and between "HTTP" and "Status", but not inside "IDs". */
+    private static final Pattern CAMEL_HUMP = Pattern.compile(
+            "(?<=\\p{Ll})(?=\\p{Lu})|(?<=[\\p{Lu}\\p{N}])(?=\\p{Lu}\\p{Ll})(?!\\p{Lu}s(?!\\p{Ll}))");
+
+    private Names() {}
+
+    /** The same for names that differ only in case, spaces and punctuation. A name such as {@code #} stays itself. */
+    public static String fold(String name) {
+        String letters = PUNCTUATION.matcher(Normalizer.normalize(name, Normalizer.Form.NFC)).replaceAll("");
+        return letters.isEmpty() ? Texts.trim(name) : letters.toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
+    }
+
+    /** Lower-case words joined by underscores; empty for a name with no letter or digit. */
+    public static String snake(String name) {
+        String spaced = CAMEL_HUMP.matcher(Normalizer.normalize(name, Normalizer.Form.NFC)).replaceAll(" ");
+        return PUNCTUATION.matcher(spaced).replaceAll(" ").strip().replace(' ', '_').toLowerCase(Locale.ROOT);
+    }
+
+    /** The candidate that was most likely meant, if any is close. */
+    public static Optional<String> nearest(String name, Collection<String> candidates) {
+        String folded = fold(name);
+        int allowed = Math.max(1, Math.min(4, (folded.length() + 2) / 3));
+        LevenshteinDistance edits = new LevenshteinDistance(allowed);
+        String nearest = null;
+        int least = Integer.MAX_VALUE;
+        for (String candidate : candidates) {
+            String other = fold(candidate);
+            int distance = edits.apply(folded, other);
+            if (distance < 0 && (isPart(folded, other) || isPart(other, folded))) {
+                distance = allowed + Math.abs(folded.length() - other.length());
+            }
+            if (distance >= 0 && distance < least && distance < Math.max(folded.length(), other.length())) {
+                nearest = candidate;
+                least = distance;
+            }
+        }
+        return Optional.ofNullable(nearest);
+    }
+
+    private static boolean isPart(String part, String whole) {
+        return part.length() >= 3 && (whole.startsWith(part) || whole.endsWith(part));
+    }
+}

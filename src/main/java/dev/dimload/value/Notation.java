@@ -1,0 +1,100 @@
+package dev.dimload.value;
+
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** How a source writes its values: the settings that decide what could otherwise be read in two ways. */
+public final class Notation {
+    private static final int MAX_DATE_LENGTH = 100;
+
+    private final ZoneId zone;
+    private final @Nullable DatePattern datePattern;
+    private final @Nullable Character decimal;
+    private final Set<String> nulls = new HashSet<>();
+    private final boolean semicolons;
+
+    /**
+     * @param dateFormat a pattern that {@link #checkDateFormat} has passed
+     * @param semicolons whether the file is separated by them, which suggests that a point may group thousands
+     */
+    public Notation(ZoneId zone, @Nullable String dateFormat, @Nullable Character decimal, List<String> nulls,
+            boolean semicolons) {
+        this.zone = zone.normalized();
+        this.decimal = decimal;
+        this.semicolons = semicolons;
+        for (String text : nulls) {
+            String tidy = Texts.tidy(text);
+            if (tidy != null) {
+                this.nulls.add(tidy);
+            }
+        }
+        try {
+            datePattern = dateFormat == null ? null : DatePattern.of(dateFormat);
+        } catch (BadValue wrong) {
+            throw new IllegalArgumentException(dateFormat + " " + wrong.getMessage(), wrong);
+        }
+    }
+
+    /** For values that a program wrote: ISO dates and a decimal point. */
+    public static Notation plain(ZoneId zone) {
+        return new Notation(zone, null, '.', List.of(), false);
+    }
+
+    public static void checkDateFormat(String pattern) throws BadValue {
+        DatePattern.of(pattern);
+    }
+
+    /** The cell trimmed and in Unicode form NFC, or null where it is empty or means null. */
+    public @Nullable String clean(@Nullable String cell) throws BadValue {
+        String tidy = cell == null ? null : Texts.tidyForStoring(cell);
+        return tidy == null || (!nulls.isEmpty() && nulls.contains(tidy)) ? null : tidy;
+    }
+
+    /** A timestamp, or a date as midnight in the zone. */
+    public Instant instant(String cleaned) throws BadValue {
+        return Times.instant(cleaned, this);
+    }
+
+    /** A date, or the day in the zone on which a timestamp falls. */
+    public LocalDate day(String cleaned) throws BadValue {
+        return Times.day(cleaned, this);
+    }
+
+    public ZoneId zone() {
+        return zone;
+    }
+
+    Moment moment(String text) throws BadValue {
+        if (text.length() > MAX_DATE_LENGTH) {
+            throw new BadValue("is too long to be a date");
+        }
+        Moment moment = readsIso() ? IsoDates.read(text) : null;
+        if (moment == null && datePattern != null) {
+            moment = datePattern.read(text);
+        }
+        return moment == null ? DateSpelling.read(text, datePattern) : moment;
+    }
+
+    boolean readsIso() {
+        return datePattern == null || !datePattern.putsDayAfterYear();
+    }
+
+    /** Whether a number's only point, with so many digits after it, is its decimal mark beyond doubt. */
+    boolean pointIsDecimal(int digitsAfter) {
+        return decimal == null ? !semicolons || digitsAfter != 3 : decimal == '.';
+    }
+
+    @Nullable
+    Character decimal() {
+        return decimal;
+    }
+
+    boolean semicolons() {
+        return semicolons;
+    }
+}

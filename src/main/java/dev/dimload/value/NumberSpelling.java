@@ -1,0 +1,107 @@
+package dev.dimload.value;
+
+import java.math.BigDecimal;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a number with any decimal mark, grouping and exponent, provided that it has only one reading. */
+final class NumberSpelling {
+    static final int MAX_DIGITS = 1000;
+
+    private static final String GROUP_MARKS = ".,'\u2019 \u00A0\u2009\u202F";
+    private static final Pattern NUMBER =
+            Pattern.compile("([-+\u2212])?([.,]?\\d[\\d" + GROUP_MARKS + "]*)(?:[eE]([-+]?\\d+))?");
+
+    /** Thousands, or the Indian lakhs and crores. */
+    private static final Pattern GROUPED = Pattern.compile(
+            "[1-9]\\d{0,2}(\\D)\\d{3}(?:\\1\\d{3})*+|[1-9]\\d?(?:,\\d{2}(?=,))++,\\d{3}");
+
+    private static final Pattern THOUSAND_OR_FRACTION = Pattern.compile("[1-9]\\d{0,2}[.,]\\d{3}");
+    private static final Pattern INFINITY = Pattern.compile("(?i)[-+]?(inf|infinity|\u221E)");
+    private static final Pattern WITH_UNIT = Pattern.compile("[-+]?\\p{Sc} ?-?[\\d.,]+|[-+]?[\\d.,]+\\h?[%\\p{Sc}]");
+    private static final Pattern ACCOUNTING = Pattern.compile("\\([\\d.,]+\\)|[\\d.,]+-");
+
+    private NumberSpelling() {}
+
+    static BigDecimal read(String text, Notation notation) throws BadValue {
+        if (text.length() > MAX_DIGITS) {
+            throw new BadValue("is too long for a number, which may have " + MAX_DIGITS + " characters");
+        }
+        Matcher parts = NUMBER.matcher(text);
+        if (!parts.matches()) {
+            throw notANumber(text);
+        }
+        String digits = parts.group(2);
+        String exponent = parts.group(3);
+        Character decimal = notation.decimal();
+        int mark = decimal == null ? findMark(digits, exponent != null, notation) : digits.lastIndexOf(decimal);
+        String whole = mark < 0 ? digits : digits.substring(0, mark);
+        String fraction = mark < 0 ? "" : digits.substring(mark + 1);
+        boolean grouped = !onlyDigits(whole);
+        if (!onlyDigits(fraction)
+                || (grouped && !GROUPED.matcher(whole).matches())
+                || (mark >= 0 && whole.indexOf(digits.charAt(mark)) >= 0)) {
+            throw new BadValue(decimal == null
+                    ? "is not a number: its separators are out of place"
+                    : "is not a number with \"" + decimal + "\" as the decimal mark, which source.decimal sets");
+        }
+        BigDecimal number = new BigDecimal((grouped ? withoutMarks(whole) : whole) + "." + fraction)
+                .scaleByPowerOfTen(power(exponent));
+        return parts.group(1) == null || parts.group(1).equals("+") ? number : number.negate();
+    }
+
+    /** The position of the decimal mark, or -1 for none. */
+    private static int findMark(String digits, boolean scientific, Notation notation) throws BadValue {
+        int last = Math.max(digits.lastIndexOf('.'), digits.lastIndexOf(','));
+        if (last < 0 || digits.indexOf(digits.charAt(last)) < last) {
+            return -1;
+        }
+        boolean certain = scientific || (digits.charAt(last) == '.' && !notation.semicolons());
+        if (!certain && THOUSAND_OR_FRACTION.matcher(digits).matches()) {
+            throw new BadValue("could be " + withoutMarks(digits) + " or " + digits.replace(',', '.')
+                    + "; set source.decimal to \".\" or \",\"");
+        }
+        return last;
+    }
+
+    private static int power(@Nullable String exponent) throws BadValue {
+        double power = exponent == null ? 0 : Double.parseDouble(exponent);
+        if (Math.abs(power) > MAX_DIGITS) {
+            throw new BadValue("is out of range: its exponent is beyond " + MAX_DIGITS);
+        }
+        return (int) power;
+    }
+
+    private static boolean onlyDigits(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (!Texts.isDigit(text.charAt(i))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static String withoutMarks(String grouped) {
+        StringBuilder digits = new StringBuilder(grouped.length());
+        for (int i = 0; i < grouped.length(); i++) {
+            if (Texts.isDigit(grouped.charAt(i))) {
+                digits.append(grouped.charAt(i));
+            }
+        }
+        return digits.toString();
+    }
+
+    private static BadValue notANumber(String text) {
+        if (INFINITY.matcher(text).matches()) {
+            return new BadValue("is not a finite number");
+        }
+        if (WITH_UNIT.matcher(text).matches()) {
+            return new BadValue("is not a number: remove the currency or percent sign, as source.transform can");
+        }
+        if (ACCOUNTING.matcher(text).matches()) {
+            return new BadValue("is not a number: a negative one needs its minus sign in front");
+        }
+        return Words.isNot("a number", text);
+    }
+}
