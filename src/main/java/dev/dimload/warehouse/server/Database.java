@@ -1,0 +1,143 @@
+package dev.dimload.warehouse.server;
+
+import java.sql.Connection;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.dimload.problem.Outage;
+import java.nio.file.Path;
+import dev.dimload.problem.Problem;
+import java.sql.SQLException;
+
+/** The warehouse of a home. Nothing is started or contacted until the first connection is asked for. */
+public final class Database implements AutoCloseable {
+    private static final String FOLDER = ".dimload";
+    private static final String EMBEDDED = "embedded";
+
+    private final Server server;
+    private volatile @Nullable Pool pool;
+    private volatile boolean migrated;
+    private volatile boolean closed;
+
+    private Database(Server server) {
+        this.server = server;
+    }
+
+    public static Database open(Path home, Map<String, String> env) {
+        Sessions.silenceDriver();
+        Path folder = home.toAbsolutePath().normalize().resolve(FOLDER);
+        Optional<String> setting = DatabaseSetting.read(home, env);
+        if (setting.isEmpty()) {
+            NamedServer.refuseIfEverUsed(folder);
+        }
+        String url = setting.orElse(EMBEDDED);
+        return new Database(
+                url.equalsIgnoreCase(EMBEDDED) ? new EmbeddedServer(folder) : new NamedServer(folder, DatabaseUrl.parse(url, env)));
+    }
+
+    /** A pooled connection, with autocommit off. */
+    public Connection connection() {
+        requireOpen();
+        try {
+            return pool().take();
+        } catch (SQLException e) {
+            throw SqlProblems.explain(e);
+        }
+    }
+
+    /** A connection outside the pool, with the same settings: autocommit is off here too. */
+    public Connection unpooled() {
+        Connection connection = migratedSession();
+        try {
+            connection.setAutoCommit(false);
+            return connection;
+        } catch (SQLException e) {
+            throw abandon(connection, e);
+        }
+    }
+
+    /** Ends a pooled connection's session, and with it its locks. Call it instead of, or before, closing. */
+    public void discard(Connection connection) {
+        Pool current = pool;
+        if (current != null) {
+            current.evict(connection);
+        }
+    }
+
+    /** Names the database, without a password. */
+    public String describe() {
+        return server.describe();
+    }
+
+    /** A URL for psql and the like. Only the embedded server's holds a password, and asking for it starts that server. */
+    public String clientUrl() {
+        requireOpen();
+        return server.clientUrl();
+    }
+
+    public boolean embedded() {
+        return server instanceof EmbeddedServer;
+    }
+
+    /** Closes the pool, and stops the embedded server unless another process is using it. */
+    @Override
+    public void close() {
+        closed = true;
+        Pool current = pool;
+        if (current != null) {
+            current.close();
+        }
+        server.leave();
+    }
+
+    private Pool pool() throws SQLException {
+        Pool current = pool;
+        // Connecting outside the monitor keeps callers from queueing behind each other's time-outs.
+        return current != null ? current : poolAround(migratedSession());
+    }
+
+    private synchronized Pool poolAround(Connection first) throws SQLException {
+        Pool current = pool;
+        if (current == null) {
+            current = new Pool(first, this::session);
+            pool = current;
+        } else {
+            first.close();
+        }
+        return current;
+    }
+
+    private Connection migratedSession() {
+        Connection connection = session();
+        if (!migrated) {
+            try {
+                server.reached();
+                Migrations.apply(connection, new SessionSource(this::session));
+                migrated = true;
+            } catch (SQLException | RuntimeException e) {
+                throw abandon(connection, e);
+            }
+        }
+        return connection;
+    }
+
+    private Connection session() {
+        requireOpen();
+        return Sessions.open(server.address());
+    }
+
+    private void requireOpen() {
+        if (closed) {
+            throw new Outage("dimload is shutting down");
+        }
+    }
+
+    private static Problem abandon(Connection connection, Exception failure) {
+        try {
+            connection.close();
+        } catch (SQLException e) {
+            failure.addSuppressed(e);
+        }
+        return SqlProblems.explain(failure);
+    }
+}

@@ -1,0 +1,69 @@
+package dev.dimload.warehouse.server;
+
+import java.io.IOException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
+import dev.dimload.problem.Outage;
+import java.nio.file.Path;
+import dev.dimload.problem.Problem;
+
+/** A home's own PostgreSQL. The first to need it starts it, and the last to leave stops it. */
+final class EmbeddedServer implements Server {
+    private static final Logger LOG = LoggerFactory.getLogger(EmbeddedServer.class);
+
+    private final Path folder;
+    private @Nullable Attendance attendance;
+    private boolean left;
+
+    EmbeddedServer(Path folder) {
+        this.folder = folder;
+    }
+
+    /** Starts the server if it is not running, whether it never was or has died. */
+    @Override
+    public synchronized DatabaseUrl address() {
+        if (left) {
+            throw new Outage("dimload is shutting down");
+        }
+        try {
+            if (attendance == null) {
+                attendance = Attendance.join(OwnerOnly.folder(folder).toRealPath());
+            }
+            Cluster cluster = new Cluster(attendance.folder());
+            return attendance.inTurn(cluster::ensureRunning);
+        } catch (IOException e) {
+            throw SqlProblems.explain(e);
+        }
+    }
+
+    @Override
+    public String describe() {
+        return "the embedded PostgreSQL in " + folder;
+    }
+
+    @Override
+    public String clientUrl() {
+        return address().forClientsWithPassword();
+    }
+
+    @Override
+    public synchronized void leave() {
+        left = true;
+        if (attendance == null) {
+            return;
+        }
+        // A thread that was interrupted to make it stop could take no file lock.
+        boolean interrupted = Thread.interrupted();
+        try {
+            attendance.leave(new Cluster(attendance.folder())::stop);
+        } catch (IOException | Problem e) {
+            LOG.warn("The embedded database may still be running: {}", SqlProblems.explain(e).getMessage());
+        } finally {
+            attendance = null;
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package dev.dimload.warehouse.server;
+
+import java.util.concurrent.atomic.AtomicReference;
+import java.sql.Connection;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.dimload.problem.Outage;
+import java.sql.SQLException;
+import java.util.function.Supplier;
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import java.sql.SQLTransientConnectionException;
+
+/** HikariCP, made to report a database that is down at once, and yet to wait for one that is only busy. */
+final class Pool implements AutoCloseable {
+    private static final int SIZE = 32;
+    private static final Duration GLANCE = Duration.ofMillis(250);
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    private final Supplier<Connection> sessions;
+    private final AtomicReference<@Nullable Connection> first;
+    private final HikariDataSource hikari;
+
+    /** Takes over {@code first}, which saves a short command its second login. */
+    Pool(Connection first, Supplier<Connection> sessions) {
+        this.sessions = sessions;
+        this.first = new AtomicReference<>(first);
+        HikariConfig config = new HikariConfig();
+        config.setPoolName("dimload");
+        config.setDataSource(new SessionSource(this::nextSession));
+        config.setAutoCommit(false);
+        config.setMaximumPoolSize(SIZE);
+        config.setMinimumIdle(0);
+        config.setConnectionTimeout(GLANCE.toMillis());
+        config.setInitializationFailTimeout(-1);
+        hikari = new HikariDataSource(config);
+    }
+
+    Connection take() throws SQLException {
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        while (true) {
+            try {
+                return hikari.getConnection();
+            } catch (SQLTransientConnectionException e) {
+                if (e.getCause() != null) {
+                    // The pool's last failure may be old. A try of our own throws today's reason, if there is one.
+                    sessions.get().close();
+                }
+                if (System.nanoTime() - deadline > 0) {
+                    throw new Outage("no database connection came free in " + PATIENCE.toSeconds() + " seconds", e);
+                }
+            } catch (SQLException e) {
+                throw new Outage("stopped while waiting for a database connection", e);
+            }
+        }
+    }
+
+    void evict(Connection connection) {
+        hikari.evictConnection(connection);
+    }
+
+    @Override
+    public void close() {
+        hikari.close();
+    }
+
+    private Connection nextSession() {
+        return Objects.requireNonNullElseGet(first.getAndSet(null), sessions);
+    }
+}

@@ -1,0 +1,128 @@
+package dev.dimload.warehouse.server;
+
+import java.io.IOException;
+import java.util.List;
+import java.nio.file.NoSuchFileException;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Optional;
+import dev.dimload.problem.Outage;
+import dev.dimload.problem.Problem;
+import dev.dimload.problem.Refusal;
+import java.sql.SQLException;
+import dev.dimload.problem.WrongSetup;
+import static java.util.stream.Collectors.joining;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.sql.BatchUpdateException;
+import java.sql.SQLRecoverableException;
+import java.sql.SQLTransientException;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
+
+/** Decides whose fault a failure is, and so whether a file waits or fails, and puts it in one line. */
+public final class SqlProblems {
+    private static final String MISSING_GRANT = "42501";
+    private static final String PROTOCOL_VIOLATION = "08P01";
+
+    /** SQLSTATE classes and codes that say nothing against the data. */
+    private static final List<String> PASSING = List.of(
+            "08", // connection lost
+            "25006", // read-only standby
+            "25P03", // idle transaction timed out
+            "25P04", // transaction timed out
+            "28", // login refused
+            "3D000", // no such database
+            "40001", // serialization failure
+            "40003", // outcome unknown
+            "40P01", // deadlock
+            "53", // out of disk, memory or connections
+            "55P03", // lock time-out
+            "57", // cancel, statement time-out, shutdown
+            "58"); // the server's own input and output
+
+    private SqlProblems() {}
+
+    public static Problem explain(Throwable failure) {
+        List<Throwable> chain = ExceptionUtils.getThrowableList(failure);
+        return first(chain, Problem.class)
+                .or(() -> first(chain, OutOfMemoryError.class).map(SqlProblems::ofMemory))
+                .or(() -> first(chain, SQLException.class).map(SqlProblems::ofSql))
+                .or(() -> first(chain, IOException.class).map(SqlProblems::ofFile))
+                .orElseGet(() -> new Refusal(line("unexpected error: " + chain.get(chain.size() - 1)), failure));
+    }
+
+    /** The server's own words, without the statement and the parameters that drivers add to them. */
+    static String reason(SQLException failure) {
+        ServerErrorMessage server = fromServer(failure);
+        if (server == null) {
+            return line(String.valueOf(failure.getMessage()).split("; SQL statement:", 2)[0]);
+        }
+        String detail = server.getDetail();
+        return line(server.getMessage() + (detail == null ? "" : ": " + detail));
+    }
+
+    private static Problem ofSql(SQLException thrown) {
+        SQLException failure = thrown instanceof BatchUpdateException && thrown.getNextException() != null
+                ? thrown.getNextException()
+                : thrown;
+        if (MISSING_GRANT.equals(failure.getSQLState())) {
+            return new WrongSetup("the database role lacks a grant: " + reason(failure), failure);
+        }
+        return passes(failure)
+                ? new Outage("the database cannot do the work just now: " + reason(failure), failure)
+                : new Refusal(reason(failure), failure);
+    }
+
+    private static boolean passes(SQLException failure) {
+        if (failure instanceof SQLTransientException || failure instanceof SQLRecoverableException) {
+            return true;
+        }
+        String state = failure.getSQLState();
+        if (state == null) {
+            // What the pool says, with no state, of a connection that it has found broken.
+            return "Connection is closed".equals(failure.getMessage());
+        }
+        if (state.equals(PROTOCOL_VIOLATION)) {
+            // Connection poolers end a session with this state. Short of that, it would only happen again.
+            ServerErrorMessage server = fromServer(failure);
+            return server != null && "FATAL".equals(server.getSeverity());
+        }
+        return PASSING.stream().anyMatch(state::startsWith);
+    }
+
+    private static Problem ofFile(IOException failure) {
+        if (failure instanceof FileSystemException file && file.getFile() != null) {
+            return new Outage(line("cannot use " + file.getFile() + ": " + reason(file)), failure);
+        }
+        String reason = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+        return new Outage(line("cannot read or write a file: " + reason), failure);
+    }
+
+    private static String reason(FileSystemException failure) {
+        if (failure instanceof NoSuchFileException) {
+            return "no such file or folder";
+        }
+        if (failure instanceof AccessDeniedException) {
+            return "permission denied";
+        }
+        return Objects.requireNonNullElse(failure.getReason(), failure.getClass().getSimpleName());
+    }
+
+    private static Problem ofMemory(OutOfMemoryError failure) {
+        return new Refusal("out of memory: give Java a larger heap, such as with JAVA_OPTS=-Xmx2g", failure);
+    }
+
+    private static @Nullable ServerErrorMessage fromServer(SQLException failure) {
+        return failure instanceof PSQLException postgres ? postgres.getServerErrorMessage() : null;
+    }
+
+    private static <T> Optional<T> first(List<Throwable> chain, Class<T> type) {
+        return chain.stream().filter(type::isInstance).map(type::cast).findFirst();
+    }
+
+    private static String line(String text) {
+        return Secrets.hide(text.lines().map(String::strip).collect(joining(" ")));
+    }
+}

@@ -1,0 +1,51 @@
+package dev.dimload.warehouse.server;
+
+import java.sql.Connection;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.sql.Statement;
+
+/** The one PostgreSQL server of a test run: the one that DIMLOAD_TEST_DATABASE_URL names, or else an embedded one. */
+public final class TestServer {
+    private static final DatabaseUrl ADMIN = start();
+
+    private TestServer() {}
+
+    public static String url(String database) {
+        return ADMIN.withDatabase(database).forClientsWithPassword();
+    }
+
+    /** In autocommit mode. */
+    public static Connection connect(String database) {
+        return Sessions.open(ADMIN.withDatabase(database));
+    }
+
+    /** Runs statements that belong to no one database, such as those on roles. */
+    public static void administer(String... statements) {
+        execute(ADMIN, statements);
+    }
+
+    private static DatabaseUrl start() {
+        String named = System.getenv().getOrDefault("DIMLOAD_TEST_DATABASE_URL", "");
+        if (!named.isBlank()) {
+            return DatabaseUrl.parse(named, System.getenv());
+        }
+        // Kept between runs, which saves each the unpacking and initdb.
+        EmbeddedServer server = new EmbeddedServer(Path.of("target", "test-server").toAbsolutePath());
+        Runtime.getRuntime().addShutdownHook(new Thread(server::leave));
+        DatabaseUrl address = server.address();
+        execute(address, "alter system set fsync = off", "select pg_reload_conf()");
+        return address;
+    }
+
+    private static void execute(DatabaseUrl url, String... statements) {
+        try (Connection connection = Sessions.open(url);
+                Statement statement = connection.createStatement()) {
+            for (String sql : statements) {
+                statement.execute(sql);
+            }
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}
