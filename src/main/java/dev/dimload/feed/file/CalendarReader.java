@@ -1,0 +1,44 @@
+package dev.dimload.feed.file;
+
+import dev.dimload.feed.CalendarFeed;
+import dev.dimload.feed.TableName;
+import java.time.LocalDate;
+import java.util.Optional;
+
+/** Reads a calendar feed. */
+final class CalendarReader {
+    static final String KEY = "date";
+
+    private static final int MAX_YEARS = 500;
+
+    private CalendarReader() {}
+
+    static CalendarFeed read(String name, TableName table, Section feed) {
+        Optional<LocalDate> from =
+                feed.require("from", "Give the first day, as in from: 2020-01-01.").flatMap(Values::date);
+        Optional<LocalDate> to = feed.require("to", "Give the last day, as in to: 2035-12-31.").flatMap(Values::date);
+        if (from.isPresent() && to.isPresent()) {
+            if (to.get().isBefore(from.get())) {
+                feed.forbid("to", "the last day is before the first. Swap 'from' and 'to'.");
+            } else if (to.get().isAfter(from.get().plusYears(MAX_YEARS))) {
+                feed.forbid("to", "a calendar spans at most " + MAX_YEARS + " years. Narrow it.");
+            }
+        }
+        return new CalendarFeed(
+                name,
+                table,
+                surrogate(name, feed.section("system", Vocabulary.CALENDAR_SYSTEM)),
+                from.orElse(LocalDate.EPOCH),
+                to.orElse(LocalDate.EPOCH));
+    }
+
+    private static String surrogate(String feed, Section system) {
+        Optional<Setting> given = system.get("surrogate");
+        String name = given.flatMap(Setting::text).orElse(feed + "_sk");
+        Setting at = given.orElse(system.whole());
+        TableColumns columns = new TableColumns();
+        columns.claim(KEY, KEY, at, "the calendar's own date column. Choose another");
+        columns.claim(name, given.map(Setting::shown).orElse("the default surrogate '" + name + "'"), at);
+        return name;
+    }
+}

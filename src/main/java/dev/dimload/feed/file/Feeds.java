@@ -1,0 +1,101 @@
+package dev.dimload.feed.file;
+
+import dev.dimload.feed.Feed;
+import dev.dimload.problem.WrongSetup;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The feeds of a {@code routes} folder, each valid and all in agreement. Immutable. */
+public final class Feeds {
+    /**
+     * The feeds now in force, on which to call {@link #reread()} next.
+     *
+     * @param problems one line each, listed on every reading until they are mended
+     */
+    public record Reload(Feeds feeds, List<String> problems) {}
+
+    private final Folder folder;
+    private final Map<String, Definition> definitions;
+    private final List<Feed> all;
+    private final List<String> problems;
+
+    private Feeds(Folder folder, Map<String, Definition> definitions, List<String> problems) {
+        this.folder = folder;
+        this.definitions = definitions;
+        this.all = new Star(definitions, definitions.keySet()).feeds();
+        this.problems = problems;
+    }
+
+    /**
+     * Reads every feed file. A missing folder has none.
+     *
+     * @throws WrongSetup with all the problems of all files, one a line
+     */
+    public static Feeds read(Path routesFolder, Map<String, String> env) {
+        Folder folder;
+        try {
+            folder = new Folder(routesFolder, new Environment(Map.copyOf(env))).lookAgain();
+        } catch (IOException e) {
+            throw new WrongSetup(unlistable(routesFolder), e);
+        }
+        Map<String, Definition> definitions = new HashMap<>();
+        List<String> problems = new ArrayList<>();
+        for (FeedFile file : folder.files().values()) {
+            problems.addAll(file.problems());
+            Optional.ofNullable(file.definition()).ifPresent(definition -> definitions.put(file.name(), definition));
+        }
+        new Star(definitions, folder.files().keySet()).conflicts().forEach(conflict -> problems.add(conflict.message()));
+        if (!problems.isEmpty()) {
+            throw new WrongSetup(String.join("\n", problems));
+        }
+        return new Feeds(folder, definitions, List.of());
+    }
+
+    /**
+     * Reads the folder again. A feed whose file is now wrong, alone or beside the others, keeps its last good
+     * definition, and so does a removed one that a fact still looks up. If no file changed, the result holds this
+     * very object.
+     */
+    public Reload reread() {
+        Folder now;
+        try {
+            now = folder.lookAgain();
+        } catch (IOException e) {
+            return new Reload(this, List.of(unlistable(folder.path())));
+        }
+        if (now.hasSameContentAs(folder)) {
+            return new Reload(this, problems);
+        }
+        Revision revision = new Revision(definitions, now.files());
+        return new Reload(new Feeds(now, revision.accepted(), revision.problems()), revision.problems());
+    }
+
+    /** Calendars and dimensions by name, then facts by name. */
+    public List<Feed> all() {
+        return all;
+    }
+
+    public Optional<Feed> find(String name) {
+        return all.stream().filter(feed -> feed.name().equals(name)).findFirst();
+    }
+
+    /** Like {@link #find}, for a name that the user gave. */
+    public Feed named(String name) {
+        return find(name).orElseThrow(() -> {
+            List<String> known = all.stream().map(Feed::name).sorted().toList();
+            String advice = known.isEmpty()
+                    ? " " + folder.path() + " has no feed files; 'dimload init' writes one."
+                    : Setting.suggestion(name, known) + " The feeds are: " + String.join(", ", known) + ".";
+            return new WrongSetup("There is no feed " + Findings.quote(name) + "." + advice);
+        });
+    }
+
+    private static String unlistable(Path folder) {
+        return folder + ": the feed files cannot be listed. Check that this is a folder, and its permissions.";
+    }
+}

@@ -1,0 +1,80 @@
+package dev.dimload.feed.file;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Takes from a folder every change that leaves the feeds in agreement, and holds back the others. */
+final class Revision {
+    private final Map<String, Definition> before;
+    private final Map<String, FeedFile> files;
+    private final Map<String, Definition> wanted = new HashMap<>();
+    private final Map<String, Definition> accepted = new HashMap<>();
+    private final List<String> problems = new ArrayList<>();
+
+    /** The definitions {@code before} have no conflict. */
+    Revision(Map<String, Definition> before, Map<String, FeedFile> files) {
+        this.before = before;
+        this.files = files;
+        for (FeedFile file : files.values()) {
+            problems.addAll(file.problems());
+            Definition definition = file.problems().isEmpty() ? file.definition() : before.get(file.name());
+            if (definition != null) {
+                wanted.put(file.name(), definition);
+            }
+        }
+        accepted.putAll(wanted);
+        holdBackConflicts().forEach(this::retry);
+    }
+
+    Map<String, Definition> accepted() {
+        return Map.copyOf(accepted);
+    }
+
+    List<String> problems() {
+        return problems.stream().distinct().toList();
+    }
+
+    /** Changes are first tried together, since one may need another. Each round takes one back, so this ends. */
+    private Set<String> holdBackConflicts() {
+        Set<String> heldBack = new TreeSet<>();
+        for (List<Star.Conflict> found = conflicts(); !found.isEmpty(); found = conflicts()) {
+            Star.Conflict conflict = found.get(0);
+            boolean changed = !Objects.equals(accepted.get(conflict.feed()), before.get(conflict.feed()));
+            String name = changed ? conflict.feed() : conflict.other();
+            take(name, before);
+            heldBack.add(name);
+        }
+        return heldBack;
+    }
+
+    /** A change may have been held back only for the fault of another. */
+    private void retry(String name) {
+        take(name, wanted);
+        List<Star.Conflict> found = conflicts();
+        if (!found.isEmpty()) {
+            take(name, before);
+            found.forEach(conflict -> problems.add(files.containsKey(name) ? conflict.message() : gone(name, conflict)));
+        }
+    }
+
+    private String gone(String name, Star.Conflict conflict) {
+        return Findings.format(
+                Objects.requireNonNull(before.get(name)).table().fileName(),
+                0,
+                "the file is gone, but the feed '" + conflict.feed()
+                        + "' still looks it up. Put it back, or remove that lookup.");
+    }
+
+    private void take(String name, Map<String, Definition> from) {
+        accepted.compute(name, (unused, replaced) -> from.get(name));
+    }
+
+    private List<Star.Conflict> conflicts() {
+        return new Star(accepted, files.keySet()).conflicts();
+    }
+}

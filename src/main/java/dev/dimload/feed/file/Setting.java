@@ -1,0 +1,143 @@
+package dev.dimload.feed.file;
+
+import dev.dimload.value.Names;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/**
+ * One value of a feed file. A reading that fails notes the problem and comes back empty, so that the rest of the file
+ * is still checked. Messages show a value only through {@link #shown()}, which keeps secrets out of them.
+ *
+ * @param path as in {@code columns.born.type}; empty for the file as a whole
+ */
+record Setting(String path, int line, Yaml value, Findings findings, Environment environment) {
+    private static final Pattern YES = Pattern.compile("(?i)true|yes|on|y");
+    private static final Pattern NO = Pattern.compile("(?i)false|no|off|n");
+
+    Setting child(String name, Yaml.Entry entry) {
+        String shown = Findings.maySpill(name) ? "..." : Findings.shortened(name);
+        String childPath = path.isEmpty() ? shown : path + "." + shown;
+        return new Setting(childPath, entry.line(), entry.value(), findings, environment);
+    }
+
+    void problem(String message) {
+        findings.add(line, path.isEmpty() ? message : path + ": " + message);
+    }
+
+    /** Notes a problem, in place of a result. */
+    <T> Optional<T> refuse(String message) {
+        problem(message);
+        return Optional.empty();
+    }
+
+    Place place() {
+        return new Place(findings.fileName(), line, path, shown());
+    }
+
+    String shown() {
+        String written = written();
+        return Environment.variableIn(written)
+                .map(name -> "the value from {{env:" + name + "}}")
+                .orElseGet(() -> Findings.quote(written));
+    }
+
+    /** Whether a message may repeat the value, as those of other parsers do. */
+    boolean isPublic() {
+        return Environment.variableIn(written()).isEmpty() && !Findings.maySpill(written());
+    }
+
+    boolean isScalar() {
+        return value instanceof Yaml.Scalar;
+    }
+
+    boolean isOmitted() {
+        return value instanceof Yaml.Scalar scalar && scalar.isOmitted();
+    }
+
+    boolean spellsNull() {
+        return value instanceof Yaml.Scalar scalar && scalar.spellsNull();
+    }
+
+    /** The text, which may be blank if it is in quotes. */
+    Optional<String> anyText() {
+        if (!isScalar()) {
+            String found = value instanceof Yaml.Sequence ? "a list" : "a mapping";
+            return refuse("this takes a single value, not " + found + ". If it is meant as text, put it in quotes.");
+        }
+        return isOmitted() ? refuse("the value is missing. Give one, or remove the setting.") : filled();
+    }
+
+    Optional<String> text() {
+        return anyText().flatMap(text -> text.isBlank() ? refuse("the value is empty. Give one.") : Optional.of(text));
+    }
+
+    /** Reads the trimmed text; {@code wanted} ends the sentence "... is not". */
+    <T> Optional<T> as(Function<String, Optional<T>> parser, String wanted) {
+        return text().flatMap(text -> parser.apply(text.strip()).or(() -> refuse(shown() + " is not " + wanted)));
+    }
+
+    Optional<Boolean> flag() {
+        return as(Setting::truth, "true or false. Use one of the two.");
+    }
+
+    static Optional<Boolean> truth(String text) {
+        boolean yes = YES.matcher(text).matches();
+        return yes || NO.matcher(text).matches() ? Optional.of(yes) : Optional.empty();
+    }
+
+    <T> Optional<T> oneOf(List<T> options, Function<T, String> label) {
+        return as(
+                text -> options.stream()
+                        .filter(option -> label.apply(option).equalsIgnoreCase(text))
+                        .findFirst(),
+                "known here. Use " + Findings.anyOf(options.stream().map(label).toList()) + ".");
+    }
+
+    <E extends Enum<E>> Optional<E> oneOf(Class<E> options) {
+        return oneOf(Arrays.asList(options.getEnumConstants()), option -> option.name().toLowerCase(Locale.ROOT));
+    }
+
+    /** True for the second word. */
+    Optional<Boolean> either(String first, String second) {
+        return oneOf(List.of(first, second), word -> word).map(second::equals);
+    }
+
+    /** A single value counts as a list of one. */
+    List<Setting> items() {
+        if (value instanceof Yaml.Sequence sequence) {
+            return sequence.items().stream()
+                    .map(item -> new Setting(path, item.line(), item, findings, environment))
+                    .toList();
+        }
+        return List.of(this);
+    }
+
+    List<Setting> someItems() {
+        if (items().isEmpty()) {
+            problem("the list is empty. Give at least one entry.");
+        }
+        return items();
+    }
+
+    List<String> texts() {
+        return someItems().stream().flatMap(item -> item.text().stream()).toList();
+    }
+
+    /** A sentence that suggests the nearest name, with a space before it; or nothing. */
+    static String suggestion(String given, Collection<String> known) {
+        return Names.nearest(given, known).map(name -> " Did you mean '" + name + "'?").orElse("");
+    }
+
+    private Optional<String> filled() {
+        return environment.fill(written(), this::problem);
+    }
+
+    private String written() {
+        return value instanceof Yaml.Scalar scalar ? scalar.text() : "";
+    }
+}

@@ -1,0 +1,122 @@
+package dev.dimload.feed.file;
+
+import dev.dimload.feed.Globs;
+import dev.dimload.feed.Source;
+import dev.dimload.feed.TextFormat;
+import dev.dimload.value.BadValue;
+import dev.dimload.value.Names;
+import dev.dimload.value.Notation;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads the {@code source} section. */
+final class SourceReader {
+    private static final Globs TEXT_FILES =
+            new Globs(List.of("*.csv", "*.tsv", "*.txt", "*.csv.gz", "*.tsv.gz", "*.txt.gz"));
+    private static final List<String> FOR_FILES =
+            List.of("include", "settle", "done_file", "delimiter", "header", "footer", "encoding");
+    private static final Map<String, String> SIGNS = Map.of(
+            "tab", "\t", "\\t", "\t", "comma", ",", "semicolon", ";", "bar", "|", "pipe", "|", "space", " ", "point", ".");
+
+    private SourceReader() {}
+
+    static Source read(Section source) {
+        if (source.has("query")) {
+            FOR_FILES.forEach(name -> source.forbid(name, "this is for files, and the feed reads a query. Remove it."));
+            source.forbid("transform", "this is for files, and the feed reads a query. Do the work in the query.");
+        } else {
+            source.forbid("url", "this says where a query runs, and there is none. Add a query, or remove it.");
+        }
+        TextFormat text = new TextFormat(
+                source.read("delimiter", SourceReader::delimiter).orElse(null),
+                source.get("header").map(SourceReader::header).orElse(List.of()),
+                source.read("footer", Values::count).orElse(0),
+                source.read("encoding", Values::charset).orElse(null));
+        String url = source.read("url", SourceReader::url).orElse(null);
+        return new Source(
+                source.read("schedule", Schedules::read).orElse(null),
+                source.get("include").map(Values::globs).orElse(TEXT_FILES),
+                source.read("settle", Values::duration).orElse(Duration.ofSeconds(2)),
+                source.read("done_file", Setting::flag).orElse(false),
+                text,
+                source.read("date_format", format -> Values.checked(format, SourceReader::dateFormat, "a date format"))
+                        .orElse(null),
+                source.read("decimal", SourceReader::decimal).orElse(null),
+                source.get("nulls").map(SourceReader::nulls).orElse(List.of()),
+                source.read("query", Setting::text).map(sql -> new Source.Query(sql.strip(), url)).orElse(null),
+                source.read("transform", Setting::text).map(String::strip).orElse(null));
+    }
+
+    /** Where the feed file itself lists the headers, one that is read but not listed would fail every file. */
+    static void checkListed(Source source, List<String> anyOf, Setting at) {
+        List<String> listed = source.text().header().stream().map(Names::fold).toList();
+        if (!listed.isEmpty()
+                && !anyOf.isEmpty()
+                && source.transform() == null
+                && anyOf.stream().map(Names::fold).noneMatch(listed::contains)) {
+            at.problem("source.header does not list the header that this reads. Add it there, or correct it here.");
+        }
+    }
+
+    private static String dateFormat(String pattern) throws BadValue {
+        Notation.checkDateFormat(pattern);
+        return pattern;
+    }
+
+    private static Optional<Character> delimiter(Setting setting) {
+        return setting.anyText().map(SourceReader::sign).flatMap(sign -> {
+            if (sign.length() == 1 && "\"\r\n\0".indexOf(sign.charAt(0)) < 0) {
+                return Optional.of(sign.charAt(0));
+            }
+            return setting.refuse(setting.shown() + " is not a delimiter. Give one character in quotes, such as \";\""
+                    + " or \"|\", or the word tab.");
+        });
+    }
+
+    private static Optional<Character> decimal(Setting setting) {
+        return setting.as(
+                text -> Optional.of(sign(text)).filter(sign -> sign.matches("[.,]")).map(sign -> sign.charAt(0)),
+                "a decimal sign. Give \".\" or \",\", in quotes.");
+    }
+
+    private static String sign(String text) {
+        return SIGNS.getOrDefault(Identifiers.lower(text), text);
+    }
+
+    private static List<String> header(Setting setting) {
+        Optional<Boolean> hasOwn = setting.isScalar() ? setting.text().flatMap(Setting::truth) : Optional.empty();
+        if (hasOwn.isPresent()) {
+            if (!hasOwn.get()) {
+                setting.problem("a file without a header needs its columns named. List them, as in [id, name].");
+            }
+            return List.of();
+        }
+        List<String> names = new ArrayList<>();
+        Set<String> seen = new HashSet<>();
+        for (Setting item : setting.someItems()) {
+            String name = item.anyText().orElse("");
+            if (!name.isBlank() && !seen.add(Names.fold(name))) {
+                item.problem(item.shown() + " is listed twice, case and punctuation aside. Rename one of the two.");
+            }
+            names.add(name);
+        }
+        return List.copyOf(names);
+    }
+
+    private static List<String> nulls(Setting setting) {
+        return setting.items().stream().flatMap(item -> item.anyText().stream()).toList();
+    }
+
+    private static Optional<String> url(Setting setting) {
+        return setting.text()
+                .map(String::strip)
+                .flatMap(url -> url.matches("(?s)(jdbc:|postgres(ql)?://).+")
+                        ? Optional.of(url)
+                        : setting.refuse("this is not a JDBC URL. Write it as in jdbc:postgresql://HOST/DATABASE."));
+    }
+}

@@ -1,0 +1,50 @@
+package dev.dimload.feed.file;
+
+import java.util.Arrays;
+import java.util.List;
+
+/** The settings that each part of a feed file may have. {@code routes/feed.schema.json} lists the same. */
+enum Vocabulary {
+    DIMENSION(
+            "at the top level of a dimension feed",
+            "kind table key columns effective timezone snapshot max_deletes delete max_rejects on_fixed_change"
+                    + " on_duplicate key_case report source system"),
+    FACT(
+            "at the top level of a feed with kind: fact",
+            "kind table key replace append time columns lookups timezone max_rejects on_duplicate report source"),
+    CALENDAR("at the top level of a feed with kind: calendar", "kind table from to system"),
+    DIMENSION_COLUMN("in a column of a dimension feed", "type from scd overwrite previous current optional placeholder"),
+    FACT_COLUMN("in a column of a fact feed", "type from optional"),
+    LOOKUP("in a lookup", "dimension table key surrogate from missing"),
+    SOURCE(
+            "under source",
+            "schedule include settle done_file delimiter header footer encoding date_format decimal nulls query url"
+                    + " transform"),
+    SYSTEM(
+            "under system in a dimension feed",
+            "surrogate valid_from valid_to open_end current current_values inferred created_at created_by updated_at"
+                    + " updated_by"),
+    CALENDAR_SYSTEM("under system in a calendar feed", "surrogate"),
+    EFFECTIVE("under effective", "column"),
+    DELETE("under delete", "column values");
+
+    private final String where;
+    private final String names;
+
+    Vocabulary(String where, String names) {
+        this.where = where;
+        this.names = names;
+    }
+
+    List<String> names() {
+        return List.of(names.split(" "));
+    }
+
+    /** Where a setting belongs. A stray {@code column} is far more often a slip for {@code columns}. */
+    static List<String> homesOf(String name) {
+        return Arrays.stream(values())
+                .filter(part -> part.names().contains(name) && !name.equals("column"))
+                .map(part -> part.where)
+                .toList();
+    }
+}
