@@ -1,14 +1,14 @@
 package dev.dimload;
 
-import java.util.ArrayList;
+import dev.dimload.warehouse.server.TestServer;
 import java.sql.Connection;
-import java.util.List;
-import java.util.Objects;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import java.util.StringJoiner;
-import dev.dimload.warehouse.server.TestServer;
 import java.util.UUID;
 
 /** A new, empty database on the server that all tests share. */

@@ -1,14 +1,15 @@
 package dev.dimload.warehouse.server;
 
-import java.nio.file.Files;
+import static java.util.Objects.requireNonNull;
+
+import dev.dimload.problem.WrongSetup;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Locale;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import dev.dimload.problem.WrongSetup;
-import static java.util.Objects.requireNonNull;
-import java.io.BufferedInputStream;
+import java.util.Locale;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.apache.commons.compress.compressors.xz.XZCompressorInputStream;
@@ -27,7 +28,10 @@ final class Binaries {
 
     /** The folder of the programs, which are unpacked if they are missing. */
     static Path in(Path folder) throws IOException {
-        String platform = platform(System.getProperty("os.name"), System.getProperty("os.arch"), Files.exists(Path.of("/etc/alpine-release")));
+        String platform = platform(
+                System.getProperty("os.name"),
+                System.getProperty("os.arch"),
+                Files.exists(Path.of("/etc/alpine-release")));
         Path target = folder.resolve(FOLDER_PREFIX + VERSION + "-" + platform);
         if (!Files.isDirectory(target)) {
             Path draft = folder.resolve("unpacking");
@@ -59,10 +63,12 @@ final class Binaries {
     private static void unpack(String platform, Path target) throws IOException {
         InputStream archive = Binaries.class.getResourceAsStream("/postgres-" + platform + ".txz");
         if (archive == null) {
-            throw new WrongSetup("there is no embedded PostgreSQL for " + platform + ": name a warehouse in " + DatabaseSetting.VARIABLE);
+            throw new WrongSetup("there is no embedded PostgreSQL for " + platform + ": name a warehouse in "
+                    + DatabaseSetting.VARIABLE);
         }
         try (archive;
-                TarArchiveInputStream tar = new TarArchiveInputStream(new XZCompressorInputStream(new BufferedInputStream(archive)))) {
+                TarArchiveInputStream tar =
+                        new TarArchiveInputStream(new XZCompressorInputStream(new BufferedInputStream(archive)))) {
             for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
                 if (!entry.isDirectory()) {
                     extract(tar, entry, target);

@@ -1,25 +1,26 @@
 package dev.dimload.warehouse.server;
 
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.HexFormat;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.dimload.problem.Outage;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import java.util.Optional;
-import dev.dimload.problem.Outage;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.apache.commons.io.file.PathUtils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The embedded server's files and life cycle. The caller sees to it that only one process acts at a time. */
 final class Cluster {
@@ -48,7 +49,12 @@ final class Cluster {
         Programs.waitWhile(() -> postmaster().filter(server -> !server.ready()).isPresent(), RECOVERY);
         Optional<Postmaster> running = postmaster();
         int port = running.isPresent() ? running.get().port() : start();
-        return new DatabaseUrl(LOOPBACK + ":" + port, SUPERUSER, SUPERUSER, Files.readString(password).strip(), Map.of("sslmode", "disable"));
+        return new DatabaseUrl(
+                LOOPBACK + ":" + port,
+                SUPERUSER,
+                SUPERUSER,
+                Files.readString(password).strip(),
+                Map.of("sslmode", "disable"));
     }
 
     /** Tells whether there was a server to stop. */
@@ -80,7 +86,8 @@ final class Cluster {
             Files.move(log, log.resolveSibling("server.log.old"), StandardCopyOption.REPLACE_EXISTING);
         }
         int port = choosePort();
-        if (!programs.run("pg_ctl", data, "start", "--log=" + log, "--timeout=" + RECOVERY.toSeconds(), "--options=-p " + port)) {
+        if (!programs.run(
+                "pg_ctl", data, "start", "--log=" + log, "--timeout=" + RECOVERY.toSeconds(), "--options=-p " + port)) {
             throw failure("start", Files.exists(log) ? log : programs.output());
         }
         return port;
@@ -110,7 +117,11 @@ final class Cluster {
             throw failure("create", programs.output());
         }
         try (InputStream settings = requireNonNull(Cluster.class.getResourceAsStream("embedded.conf"))) {
-            Files.write(draft.resolve("postgresql.conf"), settings.readAllBytes(), StandardOpenOption.APPEND, StandardOpenOption.SYNC);
+            Files.write(
+                    draft.resolve("postgresql.conf"),
+                    settings.readAllBytes(),
+                    StandardOpenOption.APPEND,
+                    StandardOpenOption.SYNC);
         }
         Files.move(draft, data, StandardCopyOption.ATOMIC_MOVE);
     }
@@ -129,13 +140,14 @@ final class Cluster {
     }
 
     private static int freePort(int wanted) throws IOException {
-        try (ServerSocket probe = new ServerSocket(wanted, 1, InetAddress.getByName(LOOPBACK))) {
+        try (ServerSocket probe = new ServerSocket(wanted, 1, InetAddress.getAllByName(LOOPBACK)[0])) {
             return probe.getLocalPort();
         }
     }
 
     private static Outage failure(String action, Path output) throws IOException {
-        List<String> lines = new String(Files.readAllBytes(output), UTF_8).strip().lines().toList();
+        List<String> lines =
+                new String(Files.readAllBytes(output), UTF_8).strip().lines().toList();
         List<String> last = lines.subList(Math.max(0, lines.size() - 5), lines.size());
         String reason = last.stream()
                 .filter(line -> line.matches(".*(FATAL|PANIC|error).*"))

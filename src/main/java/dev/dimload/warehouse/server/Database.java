@@ -1,13 +1,13 @@
 package dev.dimload.warehouse.server;
 
-import java.sql.Connection;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.dimload.problem.Outage;
-import java.nio.file.Path;
 import dev.dimload.problem.Problem;
+import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The warehouse of a home. Nothing is started or contacted until the first connection is asked for. */
 public final class Database implements AutoCloseable {
@@ -32,7 +32,9 @@ public final class Database implements AutoCloseable {
         }
         String url = setting.orElse(EMBEDDED);
         return new Database(
-                url.equalsIgnoreCase(EMBEDDED) ? new EmbeddedServer(folder) : new NamedServer(folder, DatabaseUrl.parse(url, env)));
+                url.equalsIgnoreCase(EMBEDDED)
+                        ? new EmbeddedServer(folder)
+                        : new NamedServer(folder, DatabaseUrl.parse(url, env)));
     }
 
     /** A pooled connection, with autocommit off. */

@@ -1,18 +1,19 @@
 package dev.dimload.warehouse.server;
 
-import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dimload.problem.WrongSetup;
 import java.io.IOException;
 import java.io.StringReader;
-import java.util.Map;
-import java.util.regex.Matcher;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import java.nio.file.Path;
-import java.util.regex.Pattern;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
-import dev.dimload.problem.WrongSetup;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Where a home says which warehouse it loads. */
 final class DatabaseSetting {
@@ -39,7 +40,8 @@ final class DatabaseSetting {
     private static String valueOf(String name, @Nullable String fallback, Map<String, String> env, Path file) {
         String value = env.getOrDefault(name, fallback);
         if (value == null) {
-            throw new WrongSetup(file + ": " + PROPERTY + " needs the environment variable " + name + ", which is not set");
+            throw new WrongSetup(
+                    file + ": " + PROPERTY + " needs the environment variable " + name + ", which is not set");
         }
         return value;
     }

@@ -1,26 +1,32 @@
 package dev.dimload.warehouse.server;
 
-import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.Properties;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.util.TreeMap;
-import dev.dimload.problem.WrongSetup;
-import static java.util.stream.Collectors.joining;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.dimload.problem.WrongSetup;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A warehouse's address, taken apart so that the password travels on its own and is never part of a text that the
  * driver might log.
  */
-record DatabaseUrl(String hosts, String database, String user, @Nullable String password, Map<String, String> options) {
+record DatabaseUrl(
+        String hosts,
+        String database,
+        String user,
+        @Nullable String password,
+        Map<String, String> options) {
     private static final Pattern SCHEME = Pattern.compile("(jdbc:)?postgres(?:ql)?://", Pattern.CASE_INSENSITIVE);
     private static final Pattern QUERY = Pattern.compile("\\?(?=\\w+=|$)");
     private static final Pattern HOST = Pattern.compile("([\\w.-]*|\\[[\\w:.%]+])(?::(\\d{1,5}))?");
@@ -42,6 +48,10 @@ record DatabaseUrl(String hosts, String database, String user, @Nullable String 
         Map<String, String> options = options(addressAndQuery.length > 1 ? addressAndQuery[1] : "", jdbc);
 
         String address = addressAndQuery[0];
+        // Here, a password would be taken for a part of a name, and shown in every message.
+        if (address.matches("(?is).*[;&]password=.*")) {
+            throw malformed("its settings must follow a question mark");
+        }
         int at = address.lastIndexOf('@');
         String[] login = address.substring(0, Math.max(at, 0)).split(":", 2);
         String[] place = address.substring(at + 1).split("/", 2);
@@ -53,13 +63,10 @@ record DatabaseUrl(String hosts, String database, String user, @Nullable String 
         String database = firstGiven(options.remove("dbname"), place.length > 1 ? decode(place[1], jdbc) : null)
                 .orElse(user);
         String port = firstGiven(options.remove("port")).orElse("5432");
-        String hosts = Stream.of(firstGiven(options.remove("host")).orElse(place[0]).split(",", -1))
+        String hosts = Stream.of(
+                        firstGiven(options.remove("host")).orElse(place[0]).split(",", -1))
                 .map(host -> withPort(host, port))
                 .collect(joining(","));
-        // A password that has strayed into the name would be shown in every message.
-        if (database.matches("(?is).*password=.*")) {
-            throw malformed("its settings must follow a question mark");
-        }
         return new DatabaseUrl(hosts, database, user, password.orElse(null), options);
     }
 
@@ -134,7 +141,9 @@ record DatabaseUrl(String hosts, String database, String user, @Nullable String 
     }
 
     private static Optional<String> firstGiven(@Nullable String... candidates) {
-        return Stream.of(candidates).filter(text -> text != null && !text.isEmpty()).findFirst();
+        return Stream.of(candidates)
+                .filter(text -> text != null && !text.isEmpty())
+                .findFirst();
     }
 
     private static String decode(String text, boolean plusIsSpace) {

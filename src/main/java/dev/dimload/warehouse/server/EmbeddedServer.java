@@ -1,12 +1,12 @@
 package dev.dimload.warehouse.server;
 
+import dev.dimload.problem.Outage;
+import dev.dimload.problem.Problem;
 import java.io.IOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import dev.dimload.problem.Outage;
-import java.nio.file.Path;
-import dev.dimload.problem.Problem;
 
 /** A home's own PostgreSQL. The first to need it starts it, and the last to leave stops it. */
 final class EmbeddedServer implements Server {
@@ -58,7 +58,9 @@ final class EmbeddedServer implements Server {
         try {
             attendance.leave(new Cluster(attendance.folder())::stop);
         } catch (IOException | Problem e) {
-            LOG.warn("The embedded database may still be running: {}", SqlProblems.explain(e).getMessage());
+            LOG.warn(
+                    "The embedded database may still be running: {}",
+                    SqlProblems.explain(e).getMessage());
         } finally {
             attendance = null;
             if (interrupted) {

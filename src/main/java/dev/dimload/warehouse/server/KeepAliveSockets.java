@@ -1,13 +1,13 @@
 package dev.dimload.warehouse.server;
 
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketOption;
 import javax.net.SocketFactory;
 import jdk.net.ExtendedSocketOptions;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sockets that notice a vanished server within a minute, where the system would take two hours. Public because the
@@ -43,7 +43,8 @@ public final class KeepAliveSockets extends SocketFactory {
     }
 
     @Override
-    public Socket createSocket(InetAddress host, int port, @Nullable InetAddress local, int localPort) throws IOException {
+    public Socket createSocket(InetAddress host, int port, @Nullable InetAddress local, int localPort)
+            throws IOException {
         Socket socket = createSocket();
         socket.bind(new InetSocketAddress(local, localPort));
         socket.connect(new InetSocketAddress(host, port));

@@ -1,13 +1,12 @@
 package dev.dimload.warehouse.server;
 
-import java.sql.Connection;
-import java.util.Map;
 import dev.dimload.problem.Problem;
 import dev.dimload.problem.Refusal;
+import dev.dimload.problem.WrongSetup;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import dev.dimload.problem.WrongSetup;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
@@ -44,8 +43,8 @@ final class Migrations {
     private static boolean isCurrent(Statement statement) throws SQLException {
         int version = storedVersion(statement);
         if (version > LATEST) {
-            throw new WrongSetup("the dimload schema is at version " + version + ", from a newer release, and this one knows "
-                    + "only version " + LATEST + ": upgrade dimload");
+            throw new WrongSetup("the dimload schema is at version " + version
+                    + ", from a newer release, and this one knows " + "only version " + LATEST + ": upgrade dimload");
         }
         return version == LATEST;
     }
@@ -73,7 +72,8 @@ final class Migrations {
                         .locations("classpath:db/migration")
                         .placeholderReplacement(false);
                 // Flyway then works on one connection, so a script and its line in the history commit together.
-                flyway.getConfigurationExtension(PostgreSQLConfigurationExtension.class).setTransactionalLock(false);
+                flyway.getConfigurationExtension(PostgreSQLConfigurationExtension.class)
+                        .setTransactionalLock(false);
                 flyway.load().migrate();
             } catch (FlywayException e) {
                 Problem problem = SqlProblems.explain(e);

@@ -1,11 +1,11 @@
 package dev.dimload.warehouse.server;
 
-import java.nio.file.Files;
+import dev.dimload.problem.WrongSetup;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.nio.file.Path;
-import dev.dimload.problem.WrongSetup;
 
 /** A server that someone else runs. The home remembers it, so that a forgotten variable cannot split the history. */
 record NamedServer(Path folder, DatabaseUrl address) implements Server {
@@ -18,7 +18,8 @@ record NamedServer(Path folder, DatabaseUrl address) implements Server {
             return;
         }
         try {
-            throw new WrongSetup("this home has used the warehouse " + Files.readString(marker).strip()
+            throw new WrongSetup("this home has used the warehouse "
+                    + Files.readString(marker).strip()
                     + ", and none is named now: set " + DatabaseSetting.VARIABLE
                     + " to its URL, or to the word embedded for the embedded database");
         } catch (IOException e) {

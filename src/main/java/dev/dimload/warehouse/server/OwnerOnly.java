@@ -1,8 +1,7 @@
 package dev.dimload.warehouse.server;
 
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.AclEntry;
@@ -12,6 +11,7 @@ import java.nio.file.attribute.AclEntryType;
 import java.nio.file.attribute.AclFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 
 /** Files and folders that nobody but their owner can read. */
 final class OwnerOnly {
@@ -40,7 +40,9 @@ final class OwnerOnly {
             // By name: an administrator's files belong to a group that PostgreSQL drops when it starts.
             acl.setAcl(List.of(AclEntry.newBuilder()
                     .setType(AclEntryType.ALLOW)
-                    .setPrincipal(path.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName(System.getProperty("user.name")))
+                    .setPrincipal(path.getFileSystem()
+                            .getUserPrincipalLookupService()
+                            .lookupPrincipalByName(System.getProperty("user.name")))
                     .setPermissions(AclEntryPermission.values())
                     .setFlags(inheritance)
                     .build()));

@@ -1,16 +1,16 @@
 package dev.dimload.warehouse.server;
 
-import java.util.concurrent.atomic.AtomicReference;
-import java.sql.Connection;
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.dimload.problem.Outage;
-import java.sql.SQLException;
-import java.util.function.Supplier;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import dev.dimload.problem.Outage;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** HikariCP, made to report a database that is down at once, and yet to wait for one that is only busy. */
 final class Pool implements AutoCloseable {

@@ -1,12 +1,12 @@
 package dev.dimload.warehouse.server;
 
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
-import java.nio.file.NoSuchFileException;
-import java.util.Optional;
-import java.nio.file.Path;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 
 /** What a server says of itself in {@code postmaster.pid}. */
 record Postmaster(ProcessHandle process, int port, boolean ready) {
@@ -31,6 +31,7 @@ record Postmaster(ProcessHandle process, int port, boolean ready) {
         boolean ready = lines.size() > STATUS_LINE && lines.get(STATUS_LINE).startsWith("ready");
         return ProcessHandle.of(Long.parseLong(lines.get(0)))
                 .filter(programs::owns)
-                .map(process -> new Postmaster(process, Integer.parseInt(lines.get(PORT_LINE).strip()), ready));
+                .map(process -> new Postmaster(
+                        process, Integer.parseInt(lines.get(PORT_LINE).strip()), ready));
     }
 }

@@ -1,13 +1,13 @@
 package dev.dimload.warehouse.server;
 
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import java.time.Duration;
+import dev.dimload.problem.Outage;
 import java.io.File;
 import java.io.IOException;
-import java.util.List;
-import dev.dimload.problem.Outage;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /** Runs the embedded server's programs, and knows their processes from all others. */
 record Programs(Path folder) {
@@ -16,7 +16,9 @@ record Programs(Path folder) {
     /** Runs a program on a data folder, and tells whether it succeeded. What it said is in {@link #output()}. */
     boolean run(String program, Path data, String... arguments) throws IOException {
         List<String> command = new ArrayList<>(Unprivileged.prefix(data));
-        command.add(Binaries.in(folder).resolve(WINDOWS ? program + ".exe" : program).toString());
+        command.add(Binaries.in(folder)
+                .resolve(WINDOWS ? program + ".exe" : program)
+                .toString());
         command.addAll(List.of("-D", data.toString()));
         command.addAll(List.of(arguments));
         // A file and not a pipe, which the server would inherit and hold open.
@@ -36,12 +38,16 @@ record Programs(Path folder) {
     /** A process id alone proves nothing: after a crash, it may have gone to any other program. */
     boolean owns(ProcessHandle process) {
         String binaries = folder + File.separator + Binaries.FOLDER_PREFIX;
-        return process.info().command().filter(command -> command.startsWith(binaries)).isPresent();
+        return process.info()
+                .command()
+                .filter(command -> command.startsWith(binaries))
+                .isPresent();
     }
 
     /** Ends what a killed server or a killed start has left running, which would keep a new server from starting. */
     void endOrphans() {
-        List<ProcessHandle> orphans = ProcessHandle.allProcesses().filter(this::owns).toList();
+        List<ProcessHandle> orphans =
+                ProcessHandle.allProcesses().filter(this::owns).toList();
         orphans.forEach(ProcessHandle::destroyForcibly);
         waitWhile(() -> orphans.stream().anyMatch(this::owns), Duration.ofSeconds(10));
     }

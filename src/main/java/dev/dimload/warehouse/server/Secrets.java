@@ -7,10 +7,10 @@ public final class Secrets {
     private static final String MASK = "***";
 
     // Greedy, because people leave an @ or a slash in a password unencoded.
-    private static final Pattern IN_AUTHORITY = Pattern.compile("(://[^\\s:/@]*:)(?!\\d+[/;?][^\\s@]*=)\\S*@");
+    private static final Pattern IN_AUTHORITY = Pattern.compile("(://[^\\s:/]*:)(?!\\d+[/;?][^\\s@]*=)\\S*@");
     private static final Pattern IN_ORACLE_URL = Pattern.compile("(jdbc:oracle:\\w+:[^\\s/@]+/)\\S*@");
-    private static final Pattern IN_SETTING = Pattern.compile(
-            "(?i)((?:password|passwd|passphrase|pwd|secret|token)\\s{0,8}=\\s{0,8})"
+    private static final Pattern IN_SETTING =
+            Pattern.compile("(?i)((?:password|passwd|passphrase|pwd|secret|token)\\s{0,8}=\\s{0,8})"
                     + "(?:'(?:\\\\.|[^'\\\\])*+'|\"[^\"]*\"|\\{(?:}}|[^}])*+}|RAW\\([^)]*\\)|[^\\s&;]+)");
 
     private Secrets() {}

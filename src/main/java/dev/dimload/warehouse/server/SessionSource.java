@@ -1,12 +1,12 @@
 package dev.dimload.warehouse.server;
 
-import java.sql.Connection;
-import org.jspecify.annotations.Nullable;
 import java.io.PrintWriter;
+import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.function.Supplier;
 import java.sql.SQLFeatureNotSupportedException;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /** Shows a supplier of connections as the {@link DataSource} that HikariCP and Flyway ask for. */
 record SessionSource(Supplier<Connection> sessions) implements DataSource {
@@ -28,9 +28,10 @@ record SessionSource(Supplier<Connection> sessions) implements DataSource {
     @Override
     public void setLogWriter(PrintWriter writer) {}
 
+    /** HikariCP, when it closes, waits this many seconds for a login that is under way. */
     @Override
     public int getLoginTimeout() {
-        return 0;
+        return 1;
     }
 
     @Override

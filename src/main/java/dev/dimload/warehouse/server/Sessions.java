@@ -1,13 +1,14 @@
 package dev.dimload.warehouse.server;
 
-import java.sql.Connection;
-import java.io.IOException;
+import static java.util.Objects.requireNonNull;
+
 import dev.dimload.problem.Outage;
-import java.util.Properties;
+import java.io.IOException;
+import java.net.UnknownHostException;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import static java.util.Objects.requireNonNull;
-import java.net.UnknownHostException;
+import java.util.Properties;
 import java.util.logging.Level;
 import org.postgresql.Driver;
 
@@ -20,7 +21,8 @@ final class Sessions {
     private static final java.util.logging.Logger DRIVER_LOG = java.util.logging.Logger.getLogger("org.postgresql");
 
     // For a role named dimload, the default search path would put the user's tables among the ledger's.
-    private static final String SETTINGS = """
+    private static final String SETTINGS =
+            """
             set timezone = 'UTC';
             set datestyle = 'ISO, MDY';
             set jit = off;
@@ -90,7 +92,9 @@ final class Sessions {
         if (state.equals("28P01")) {
             return database + " refused the password of user " + url.user();
         }
-        if (state.equals("08004") && url.password() == null && String.valueOf(failure.getMessage()).contains("password")) {
+        if (state.equals("08004")
+                && url.password() == null
+                && String.valueOf(failure.getMessage()).contains("password")) {
             return database + " wants a password for user " + url.user() + ": put it in the URL or in PGPASSWORD";
         }
         if (state.equals("3D000")) {

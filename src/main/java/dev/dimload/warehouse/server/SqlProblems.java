@@ -1,23 +1,24 @@
 package dev.dimload.warehouse.server;
 
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.NoSuchFileException;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
+import static java.util.stream.Collectors.joining;
+
 import dev.dimload.problem.Outage;
 import dev.dimload.problem.Problem;
 import dev.dimload.problem.Refusal;
-import java.sql.SQLException;
 import dev.dimload.problem.WrongSetup;
-import static java.util.stream.Collectors.joining;
+import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
 import java.sql.BatchUpdateException;
+import java.sql.SQLException;
 import java.sql.SQLRecoverableException;
 import java.sql.SQLTransientException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
@@ -107,7 +108,8 @@ public final class SqlProblems {
         if (failure instanceof AccessDeniedException) {
             return "permission denied";
         }
-        return Objects.requireNonNullElse(failure.getReason(), failure.getClass().getSimpleName());
+        return Objects.requireNonNullElse(
+                failure.getReason(), failure.getClass().getSimpleName());
     }
 
     private static Problem ofMemory(OutOfMemoryError failure) {

@@ -1,14 +1,14 @@
 package dev.dimload.warehouse.server;
 
+import dev.dimload.problem.WrongSetup;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.LinkOption;
 import java.util.List;
-import java.nio.file.Path;
 import java.util.stream.Stream;
-import dev.dimload.problem.WrongSetup;
 
 /** PostgreSQL refuses to run as root. This finds the command that runs it as someone else. */
 final class Unprivileged {
@@ -29,7 +29,8 @@ final class Unprivileged {
         if (owner == ROOT && canWrite(IN_NAMESPACE, data)) {
             return IN_NAMESPACE;
         }
-        List<String> asUser = owner == ROOT ? as(NOBODY, NOBODY) : as(owner, (Integer) Files.getAttribute(data, "unix:gid"));
+        List<String> asUser =
+                owner == ROOT ? as(NOBODY, NOBODY) : as(owner, (Integer) Files.getAttribute(data, "unix:gid"));
         if (!canWrite(asUser, data)) {
             throw new WrongSetup("PostgreSQL does not run as root, and neither unshare nor setpriv works here: "
                     + "run dimload as an ordinary user, or name a warehouse in " + DatabaseSetting.VARIABLE);
@@ -56,7 +57,10 @@ final class Unprivileged {
         List<String> command = new ArrayList<>(prefix);
         command.addAll(List.of("test", "-w", data.toString()));
         try {
-            return Programs.await(new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD).start()) == 0;
+            return Programs.await(new ProcessBuilder(command)
+                            .redirectError(ProcessBuilder.Redirect.DISCARD)
+                            .start())
+                    == 0;
         } catch (IOException notInstalled) {
             return false;
         }

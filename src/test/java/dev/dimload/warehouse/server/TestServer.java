@@ -1,7 +1,7 @@
 package dev.dimload.warehouse.server;
 
-import java.sql.Connection;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 
@@ -31,7 +31,8 @@ public final class TestServer {
             return DatabaseUrl.parse(named, System.getenv());
         }
         // Kept between runs, which saves each the unpacking and initdb.
-        EmbeddedServer server = new EmbeddedServer(Path.of("target", "test-server").toAbsolutePath());
+        EmbeddedServer server =
+                new EmbeddedServer(Path.of("target", "test-server").toAbsolutePath());
         Runtime.getRuntime().addShutdownHook(new Thread(server::leave));
         DatabaseUrl address = server.address();
         execute(address, "alter system set fsync = off", "select pg_reload_conf()");
