@@ -8,8 +8,7 @@ RUN --mount=type=cache,target=/root/.m2 mvn -B -q -Dquick -Dmaven.test.skip pack
 FROM eclipse-temurin:17-jre
 COPY --from=build /opt/dimload /opt/dimload
 RUN useradd --uid 10001 --user-group --home-dir /var/lib/dimload dimload \
-    && install -d -o dimload -g dimload /var/lib/dimload /var/lib/dimload/routes /var/lib/dimload/inbox \
-    && chown dimload /opt/dimload
+    && install -d -o dimload -g dimload /var/lib/dimload /var/lib/dimload/routes /var/lib/dimload/inbox /opt/dimload/cache
 USER dimload
 ENV PATH=/opt/dimload/bin:$PATH DIMLOAD_HOME=/var/lib/dimload
 WORKDIR /var/lib/dimload
