@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 /** The names of tables and columns, as far as PostgreSQL can hold them. */
 final class Identifiers {
     private static final int MAX_BYTES = 63;
-    private static final String PART = "(\"(?:[^\"]|\"\")++\"|[^\".\\[\\]]++)";
+    private static final String PART = "(\"(?:[^\"]|\"\")++\"|[^\".:\\[\\]]++)";
     private static final Pattern TABLE = Pattern.compile("(?:" + PART + "\\.)?" + PART);
 
     private Identifiers() {}
@@ -58,7 +58,7 @@ final class Identifiers {
 
     private static Optional<TableName> split(String text) {
         Matcher parts = TABLE.matcher(text);
-        if (!parts.matches() || Findings.maySpill(text)) {
+        if (!parts.matches()) {
             return Optional.empty();
         }
         String schema = parts.group(1);
