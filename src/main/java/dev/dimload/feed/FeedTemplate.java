@@ -12,7 +12,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A dimension feed to start from, which renders as a commented feed file. */
-public record FeedTemplate(String name, @Nullable TableName table, List<String> key, List<Entry> columns, Format format,
+public record FeedTemplate(
+        String name,
+        @Nullable TableName table,
+        List<String> key,
+        List<Entry> columns,
+        Format format,
         SystemColumns system) {
 
     public static final SystemColumns DEFAULT_SYSTEM = new SystemColumns(Map.of(), List.of(), null);
@@ -24,12 +29,22 @@ public record FeedTemplate(String name, @Nullable TableName table, List<String> 
      *
      * @param remark a comment for the end of its line
      */
-    public record Entry(String name, @Nullable String header, @Nullable ColumnType type, Scd scd,
-            Column.@Nullable Overwrite overwrite, @Nullable String remark) {}
+    public record Entry(
+            String name,
+            @Nullable String header,
+            @Nullable ColumnType type,
+            Scd scd,
+            Column.@Nullable Overwrite overwrite,
+            @Nullable String remark) {}
 
     /** The settings under {@code source} that a sample can reveal. */
-    public record Format(TextFormat text, @Nullable String dateFormat, @Nullable Character decimal, List<String> nulls) {
-        public static final Format DEFAULT = new Format(new TextFormat(null, List.of(), 0, null), null, null, List.of());
+    public record Format(
+            TextFormat text,
+            @Nullable String dateFormat,
+            @Nullable Character decimal,
+            List<String> nulls) {
+        public static final Format DEFAULT =
+                new Format(new TextFormat(null, List.of(), 0, null), null, null, List.of());
     }
 
     public String render() {
@@ -48,7 +63,8 @@ public record FeedTemplate(String name, @Nullable TableName table, List<String> 
         lines.add("");
         lines.add("# scd says what a changed value does:");
         lines.add("#   0 is ignored and reported   1 overwrites   2 starts a new version");
-        lines.add("#   3 overwrites, and keeps the old value beside it   6 starts a version, and shows on the old ones");
+        lines.add(
+                "#   3 overwrites, and keeps the old value beside it   6 starts a version, and shows on the old ones");
         lines.add("columns:");
         lines.addAll(columnLines());
         section("How the files are written.", "source", source(), lines);
@@ -61,7 +77,8 @@ public record FeedTemplate(String name, @Nullable TableName table, List<String> 
 
     private List<String> columnLines() {
         List<String> plain = columns.stream().map(this::columnLine).toList();
-        int width = Math.min(WIDEST_ALIGNED, plain.stream().mapToInt(String::length).max().orElse(0));
+        int width = Math.min(
+                WIDEST_ALIGNED, plain.stream().mapToInt(String::length).max().orElse(0));
         List<String> lines = new ArrayList<>();
         for (int i = 0; i < plain.size(); i++) {
             String line = plain.get(i);
@@ -93,7 +110,8 @@ public record FeedTemplate(String name, @Nullable TableName table, List<String> 
         TextFormat text = format.text();
         List<String> settings = new ArrayList<>();
         if (text.delimiter() != null) {
-            settings.add("delimiter: " + (text.delimiter() == '\t' ? "tab" : value(text.delimiter().toString())));
+            settings.add("delimiter: "
+                    + (text.delimiter() == '\t' ? "tab" : value(text.delimiter().toString())));
         }
         if (!text.header().isEmpty()) {
             settings.add("header: " + list(text.header()));

@@ -10,7 +10,7 @@ import org.apache.commons.io.IOCase;
 public record Globs(List<String> patterns) {
     public boolean matches(String fileName) {
         return patterns.stream()
-                .anyMatch(glob -> glob.contains("[") || glob.contains("{")
+                .anyMatch(glob -> (glob.contains("[") || glob.contains("{"))
                         ? compile(glob).matcher(fileName).matches()
                         : FilenameUtils.wildcardMatch(fileName, glob, IOCase.INSENSITIVE));
     }

@@ -92,9 +92,37 @@ class FeedTemplateTest {
     @Provide
     Arbitrary<String> texts() {
         Arbitrary<String> awkward = Arbitraries.of(
-                "{{env:X}}", "{{env:", "\\", "\"", "'", ": ", " #", ",", "[", "}", "*", "&", "<<", "null", "~", "no", "007",
-                ".", "-", " ", "\n", "\t", "\u0085", "\u00a0", "\u2028", "\uFEFF", "\uFFFD", "\uD83D\uDE00", "a");
-        return Arbitraries.frequencyOf(Tuple.of(5, awkward), Tuple.of(1, Arbitraries.strings().ofMaxLength(3)))
+                "{{env:X}}",
+                "{{env:",
+                "\\",
+                "\"",
+                "'",
+                ": ",
+                " #",
+                ",",
+                "[",
+                "}",
+                "*",
+                "&",
+                "<<",
+                "null",
+                "~",
+                "no",
+                "007",
+                ".",
+                "-",
+                " ",
+                "\n",
+                "\t",
+                "\u0085",
+                "\u00a0",
+                "\u2028",
+                "\uFEFF",
+                "\uFFFD",
+                "\uD83D\uDE00",
+                "a");
+        return Arbitraries.frequencyOf(
+                        Tuple.of(5, awkward), Tuple.of(1, Arbitraries.strings().ofMaxLength(3)))
                 .list()
                 .ofMaxSize(5)
                 .map(parts -> String.join("", parts))

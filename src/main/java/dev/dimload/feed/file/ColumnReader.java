@@ -39,7 +39,9 @@ final class ColumnReader {
 
     /** Empty where the file gives no type, since an existing table may then have any. */
     Optional<ColumnType> declaredType(String name) {
-        return Optional.ofNullable(columns.get(name)).filter(column -> typed.contains(name)).map(Column::type);
+        return Optional.ofNullable(columns.get(name))
+                .filter(column -> typed.contains(name))
+                .map(Column::type);
     }
 
     /** The names that identify a row, spelled as they are where they are defined. */
@@ -64,10 +66,12 @@ final class ColumnReader {
     Optional<String> find(Setting setting, Collection<String> lookups) {
         List<String> known = new ArrayList<>(columns.keySet());
         known.addAll(lookups);
-        return setting.text().flatMap(text -> known.stream()
-                .filter(text::equalsIgnoreCase)
-                .findFirst()
-                .or(() -> setting.refuse(setting.shown() + " is not among the columns." + advice(text, known))));
+        return setting.text()
+                .flatMap(text -> known.stream()
+                        .filter(text::equalsIgnoreCase)
+                        .findFirst()
+                        .or(() ->
+                                setting.refuse(setting.shown() + " is not among the columns." + advice(text, known))));
     }
 
     private static String advice(String text, List<String> known) {
@@ -103,11 +107,13 @@ final class ColumnReader {
                 from,
                 type,
                 scd,
-                column.read("overwrite", setting -> setting.oneOf(Column.Overwrite.class)).orElse(null),
+                column.read("overwrite", setting -> setting.oneOf(Column.Overwrite.class))
+                        .orElse(null),
                 scd == Scd.TYPE_3 ? previous(name, column) : List.of(),
                 scd == Scd.TYPE_6 ? current(name, column) : null,
                 optional,
-                column.read("placeholder", setting -> placeholder(setting, name, type)).orElse(null));
+                column.read("placeholder", setting -> placeholder(setting, name, type))
+                        .orElse(null));
     }
 
     private static void onlyWith(Scd needed, String setting, Section column, Scd scd) {

@@ -43,8 +43,10 @@ final class DimensionReader {
                 feed.get("snapshot").map(setting -> snapshot(setting, source)).orElse(NO_FILE),
                 feed.read("max_deletes", Values::limit).orElse(new Limit(BigDecimal.valueOf(25), true)),
                 feed.read("delete", setting -> deleteMarker(setting, source)).orElse(null),
-                feed.read("on_fixed_change", setting -> setting.either("keep", "fail")).orElse(false),
-                feed.read("key_case", setting -> setting.either("sensitive", "insensitive")).orElse(false),
+                feed.read("on_fixed_change", setting -> setting.either("keep", "fail"))
+                        .orElse(false),
+                feed.read("key_case", setting -> setting.either("sensitive", "insensitive"))
+                        .orElse(false),
                 system);
     }
 
@@ -71,8 +73,8 @@ final class DimensionReader {
     }
 
     private static Optional<String> header(Section section, String what, Source source) {
-        Optional<String> header =
-                section.require("column", "Name the header that holds " + what + ".").flatMap(Setting::text);
+        Optional<String> header = section.require("column", "Name the header that holds " + what + ".")
+                .flatMap(Setting::text);
         SourceReader.checkListed(source, header.stream().toList(), section.whole());
         return header;
     }

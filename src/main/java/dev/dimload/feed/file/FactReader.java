@@ -19,8 +19,9 @@ final class FactReader {
         TableColumns names = new TableColumns();
         ColumnReader columns = new ColumnReader(intake, names);
         feed.get("columns").ifPresent(setting -> columns.read(setting, Vocabulary.FACT_COLUMN));
-        List<Lookup> lookups =
-                feed.get("lookups").map(setting -> lookupReader.read(setting, names)).orElse(List.of());
+        List<Lookup> lookups = feed.get("lookups")
+                .map(setting -> lookupReader.read(setting, names))
+                .orElse(List.of());
         if (columns.all().isEmpty() && lookupReader.columns().isEmpty()) {
             feed.whole().problem("the feed stores nothing. List the table's columns under 'columns' or 'lookups'.");
         }
@@ -54,7 +55,8 @@ final class FactReader {
     }
 
     private static boolean isAll(Setting replace) {
-        return replace.isScalar() && replace.text().filter("all"::equalsIgnoreCase).isPresent();
+        return replace.isScalar()
+                && replace.text().filter("all"::equalsIgnoreCase).isPresent();
     }
 
     private static void checkFits(Mode mode, Section feed, Intake intake) {
@@ -68,13 +70,16 @@ final class FactReader {
                             + " Remove it, or use key or replace.");
         }
         if (mode == Mode.APPEND && intake.source().query() != null) {
-            feed.forbid("append", "this cannot go with a query, as each run would add its rows again. Use key or replace.");
+            feed.forbid(
+                    "append", "this cannot go with a query, as each run would add its rows again. Use key or replace.");
         }
     }
 
     private static Optional<String> time(Setting setting, ColumnReader columns) {
         Optional<String> name = columns.find(setting, List.of());
-        if (name.flatMap(columns::declaredType).filter(type -> !isPointInTime(type)).isPresent()) {
+        if (name.flatMap(columns::declaredType)
+                .filter(type -> !isPointInTime(type))
+                .isPresent()) {
             setting.problem(setting.shown() + " is not a date, timestamp or timestamptz column. Name one that is.");
         }
         return name;

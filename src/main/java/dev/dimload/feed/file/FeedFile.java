@@ -34,7 +34,8 @@ record FeedFile(String name, @Nullable Definition definition, List<String> probl
         Definition definition = null;
         try {
             Yaml yaml = YamlTree.read(content, findings);
-            definition = define(name, new Setting("", yaml.line(), yaml, findings, environment)).orElse(null);
+            definition = define(name, new Setting("", yaml.line(), yaml, findings, environment))
+                    .orElse(null);
         } catch (Unreadable e) {
             e.addTo(findings);
         }
@@ -53,25 +54,27 @@ record FeedFile(String name, @Nullable Definition definition, List<String> probl
             return file.refuse("the file has no settings. Write them as 'name: value', starting with key and columns.");
         }
         Yaml.Entry stated = top.entries().get("kind");
-        Optional<Kind> kind = stated == null ? Optional.of(Kind.DIMENSION) : file.child("kind", stated).oneOf(Kind.class);
+        Optional<Kind> kind = stated == null
+                ? Optional.of(Kind.DIMENSION)
+                : file.child("kind", stated).oneOf(Kind.class);
         return kind.map(known -> define(name, known, Section.of(file, Vocabulary.valueOf(known.name()))));
     }
 
     private static Definition define(String name, Kind kind, Section settings) {
         Place place = settings.get("table")
                 .map(Setting::place)
-                .orElse(new Place(settings.whole().findings().fileName(), settings.whole().line(), "table", "'" + name + "'"));
+                .orElse(new Place(
+                        settings.whole().findings().fileName(), settings.whole().line(), "table", "'" + name + "'"));
         if (!settings.has("table")) {
             Identifiers.check(name, "the feed's name, which is also its table's,", settings.whole());
         }
         TableName table = settings.read("table", Identifiers::table).orElse(new TableName(null, name));
         LookupReader lookups = new LookupReader();
-        Feed feed =
-                switch (kind) {
-                    case DIMENSION -> DimensionReader.read(name, table, settings);
-                    case FACT -> FactReader.read(name, table, settings, lookups);
-                    case CALENDAR -> CalendarReader.read(name, table, settings);
-                };
+        Feed feed = switch (kind) {
+            case DIMENSION -> DimensionReader.read(name, table, settings);
+            case FACT -> FactReader.read(name, table, settings, lookups);
+            case CALENDAR -> CalendarReader.read(name, table, settings);
+        };
         return new Definition(feed, place, lookups.targets());
     }
 }

@@ -49,7 +49,9 @@ public final class Feeds {
             problems.addAll(file.problems());
             Optional.ofNullable(file.definition()).ifPresent(definition -> definitions.put(file.name(), definition));
         }
-        new Star(definitions, folder.files().keySet()).conflicts().forEach(conflict -> problems.add(conflict.message()));
+        new Star(definitions, folder.files().keySet())
+                .conflicts()
+                .forEach(conflict -> problems.add(conflict.message()));
         if (!problems.isEmpty()) {
             throw new WrongSetup(String.join("\n", problems));
         }

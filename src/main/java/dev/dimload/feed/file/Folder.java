@@ -58,7 +58,8 @@ final class Folder {
                     FeedFile.feedName(fileName),
                     now.read(file, fileName, this),
                     (first, second) -> FeedFile.broken(
-                            fileName, "another file defines the feed '" + first.name() + "' too. Keep one of the two."));
+                            fileName,
+                            "another file defines the feed '" + first.name() + "' too. Keep one of the two."));
         }
         return now;
     }

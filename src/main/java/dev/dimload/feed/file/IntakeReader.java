@@ -22,7 +22,8 @@ final class IntakeReader {
                 SourceReader.read(feed.section("source", Vocabulary.SOURCE)),
                 feed.read("timezone", Values::zone).orElse(ZoneId.of("UTC")),
                 feed.read("max_rejects", Values::limit).orElse(new Limit(BigDecimal.ZERO, false)),
-                feed.read("on_duplicate", setting -> setting.either("last", "fail")).orElse(failOnDuplicateByDefault),
+                feed.read("on_duplicate", setting -> setting.either("last", "fail"))
+                        .orElse(failOnDuplicateByDefault),
                 Collections.unmodifiableSet(report));
     }
 

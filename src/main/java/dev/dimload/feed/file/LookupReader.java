@@ -60,15 +60,17 @@ final class LookupReader {
                 .flatMap(Identifiers::name);
         List<String> from = lookup.get("from").map(Setting::texts).orElse(key);
         if (!key.isEmpty() && !from.isEmpty() && from.size() != key.size()) {
-            lookup.forbid("from", "this lists %d and 'key' lists %d. Give one header for each key column."
-                    .formatted(from.size(), key.size()));
+            lookup.forbid(
+                    "from",
+                    "this lists %d and 'key' lists %d. Give one header for each key column."
+                            .formatted(from.size(), key.size()));
         }
         Missing missing = missing(lookup).orElse(Missing.REJECT);
         if (missing == Missing.INFER) {
             lookup.forbid("missing", "a table that no feed loads is only read, so nothing is inferred. Use reject.");
         }
-        return table.flatMap(
-                name -> surrogate.map(stored -> new Lookup(column, from, new Lookup.OfTable(name, key, stored), missing)));
+        return table.flatMap(name ->
+                surrogate.map(stored -> new Lookup(column, from, new Lookup.OfTable(name, key, stored), missing)));
     }
 
     private static Optional<Missing> missing(Section lookup) {

@@ -58,7 +58,8 @@ final class Revision {
         List<Star.Conflict> found = conflicts();
         if (!found.isEmpty()) {
             take(name, before);
-            found.forEach(conflict -> problems.add(files.containsKey(name) ? conflict.message() : gone(name, conflict)));
+            found.forEach(
+                    conflict -> problems.add(files.containsKey(name) ? conflict.message() : gone(name, conflict)));
         }
     }
 

@@ -23,7 +23,8 @@ final class Schedules {
         if (fields.size() == 5) {
             // The two number the days of the week differently, so only a schedule for every day is translated.
             String translated = "0 " + String.join(" ", fields.subList(0, 4)) + " ?";
-            boolean same = setting.isPublic() && fields.get(4).equals("*") && CronExpression.isValidExpression(translated);
+            boolean same =
+                    setting.isPublic() && fields.get(4).equals("*") && CronExpression.isValidExpression(translated);
             return setting.refuse(setting.shown() + " has the five fields of Unix cron, and Quartz takes six: " + FIELDS
                     + ", with ? for one of the two days. "
                     + (same ? "Write \"" + translated + "\"." : "Write it as in \"0 30 2 ? * MON-FRI\"."));

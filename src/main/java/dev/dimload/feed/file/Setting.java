@@ -99,7 +99,9 @@ record Setting(String path, int line, Yaml value, Findings findings, Environment
     }
 
     <E extends Enum<E>> Optional<E> oneOf(Class<E> options) {
-        return oneOf(Arrays.asList(options.getEnumConstants()), option -> option.name().toLowerCase(Locale.ROOT));
+        return oneOf(
+                Arrays.asList(options.getEnumConstants()),
+                option -> option.name().toLowerCase(Locale.ROOT));
     }
 
     /** True for the second word. */
@@ -130,7 +132,9 @@ record Setting(String path, int line, Yaml value, Findings findings, Environment
 
     /** A sentence that suggests the nearest name, with a space before it; or nothing. */
     static String suggestion(String given, Collection<String> known) {
-        return Names.nearest(given, known).map(name -> " Did you mean '" + name + "'?").orElse("");
+        return Names.nearest(given, known)
+                .map(name -> " Did you mean '" + name + "'?")
+                .orElse("");
     }
 
     private Optional<String> filled() {

@@ -21,7 +21,22 @@ final class SourceReader {
     private static final List<String> FOR_FILES =
             List.of("include", "settle", "done_file", "delimiter", "header", "footer", "encoding");
     private static final Map<String, String> SIGNS = Map.of(
-            "tab", "\t", "\\t", "\t", "comma", ",", "semicolon", ";", "bar", "|", "pipe", "|", "space", " ", "point", ".");
+            "tab",
+            "\t",
+            "\\t",
+            "\t",
+            "comma",
+            ",",
+            "semicolon",
+            ";",
+            "bar",
+            "|",
+            "pipe",
+            "|",
+            "space",
+            " ",
+            "point",
+            ".");
 
     private SourceReader() {}
 
@@ -48,7 +63,9 @@ final class SourceReader {
                         .orElse(null),
                 source.read("decimal", SourceReader::decimal).orElse(null),
                 source.get("nulls").map(SourceReader::nulls).orElse(List.of()),
-                source.read("query", Setting::text).map(sql -> new Source.Query(sql.strip(), url)).orElse(null),
+                source.read("query", Setting::text)
+                        .map(sql -> new Source.Query(sql.strip(), url))
+                        .orElse(null),
                 source.read("transform", Setting::text).map(String::strip).orElse(null));
     }
 
@@ -80,7 +97,9 @@ final class SourceReader {
 
     private static Optional<Character> decimal(Setting setting) {
         return setting.as(
-                text -> Optional.of(sign(text)).filter(sign -> sign.matches("[.,]")).map(sign -> sign.charAt(0)),
+                text -> Optional.of(sign(text))
+                        .filter(sign -> sign.matches("[.,]"))
+                        .map(sign -> sign.charAt(0)),
                 "a decimal sign. Give \".\" or \",\", in quotes.");
     }
 

@@ -96,7 +96,8 @@ final class Star {
             conflicts.add(new Conflict(fact, target, place.problem(place.shown() + problem)));
             return from;
         }
-        List<String> key = found.feed() instanceof DimensionFeed dimension ? dimension.key() : List.of(CalendarReader.KEY);
+        List<String> key =
+                found.feed() instanceof DimensionFeed dimension ? dimension.key() : List.of(CalendarReader.KEY);
         if (!from.isEmpty() && !key.isEmpty() && from.size() != key.size()) {
             String message = "the key of %s is %s, and 'from' lists %d. Give one header for each key column."
                     .formatted(place.shown(), key, from.size());

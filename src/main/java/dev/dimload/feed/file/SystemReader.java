@@ -38,7 +38,8 @@ final class SystemReader {
     }
 
     private static List<String> pair(Setting setting) {
-        List<String> values = setting.items().stream().flatMap(item -> item.text().stream()).toList();
+        List<String> values =
+                setting.items().stream().flatMap(item -> item.text().stream()).toList();
         if (setting.items().size() != 2 || (values.size() == 2 && values.get(0).equals(values.get(1)))) {
             setting.problem("this takes two different values, the one for current first. Write it as in [Y, N].");
         }

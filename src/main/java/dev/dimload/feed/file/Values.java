@@ -31,7 +31,7 @@ final class Values {
 
     private Values() {}
 
-    /** The reason given for a bad value may repeat parts of it, so a value that may be secret only gets {@code wanted}. */
+    /** The reason for a bad value may repeat parts of it, so one that may be secret only gets {@code wanted}. */
     static <T> Optional<T> checked(Setting setting, Reading<T> reading, String wanted) {
         return setting.text().flatMap(text -> {
             try {
@@ -53,7 +53,8 @@ final class Values {
             return Optional.empty();
         }
         BigDecimal unit = BigDecimal.valueOf(MILLIS.getOrDefault(parts.group(2), 1));
-        return Optional.of(Duration.ofMillis(new BigDecimal(parts.group(1)).multiply(unit).longValue()));
+        return Optional.of(
+                Duration.ofMillis(new BigDecimal(parts.group(1)).multiply(unit).longValue()));
     }
 
     static Optional<Limit> limit(Setting setting) {
@@ -72,7 +73,9 @@ final class Values {
 
     static Optional<Integer> count(Setting setting) {
         return setting.as(
-                text -> Optional.of(text).filter(digits -> digits.matches("\\d{1,4}")).map(Integer::valueOf),
+                text -> Optional.of(text)
+                        .filter(digits -> digits.matches("\\d{1,4}"))
+                        .map(Integer::valueOf),
                 "a number of rows. Give a whole number from 0 to 9999.");
     }
 
@@ -119,10 +122,11 @@ final class Values {
 
     static Globs globs(Setting setting) {
         List<String> patterns = setting.someItems().stream()
-                .flatMap(item -> item.as(
-                        text -> Optional.of(text).filter(Globs::isValid),
-                        "a pattern for file names. Give one such as \"full_*.csv\", with no folder, and close"
-                                + " every bracket.")
+                .flatMap(item -> item
+                        .as(
+                                text -> Optional.of(text).filter(Globs::isValid),
+                                "a pattern for file names. Give one such as \"full_*.csv\", with no folder, and close"
+                                        + " every bracket.")
                         .stream())
                 .toList();
         return new Globs(patterns);

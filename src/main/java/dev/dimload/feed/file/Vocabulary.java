@@ -13,7 +13,8 @@ enum Vocabulary {
             "at the top level of a feed with kind: fact",
             "kind table key replace append time columns lookups timezone max_rejects on_duplicate report source"),
     CALENDAR("at the top level of a feed with kind: calendar", "kind table from to system"),
-    DIMENSION_COLUMN("in a column of a dimension feed", "type from scd overwrite previous current optional placeholder"),
+    DIMENSION_COLUMN(
+            "in a column of a dimension feed", "type from scd overwrite previous current optional placeholder"),
     FACT_COLUMN("in a column of a fact feed", "type from optional"),
     LOOKUP("in a lookup", "dimension table key surrogate from missing"),
     SOURCE(

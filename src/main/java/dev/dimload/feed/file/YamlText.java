@@ -117,6 +117,10 @@ final class YamlText {
     }
 
     private int lineAt(int index) {
-        return 1 + (int) text.chars().limit(Math.max(index, 0)).filter(c -> c == '\n').count();
+        return 1
+                + (int) text.chars()
+                        .limit(Math.max(index, 0))
+                        .filter(c -> c == '\n')
+                        .count();
     }
 }

@@ -50,7 +50,8 @@ final class YamlTree {
         if (depth > MAX_DEPTH) {
             throw tooDeep(line);
         }
-        expanded += COST_OF_A_NODE + (node instanceof ScalarNode scalar ? scalar.getValue().length() : 0);
+        expanded += COST_OF_A_NODE
+                + (node instanceof ScalarNode scalar ? scalar.getValue().length() : 0);
         if (expanded > MAX_EXPANDED) {
             throw new Unreadable(line, "with its aliases written out the file comes to over 4 MB. Use fewer.");
         }

@@ -32,7 +32,8 @@ class DimensionFileTest extends RoutesFolder {
     void aMinimalFeedTakesTheDefaults() {
         Globs include = new Globs(List.of("*.csv", "*.tsv", "*.txt", "*.csv.gz", "*.tsv.gz", "*.txt.gz"));
         TextFormat text = new TextFormat(null, List.of(), 0, null);
-        Source source = new Source(null, include, Duration.ofSeconds(2), false, text, null, null, List.of(), null, null);
+        Source source =
+                new Source(null, include, Duration.ofSeconds(2), false, text, null, null, List.of(), null, null);
         Set<Outcome> report = Set.of(Outcome.REJECTED, Outcome.FIXED, Outcome.DUPLICATE);
         Column id = new Column("id", List.of("id"), ColumnType.TEXT, Scd.TYPE_2, null, List.of(), null, false, null);
 

@@ -115,7 +115,10 @@ class FactFileTest extends RoutesFolder {
     void aWrongLookupIsExplained(String lookup, String message) {
         write("sale.yaml", SALE + "key: ref\nlookups:\n  " + lookup);
 
-        assertThat(problems()).startsWith("sale.yaml, line 5: lookups.").contains(message).hasLineCount(1);
+        assertThat(problems())
+                .startsWith("sale.yaml, line 5: lookups.")
+                .contains(message)
+                .hasLineCount(1);
     }
 
     @Test

@@ -28,7 +28,14 @@ class FeedsTest extends RoutesFolder {
 
     @Test
     void otherFilesAreLeftAlone() {
-        Stream.of("sftp.camel.yaml", ".card.yaml", ".#card.yaml", "#card.yaml#", "card.yaml~", "card.yaml.bak", "a.json")
+        Stream.of(
+                        "sftp.camel.yaml",
+                        ".card.yaml",
+                        ".#card.yaml",
+                        "#card.yaml#",
+                        "card.yaml~",
+                        "card.yaml.bak",
+                        "a.json")
                 .forEach(name -> write(name, "{"));
 
         assertThat(read().all()).isEmpty();
@@ -102,7 +109,8 @@ class FeedsTest extends RoutesFolder {
 
         Feeds.Reload broken = feeds.reread();
         assertThat(broken.feeds().all()).isEqualTo(feeds.all());
-        assertThat(broken.problems()).containsExactly("card.yaml, line 4: unknown setting 'tabel'. Did you mean 'table'?");
+        assertThat(broken.problems())
+                .containsExactly("card.yaml, line 4: unknown setting 'tabel'. Did you mean 'table'?");
         assertThat(broken.feeds().reread()).isEqualTo(broken);
 
         write("card.yaml", CARD + "table: t");

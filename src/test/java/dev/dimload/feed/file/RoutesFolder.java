@@ -43,7 +43,10 @@ abstract class RoutesFolder {
     }
 
     String problems() {
-        return assertThatExceptionOfType(WrongSetup.class).isThrownBy(this::read).actual().getMessage();
+        return assertThatExceptionOfType(WrongSetup.class)
+                .isThrownBy(this::read)
+                .actual()
+                .getMessage();
     }
 
     String problemsOfCard(String text) {

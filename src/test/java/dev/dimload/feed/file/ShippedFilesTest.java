@@ -29,7 +29,8 @@ class ShippedFilesTest {
         Yaml.Mapping settings = at(at(at(schema, "definitions"), part.name().toLowerCase(Locale.ROOT)), "properties");
 
         assertThat(settings.entries().keySet()).containsExactlyInAnyOrderElementsOf(part.names());
-        assertThat(part.names()).allSatisfy(name -> assertThat(at(settings, name).entries()).containsKey("description"));
+        assertThat(part.names())
+                .allSatisfy(name -> assertThat(at(settings, name).entries()).containsKey("description"));
     }
 
     @ParameterizedTest
@@ -37,7 +38,8 @@ class ShippedFilesTest {
     void theReferenceNamesEverySetting(Vocabulary part) throws IOException {
         String reference = Files.readString(Path.of("docs/feeds.md"));
 
-        assertThat(part.names()).allMatch(name -> reference.contains("`" + name + "`") || reference.contains("`" + name + ":"));
+        assertThat(part.names())
+                .allMatch(name -> reference.contains("`" + name + "`") || reference.contains("`" + name + ":"));
     }
 
     @ParameterizedTest
@@ -55,16 +57,22 @@ class ShippedFilesTest {
                 .map(line -> SAMPLES.resolve(line.replaceFirst("^\\d+ ", "")))
                 .toList();
         try (Stream<Path> files = Files.walk(SAMPLES)) {
-            assertThat(files.filter(file -> file.toString().endsWith(".csv"))).containsExactlyInAnyOrderElementsOf(listed);
+            assertThat(files.filter(file -> file.toString().endsWith(".csv")))
+                    .containsExactlyInAnyOrderElementsOf(listed);
         }
         for (Path sample : listed) {
-            RowFeed feed = (RowFeed) feeds.named(SAMPLES.relativize(sample).getName(0).toString());
+            RowFeed feed =
+                    (RowFeed) feeds.named(SAMPLES.relativize(sample).getName(0).toString());
             assertThat(Stream.of(Files.readAllLines(sample).get(0).split(",")).map(Names::fold))
-                    .containsAll(feed.columns().stream().map(column -> Names.fold(column.from().get(0))).toList());
+                    .containsAll(feed.columns().stream()
+                            .map(column -> Names.fold(column.from().get(0)))
+                            .toList());
         }
     }
 
     private static Yaml.Mapping at(Yaml mapping, String name) {
-        return (Yaml.Mapping) Objects.requireNonNull(((Yaml.Mapping) mapping).entries().get(name), name).value();
+        return (Yaml.Mapping)
+                Objects.requireNonNull(((Yaml.Mapping) mapping).entries().get(name), name)
+                        .value();
     }
 }

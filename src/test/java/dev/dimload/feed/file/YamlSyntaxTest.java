@@ -58,14 +58,16 @@ class YamlSyntaxTest extends RoutesFolder {
 
     @Test
     void hundredsOfColumnsMayShareOneAnchor() {
-        String columns = IntStream.range(0, 500).mapToObj(n -> "  c" + n + ": *one\n").collect(Collectors.joining());
+        String columns =
+                IntStream.range(0, 500).mapToObj(n -> "  c" + n + ": *one\n").collect(Collectors.joining());
 
         assertThat(card(CARD + "  a: &one {scd: 1}\n" + columns).columns()).hasSize(502);
     }
 
     @Test
     void aNumericTypeNeedsNoQuotesWithinBraces() {
-        Column column = card(CARD + "  a: {type: numeric(12, 2), scd: 1}").columns().get(1);
+        Column column =
+                card(CARD + "  a: {type: numeric(12, 2), scd: 1}").columns().get(1);
 
         assertThat(column.type().sql()).isEqualTo("numeric(12,2)");
         assertThat(column.scd()).isEqualTo(Scd.TYPE_1);
@@ -75,7 +77,8 @@ class YamlSyntaxTest extends RoutesFolder {
     @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
     void aByteOrderMarkAndWindowsLineEndsChangeNothing(String encoding) throws IOException {
         DimensionFeed plain = card(CARD);
-        Files.writeString(folder.resolve("card.yaml"), "\uFEFF" + CARD.replace("\n", "\r\n"), Charset.forName(encoding));
+        Files.writeString(
+                folder.resolve("card.yaml"), "\uFEFF" + CARD.replace("\n", "\r\n"), Charset.forName(encoding));
 
         assertThat(read().named("card")).isEqualTo(plain);
     }
@@ -104,7 +107,9 @@ class YamlSyntaxTest extends RoutesFolder {
             ---                             | a second YAML document starts here.
             """)
     void aSlipInTheYamlIsNamedWithItsLine(String line, String message) {
-        assertThat(problemsOfCard(CARD + line + "\n")).startsWith("card.yaml, line 4: ").contains(message);
+        assertThat(problemsOfCard(CARD + line + "\n"))
+                .startsWith("card.yaml, line 4: ")
+                .contains(message);
     }
 
     @Test
@@ -164,6 +169,8 @@ class YamlSyntaxTest extends RoutesFolder {
     void noMessageShowsWhatMayBeAPassword(String line) {
         env.put("SECRET", "hunter2");
 
-        assertThat(problemsOfCard(CARD + line)).startsWith("card.yaml, line 4: ").doesNotContain("hunter2");
+        assertThat(problemsOfCard(CARD + line))
+                .startsWith("card.yaml, line 4: ")
+                .doesNotContain("hunter2");
     }
 }
