@@ -69,6 +69,11 @@ public final class Notation {
         return zone;
     }
 
+    /** Whether the date format has the day before the month. */
+    public boolean putsDayFirst() {
+        return datePattern != null && datePattern.putsDayFirst();
+    }
+
     Moment moment(String text) throws BadValue {
         if (text.length() > MAX_DATE_LENGTH) {
             throw new BadValue("is too long to be a date");

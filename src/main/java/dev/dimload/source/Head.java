@@ -1,0 +1,109 @@
+package dev.dimload.source;
+
+import dev.dimload.problem.Refusal;
+import dev.dimload.value.Texts;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.csv.CSVParser;
+import org.apache.commons.csv.CSVRecord;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.CharSequenceReader;
+import org.jspecify.annotations.Nullable;
+
+/** The start of a file, where any line can be tried as a row with any delimiter. Titles need not be valid CSV. */
+final class Head {
+    private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)\"?sep=([^\"\\r\\n])\"?(?:\\1| )*+");
+    private static final Pattern LINE = Pattern.compile("([^\\r\\n]*+)(\\r\\n?|\\n|\\z)");
+    private static final Pattern ONLY_SEPARATORS = Pattern.compile("[,;|\\s]*+");
+    private static final Pattern WIDE_CHARACTERS = Pattern.compile("(?s)(.?\\x00){2}");
+
+    /** Enough to judge the last row that could be the header by the rows below it. */
+    private static final int LINES_KEPT = Limits.TITLE_ROWS + 50;
+
+    /** A line that is not blank. {@code offset} counts characters from the start of the text. */
+    record Line(long number, int offset) {}
+
+    /** A row that starts on {@code line}. It has no cells where its quoting is broken. */
+    record Row(Line line, char delimiter, List<String> cells, long lastLine) {}
+
+    private final String text;
+    private final boolean whole;
+    private final List<Line> lines = new ArrayList<>();
+    private @Nullable Character declaredDelimiter;
+    private Line start = new Line(1, 0);
+
+    Head(String text, boolean whole) {
+        this.text = text;
+        this.whole = whole;
+        if (WIDE_CHARACTERS.matcher(text).lookingAt()) {
+            throw new Refusal("the file starts with NUL bytes; if it is UTF-16 with no byte-order mark, "
+                    + "set source.encoding to UTF-16LE or UTF-16BE");
+        }
+        Matcher line = LINE.matcher(text);
+        for (long number = 1; lines.size() < LINES_KEPT && line.find(); number++) {
+            Matcher declaration = SEPARATOR_LINE.matcher(line.group(1));
+            boolean cut = !whole && line.group(2).isEmpty();
+            if (number == 1 && declaration.matches()) {
+                declaredDelimiter = declaration.group(1).charAt(0);
+                start = new Line(2, line.end());
+            } else if (!cut && !Texts.isBlank(line.group(1)) && !ONLY_SEPARATORS.matcher(line.group(1)).matches()) {
+                lines.add(new Line(number, line.start()));
+            }
+        }
+    }
+
+    static Head of(FileText file) {
+        try (FileText.Pass pass = file.open()) {
+            StringWriter text = new StringWriter();
+            long length = IOUtils.copyLarge(pass.reader(), text, 0, Limits.HEAD_CHARACTERS);
+            return new Head(text.toString(), length < Limits.HEAD_CHARACTERS);
+        } catch (IOException failure) {
+            throw file.refusal(failure);
+        }
+    }
+
+    /** Whether this is all of the file. */
+    boolean isWhole() {
+        return whole;
+    }
+
+    /** What Excel's {@code sep=} line says. */
+    @Nullable
+    Character declaredDelimiter() {
+        return declaredDelimiter;
+    }
+
+    /** The first line after any {@code sep=} line. */
+    Line start() {
+        return start;
+    }
+
+    List<Line> lines() {
+        return lines;
+    }
+
+    Row row(Line line, char delimiter) {
+        try (CSVParser parser = Records.format(delimiter).parse(new CharSequenceReader(text, line.offset()))) {
+            CSVRecord cells = parser.iterator().next();
+            return new Row(line, delimiter, cells.toList(), line.number() + parser.getCurrentLineNumber() - 1);
+        } catch (IOException | UncheckedIOException brokenQuoting) {
+            return new Row(line, delimiter, List.of(), line.number());
+        }
+    }
+
+    /** The rows as this delimiter makes them, one after another. */
+    List<Row> rows(char delimiter) {
+        List<Row> rows = new ArrayList<>();
+        for (Line line : lines) {
+            if (rows.isEmpty() || line.number() > rows.get(rows.size() - 1).lastLine()) {
+                rows.add(row(line, delimiter));
+            }
+        }
+        return rows;
+    }
+}

@@ -1,0 +1,145 @@
+package dev.dimload.source;
+
+import dev.dimload.problem.Refusal;
+import dev.dimload.value.Names;
+import dev.dimload.value.Shown;
+import dev.dimload.value.Texts;
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** The names of a source's columns. */
+public final class Header {
+    private static final Pattern SPACING = Pattern.compile("[\\h\\v_]+");
+    private static final Pattern ALL_BUT_UNITS = Pattern.compile("[^\\p{Sc}%#]+");
+    private static final int NAMES_SHOWN = 20;
+
+    private final List<String> names;
+    private final Map<String, List<Integer>> positionsByFold = new HashMap<>();
+
+    /** Empty names at the end come from trailing separators, and are no columns. */
+    Header(List<String> cells) {
+        names = cells.subList(0, Cells.filledWidth(cells)).stream()
+                .map(cell -> Normalizer.normalize(Texts.trim(cell), Normalizer.Form.NFC))
+                .toList();
+        for (int position = 0; position < names.size(); position++) {
+            if (!names.get(position).isEmpty()) {
+                positionsByFold
+                        .computeIfAbsent(Names.fold(names.get(position)), fold -> new ArrayList<>())
+                        .add(position);
+            }
+        }
+    }
+
+    /** Trimmed, by position. A column may have an empty name, and then no feed can read it. */
+    public List<String> names() {
+        return names;
+    }
+
+    /** -1 where the source has none of its aliases. */
+    public int positionOf(Wanted wanted) {
+        List<Integer> positions = candidates(wanted);
+        return positions.isEmpty() ? -1 : positions.get(0);
+    }
+
+    /** The names that the feed does not read. */
+    public List<String> unknown(List<Wanted> wanted) {
+        Set<Integer> read = wanted.stream().map(this::positionOf).collect(Collectors.toSet());
+        return IntStream.range(0, names.size())
+                .filter(position -> !read.contains(position) && !names.get(position).isEmpty())
+                .mapToObj(names::get)
+                .toList();
+    }
+
+    int countFound(List<Wanted> wanted) {
+        return (int) wanted.stream().filter(one -> positionOf(one) >= 0).count();
+    }
+
+    List<Wanted> missing(List<Wanted> wanted) {
+        return wanted.stream().filter(one -> !one.optional() && positionOf(one) < 0).toList();
+    }
+
+    /** Refuses a header that the feed cannot read. Messages call it by {@code subject}, such as "the query". */
+    Header checked(List<Wanted> wanted, String subject) {
+        if (names.size() > Limits.COLUMNS) {
+            throw new Refusal(subject + " has " + names.size() + " columns, and the limit is " + Limits.COLUMNS);
+        }
+        Map<String, Integer> seen = new HashMap<>();
+        for (int position = 0; position < names.size(); position++) {
+            String name = names.get(position);
+            Integer earlier = name.isEmpty() ? null : seen.putIfAbsent(spelling(name), position);
+            if (earlier != null) {
+                throw new Refusal(subject + " has a name twice: " + Shown.value(names.get(earlier)) + " in column "
+                        + (earlier + 1) + " and " + Shown.value(name) + " in column " + (position + 1)
+                        + "; rename or remove one");
+            }
+        }
+        if (!missing(wanted).isEmpty()) {
+            throw new Refusal(subject + " " + lacks(wanted) + "; " + advice(wanted));
+        }
+        for (Wanted one : wanted) {
+            List<String> rivals = candidates(one).stream().map(names::get).toList();
+            if (rivals.size() > 1) {
+                throw new Refusal(subject + " has " + shown(rivals, " and ") + ", and either could be "
+                        + shown(one.aliases(), " or ") + "; write the exact one in the column's from");
+            }
+        }
+        return this;
+    }
+
+    String lacks(List<Wanted> wanted) {
+        String lacking = missing(wanted).stream()
+                .map(one -> shown(one.aliases(), " or "))
+                .collect(Collectors.joining(", "));
+        return "lacks the column " + lacking + " (it has " + shown(names, ", ") + ")";
+    }
+
+    private String advice(List<Wanted> wanted) {
+        List<String> unread = unknown(wanted);
+        return missing(wanted).stream()
+                .flatMap(one -> one.aliases().stream())
+                .flatMap(alias -> Names.nearest(alias, unread).stream())
+                .findFirst()
+                .map(near -> "if " + Shown.value(near) + " is meant, name it in the column's from")
+                .orElse("name another header in the column's from, or set optional: true");
+    }
+
+    private List<Integer> candidates(Wanted wanted) {
+        for (String alias : wanted.aliases()) {
+            List<Integer> alike = positionsByFold.getOrDefault(Names.fold(alias), List.of()).stream()
+                    .filter(position -> !unitsDiffer(alias, names.get(position)))
+                    .toList();
+            List<Integer> exact = alike.stream()
+                    .filter(position -> spelling(names.get(position)).equals(spelling(alias)))
+                    .toList();
+            if (!alike.isEmpty()) {
+                return exact.isEmpty() ? alike : exact;
+            }
+        }
+        return List.of();
+    }
+
+    /** "Price" may be "Price $", but "Price %" is not. */
+    private static boolean unitsDiffer(String a, String b) {
+        String unitOfA = ALL_BUT_UNITS.matcher(a).replaceAll("");
+        String unitOfB = ALL_BUT_UNITS.matcher(b).replaceAll("");
+        return !unitOfA.isEmpty() && !unitOfB.isEmpty() && !unitOfA.equals(unitOfB);
+    }
+
+    /** Unlike a fold, it keeps punctuation, which can tell two columns apart. */
+    private static String spelling(String name) {
+        return SPACING.matcher(Normalizer.normalize(name, Normalizer.Form.NFC)).replaceAll("").toLowerCase(Locale.ROOT);
+    }
+
+    private static String shown(List<String> names, String separator) {
+        return names.stream().limit(NAMES_SHOWN).map(Shown::value).collect(Collectors.joining(separator))
+                + (names.size() > NAMES_SHOWN ? " and " + (names.size() - NAMES_SHOWN) + " more" : "");
+    }
+}

@@ -1,0 +1,115 @@
+package dev.dimload.source;
+
+import static java.util.Comparator.comparingInt;
+import static java.util.Comparator.comparingLong;
+
+import dev.dimload.problem.Refusal;
+import dev.dimload.source.Head.Row;
+import dev.dimload.value.Shown;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** What the widths of a file's first rows tell, where there are no names to go by. */
+final class TableShape {
+    private record Table(Row header, long misfits) {}
+
+    private TableShape() {}
+
+    /** The first row of names that most rows below it fit, under the delimiter that leaves the fewest misfits. */
+    static Row header(Head head, List<Character> delimiters) {
+        return delimiters.stream()
+                .flatMap(delimiter -> table(head.rows(delimiter)).stream())
+                .min(comparingLong(Table::misfits)
+                        .thenComparingLong(table -> table.header().line().number())
+                        .thenComparingInt(table -> -table.header().cells().size()))
+                .map(Table::header)
+                .orElseGet(() -> widestFirstRow(head, delimiters));
+    }
+
+    private static Optional<Table> table(List<Row> rows) {
+        for (int i = 0; i < rows.size() && i <= Limits.TITLE_ROWS; i++) {
+            List<String> names = rows.get(i).cells();
+            int width = Cells.filledWidth(names);
+            if (width < 2 || !couldBeNames(names, width)) {
+                continue;
+            }
+            List<Row> below = rows.subList(i + 1, rows.size());
+            long fits = count(below, row -> Cells.fit(row.cells(), width));
+            if (below.isEmpty() ? i == 0 || width > 2 : fits * 2 >= below.size() && !isTitleOf(below.get(0), width)) {
+                return Optional.of(new Table(rows.get(i), below.size() - fits));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static boolean couldBeNames(List<String> cells, int width) {
+        return Cells.countFilled(cells) * 2 >= width
+                && cells.stream().anyMatch(cell -> cell.chars().anyMatch(Character::isLetter));
+    }
+
+    /** Whether the next row is a wider header, above which a row of this width can only be a title. */
+    private static boolean isTitleOf(Row next, int width) {
+        return Cells.filledWidth(next.cells()) > width * 2 && next.cells().stream().noneMatch(Cells::isFigure);
+    }
+
+    private static Row widestFirstRow(Head head, List<Character> delimiters) {
+        return delimiters.stream()
+                .map(delimiter -> head.row(head.lines().get(0), delimiter))
+                .min(comparingInt(row -> -row.cells().size()))
+                .orElseThrow();
+    }
+
+    /** The delimiter of a file without a header: the one that cuts the most rows into {@code width} cells. */
+    static char delimiter(Head head, List<Character> delimiters, int width) {
+        if (delimiters.size() == 1 || width == 1 || (head.isWhole() && head.lines().isEmpty())) {
+            return delimiters.get(0);
+        }
+        List<Long> fits = delimiters.stream()
+                .map(delimiter -> count(head.rows(delimiter), row -> Cells.fit(row.cells(), width)))
+                .toList();
+        long most = fits.stream().max(Long::compare).orElseThrow();
+        char first = delimiters.get(fits.indexOf(most));
+        char last = delimiters.get(fits.lastIndexOf(most));
+        if (most == 0) {
+            throw new Refusal("no usual separator gives the " + width
+                    + " columns that source.header lists; check that list, or set source.delimiter");
+        }
+        if (first != last) {
+            throw new Refusal("the columns could be separated by " + Shown.value(String.valueOf(first)) + " or by "
+                    + Shown.value(String.valueOf(last)) + "; set source.delimiter");
+        }
+        return first;
+    }
+
+    /** A file that was sorted with its header would otherwise lose the rows above it, as titles. */
+    static void requireNoDataAbove(Head head, Row header) {
+        if (header.line().equals(head.lines().get(0))) {
+            return;
+        }
+        int width = Cells.filledWidth(header.cells());
+        List<Row> rows = head.rows(header.delimiter());
+        List<Row> above = rows.stream()
+                .filter(row -> row.line().number() < header.line().number())
+                .filter(row -> Cells.fit(row.cells(), width) && Cells.countFilled(row.cells()) * 4 >= width * 3)
+                .filter(row -> row.cells().stream().anyMatch(Cells::isFigure))
+                .toList();
+        Optional<Row> below = rows.stream().filter(row -> row.line().number() > header.lastLine()).findFirst();
+        List<Row> alike = above.stream()
+                .filter(row -> below.map(data -> figures(data).equals(figures(row))).orElse(above.size() > 1))
+                .toList();
+        // One line such as "Exported,2024-02-01" is as wide as a table of two columns by chance.
+        if (alike.size() > (width > 2 || alike.stream().anyMatch(row -> figures(row).get(0)) ? 0 : 1)) {
+            throw new Refusal("line " + alike.get(0).line().number() + " looks like data, but is above the header on line "
+                    + header.line().number() + "; move the header to the top");
+        }
+    }
+
+    private static List<Boolean> figures(Row row) {
+        return row.cells().stream().map(Cells::isFigure).toList();
+    }
+
+    private static long count(List<Row> rows, Predicate<Row> test) {
+        return rows.stream().filter(test).count();
+    }
+}

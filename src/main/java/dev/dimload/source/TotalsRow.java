@@ -1,0 +1,85 @@
+package dev.dimload.source;
+
+import dev.dimload.value.BadValue;
+import dev.dimload.value.ColumnType;
+import dev.dimload.value.Notation;
+import dev.dimload.value.Texts;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Tells a file's totals from a last member that happens to be called Total. */
+final class TotalsRow {
+    private static final Pattern LABEL = Pattern.compile("(?iu)(?<before>(?:grand|sub|overall|report)[- ]?)?"
+            + "(?:totals?|totale|totaal|totaux|sum|summe|gesamt(?:summe|ergebnis)?)"
+            + "(?<after> (?:rows|records|count|general|g\u00E9n\u00E9ral)[: \\d]*| ?:[ \\d.,]*| ?\\(\\d.*\\))?");
+
+    private TotalsRow() {}
+
+    /**
+     * A plain "Total" is weighed against the rows above it: it must sum or count them, or leave a column empty that
+     * they all fill. That takes a second reading, which spares every other file the sums.
+     */
+    static boolean is(SourceRow last, Supplier<Rows> reread) {
+        List<String> filled = Arrays.stream(last.cells())
+                .map(cell -> cell == null ? "" : Texts.trim(cell))
+                .filter(cell -> !cell.isEmpty())
+                .toList();
+        Matcher label = LABEL.matcher(filled.get(0));
+        if (!label.matches() || !filled.stream().skip(1).allMatch(cell -> Cells.isFigure(cell) || cell.equals("-"))) {
+            return false;
+        }
+        if (last.problem() != null || label.group("before") != null || label.group("after") != null) {
+            return true;
+        }
+        try (Rows rows = reread.get()) {
+            return sumsUp(last, rows);
+        }
+    }
+
+    private static boolean sumsUp(SourceRow last, Rows rows) {
+        int width = rows.header().names().size();
+        Notation notation = rows.notation(0);
+        BigDecimal[] sums = new BigDecimal[width];
+        Arrays.fill(sums, BigDecimal.ZERO);
+        long[] filled = new long[width];
+        long count = 0;
+        for (SourceRow row = rows.next(); row.line() < last.line() && rows.hasNext(); row = rows.next()) {
+            count++;
+            for (int i = 0; i < width; i++) {
+                filled[i] += Texts.isBlank(row.cells()[i]) ? 0 : 1;
+                BigDecimal number = Texts.isBlank(last.cells()[i]) ? null : number(row.cells()[i], notation);
+                sums[i] = number == null ? sums[i] : sums[i].add(number);
+            }
+        }
+        for (int i = 0; i < width && count > 0; i++) {
+            BigDecimal total = number(last.cells()[i], notation);
+            if (total == null
+                    ? Texts.isBlank(last.cells()[i]) && filled[i] == count
+                    : isTotal(total, sums[i], count, filled[i])) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean isTotal(BigDecimal total, BigDecimal sum, long rows, long filled) {
+        // A spreadsheet sums the unrounded values, so that its total can be out by a little.
+        BigDecimal slack = total.scale() > 0 ? total.ulp().multiply(BigDecimal.valueOf(rows / 2 + 1)) : BigDecimal.ZERO;
+        boolean summed = filled > 0 && total.signum() != 0 && total.subtract(sum).abs().compareTo(slack) <= 0;
+        return summed || (sum.signum() == 0 && total.compareTo(BigDecimal.valueOf(rows)) == 0);
+    }
+
+    private static @Nullable BigDecimal number(@Nullable String cell, Notation notation) {
+        try {
+            String cleaned = notation.clean(cell);
+            return cleaned == null ? null : new BigDecimal(ColumnType.NUMERIC.read(cleaned, notation));
+        } catch (BadValue notANumber) {
+            return null;
+        }
+    }
+}
