@@ -21,12 +21,16 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class DatabaseTest {
@@ -138,6 +142,33 @@ class DatabaseTest {
             database.discard(connection);
 
             await().until(() -> warehouse.rows("select pg_try_advisory_lock(1)").equals(List.of("t")));
+        }
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void aClientThatVanishesInALongStatementLosesItsLocksQuickly() throws SQLException {
+        try (Database database = open(warehouse.url());
+                Connection connection = database.unpooled()) {
+            rows(connection, "select pg_advisory_lock(1)");
+            connection.setNetworkTimeout(Runnable::run, 200);
+            assertThatThrownBy(() -> rows(connection, "select pg_sleep(600)")).isInstanceOf(SQLException.class);
+
+            await().until(() -> warehouse.rows("select pg_try_advisory_lock(1)").equals(List.of("t")));
+        }
+    }
+
+    @Test
+    void aFullPoolMakesTheNextCallerWait() throws SQLException {
+        try (Database database = open(warehouse.url())) {
+            List<Connection> all =
+                    Stream.generate(database::connection).limit(32).toList();
+            CompletableFuture<Connection> next = CompletableFuture.supplyAsync(database::connection);
+            await().during(Duration.ofSeconds(1)).until(() -> !next.isDone());
+
+            all.get(0).close();
+
+            assertThat(next.join().isValid(5)).isTrue();
         }
     }
 
