@@ -1,0 +1,84 @@
+package dev.dimload.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.dimload.feed.Globs;
+import dev.dimload.feed.Intake;
+import dev.dimload.feed.Limit;
+import dev.dimload.feed.Source;
+import dev.dimload.feed.TextFormat;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Files and settings for the tests of this package. */
+final class Sources {
+    static final TextFormat USUAL = new TextFormat(null, List.of(), 0, null);
+
+    private Sources() {}
+
+    static Intake intake(TextFormat format, ZoneId zone, @Nullable String dateFormat, @Nullable String transform) {
+        Source source = new Source(
+                null, new Globs(List.of()), Duration.ZERO, false, format, dateFormat, null, List.of(), null, transform);
+        return new Intake(source, zone, new Limit(BigDecimal.ZERO, false), false, Set.of());
+    }
+
+    /** "a/b" has two aliases, and "a?" is optional. */
+    static List<Wanted> wanted(String... names) {
+        return Arrays.stream(names)
+                .map(name -> new Wanted(List.of(name.replace("?", "").split("/", -1)), name.endsWith("?")))
+                .toList();
+    }
+
+    static TextFile file(Path folder, byte[] content, TextFormat format, String... wanted) {
+        try {
+            Path path = Files.write(folder.resolve("test.csv"), content);
+            Intake intake = intake(format, ZoneOffset.UTC, null, null);
+            return new TextFile(path, "test.csv", content.length, intake, wanted(wanted));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static TextFile file(Path folder, String content, String... wanted) {
+        return file(folder, content.getBytes(UTF_8), USUAL, wanted);
+    }
+
+    static List<String> read(TextFile file) {
+        return read(FeedCsv.open(file));
+    }
+
+    /** Each row as "line: a|b", or as "line! problem". Closes the rows. */
+    static List<String> read(Rows rows) {
+        try (rows) {
+            int width = rows.header().names().size();
+            List<String> lines = new ArrayList<>();
+            rows.forEachRemaining(row -> lines.add(row.problem() == null
+                    ? row.line() + ": " + Arrays.stream(row.cells(), 0, width).collect(joining("|"))
+                    : row.line() + "! " + row.problem()));
+            return lines;
+        }
+    }
+
+    static byte[] gzip(String text) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (OutputStream packed = new GZIPOutputStream(bytes)) {
+            packed.write(text.getBytes(UTF_8));
+        }
+        return bytes.toByteArray();
+    }
+}
