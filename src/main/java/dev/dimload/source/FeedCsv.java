@@ -15,12 +15,15 @@ import org.apache.camel.support.DefaultExchange;
 import org.apache.camel.support.service.ServiceSupport;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVRecord;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Unmarshals a {@link TextFile} to lazy {@link Rows}, which the route must close. It sets up camel-csv anew for each
  * file, since only the file can tell its encoding, its delimiter and where its header is.
  */
 public final class FeedCsv extends ServiceSupport implements DataFormat {
+    private static final Logger LOG = LoggerFactory.getLogger(FeedCsv.class);
 
     @Override
     public Object unmarshal(Exchange exchange, Object body) {
@@ -53,7 +56,11 @@ public final class FeedCsv extends ServiceSupport implements DataFormat {
     private static Rows open(TextFile file, Records.Parser parser) {
         TextFormat format = file.intake().source().text();
         FileText text = new FileText(file.path(), file.size(), format.encoding());
-        Layout layout = HeaderFinder.find(Head.of(text), format, file.wanted());
+        Head head = Head.of(text);
+        Layout layout = HeaderFinder.find(head, format, file.wanted());
+        if (layout.startsWithHeader() && !layout.start().equals(head.lines().get(0))) {
+            LOG.info("{}: the header is on line {}, and the lines above it are left out", file.name(), layout.start().number());
+        }
         Notation notation = Notations.of(file.intake(), layout.delimiter() == ';');
         return new FileRows(new FileRows.Plan(text, layout, format.footer(), notation, parser));
     }

@@ -55,7 +55,7 @@ final class HeaderFinder {
             throw new Refusal("line " + row.line().number() + " is no header: it has broken quoting, or no names");
         }
         header.checked(wanted, "the header on line " + row.line().number());
-        TableShape.requireNoDataAbove(head, row);
+        TitleRows.requireNoData(head, row);
         return new Layout(row.line(), row.delimiter(), header, true);
     }
 

@@ -82,33 +82,6 @@ final class TableShape {
         return first;
     }
 
-    /** A file that was sorted with its header would otherwise lose the rows above it, as titles. */
-    static void requireNoDataAbove(Head head, Row header) {
-        if (header.line().equals(head.lines().get(0))) {
-            return;
-        }
-        int width = Cells.filledWidth(header.cells());
-        List<Row> rows = head.rows(header.delimiter());
-        List<Row> above = rows.stream()
-                .filter(row -> row.line().number() < header.line().number())
-                .filter(row -> Cells.fit(row.cells(), width) && Cells.countFilled(row.cells()) * 4 >= width * 3)
-                .filter(row -> row.cells().stream().anyMatch(Cells::isFigure))
-                .toList();
-        Optional<Row> below = rows.stream().filter(row -> row.line().number() > header.lastLine()).findFirst();
-        List<Row> alike = above.stream()
-                .filter(row -> below.map(data -> figures(data).equals(figures(row))).orElse(above.size() > 1))
-                .toList();
-        // One line such as "Exported,2024-02-01" is as wide as a table of two columns by chance.
-        if (alike.size() > (width > 2 || alike.stream().anyMatch(row -> figures(row).get(0)) ? 0 : 1)) {
-            throw new Refusal("line " + alike.get(0).line().number() + " looks like data, but is above the header on line "
-                    + header.line().number() + "; move the header to the top");
-        }
-    }
-
-    private static List<Boolean> figures(Row row) {
-        return row.cells().stream().map(Cells::isFigure).toList();
-    }
-
     private static long count(List<Row> rows, Predicate<Row> test) {
         return rows.stream().filter(test).count();
     }

@@ -67,6 +67,8 @@ class HeaderTest {
     void dataAboveTheHeaderIsNotTakenForTitles() {
         assertRefused(file(folder, "1,Leeds\nid,town\n2,Porto\n", "id"), "line 1 looks like data");
         assertRefused(file(folder, "A,x,1\nB,y,2\nid,town,n\n", "id"), "is above the header on line 3");
+        assertRefused(file(folder, "A,x\nB,y\nC,z\nid,town\nz,z\n", "id"), "is above the header on line 4");
+        assertThat(read(file(folder, "By:,Al\nFor:,Bo\nOn:,Monday\nid,town\nA,Leeds\n", "id"))).hasSize(1);
         assertThat(read(file(folder, "Exported,2024-02-01\nid,day\nA,2024-01-01\n", "id"))).hasSize(1);
         assertThat(read(file(folder, "Who,Where,What\nid,town,n\n1,Leeds,5\n", "id"))).hasSize(1);
     }
