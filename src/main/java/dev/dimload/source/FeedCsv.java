@@ -59,7 +59,10 @@ public final class FeedCsv extends ServiceSupport implements DataFormat {
         Head head = Head.of(text);
         Layout layout = HeaderFinder.find(head, format, file.wanted());
         if (layout.startsWithHeader() && !layout.start().equals(head.lines().get(0))) {
-            LOG.info("{}: the header is on line {}, and the lines above it are left out", file.name(), layout.start().number());
+            LOG.info(
+                    "{}: the header is on line {}, and the lines above it are left out",
+                    file.name(),
+                    layout.start().number());
         }
         Notation notation = Notations.of(file.intake(), layout.delimiter() == ';');
         return new FileRows(new FileRows.Plan(text, layout, format.footer(), notation, parser));

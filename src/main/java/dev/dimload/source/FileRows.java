@@ -69,7 +69,9 @@ final class FileRows implements Rows {
         }
         endedInFooter = Cells.countFilled(Arrays.asList(last.cells())) == 1;
         return new SourceRow(
-                last.line(), last.cells(), last.problem() + "; the file is cut short, or if this is a footer, " + advice);
+                last.line(),
+                last.cells(),
+                last.problem() + "; the file is cut short, or if this is a footer, " + advice);
     }
 
     /** Whether the last row that was read is a totals row or a lone remark. */

@@ -56,7 +56,10 @@ record FileText(Path path, long size, @Nullable Charset encoding) {
     Pass open() throws IOException {
         InputStream file = new FileInputStream(path.toFile());
         try {
-            BoundedInputStream stored = BoundedInputStream.builder().setInputStream(file).setMaxCount(size).get();
+            BoundedInputStream stored = BoundedInputStream.builder()
+                    .setInputStream(file)
+                    .setMaxCount(size)
+                    .get();
             InputStream bytes = new BufferedInputStream(stored, BUFFER);
             if (start(bytes).startsWith(GZIP)) {
                 bytes = new BufferedInputStream(new GZIPInputStream(bytes, BUFFER), BUFFER);
@@ -64,12 +67,19 @@ record FileText(Path path, long size, @Nullable Charset encoding) {
             requireText(start(bytes));
             BOMInputStream unmarked = BOMInputStream.builder()
                     .setInputStream(bytes)
-                    .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE,
-                            ByteOrderMark.UTF_32LE, ByteOrderMark.UTF_32BE)
+                    .setByteOrderMarks(
+                            ByteOrderMark.UTF_8,
+                            ByteOrderMark.UTF_16LE,
+                            ByteOrderMark.UTF_16BE,
+                            ByteOrderMark.UTF_32LE,
+                            ByteOrderMark.UTF_32BE)
                     .get();
             Charset unmarkedCharset = encoding == null ? UTF_8 : encoding;
             Charset charset = unmarked.hasBOM() ? Charset.forName(unmarked.getBOMCharsetName()) : unmarkedCharset;
-            return new Pass(stored, BoundedInputStream.builder().setInputStream(unmarked).get(), charset);
+            return new Pass(
+                    stored,
+                    BoundedInputStream.builder().setInputStream(unmarked).get(),
+                    charset);
         } catch (IOException | RuntimeException failure) {
             IOUtils.closeQuietly(file);
             throw failure;
@@ -94,7 +104,8 @@ record FileText(Path path, long size, @Nullable Charset encoding) {
     /** What a failure to read the file means to the user. */
     Refusal refusal(IOException failure) {
         if (failure instanceof CharacterCodingException) {
-            return new Refusal(undecodable() + "; set source.encoding to the file's own, such as windows-1252", failure);
+            return new Refusal(
+                    undecodable() + "; set source.encoding to the file's own, such as windows-1252", failure);
         }
         if (failure instanceof ZipException || failure instanceof EOFException) {
             return new Refusal("the gzip is damaged or cut short; send the file again", failure);

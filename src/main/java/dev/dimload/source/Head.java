@@ -51,7 +51,9 @@ final class Head {
             if (number == 1 && declaration.matches()) {
                 declaredDelimiter = declaration.group(1).charAt(0);
                 start = new Line(2, line.end());
-            } else if (!cut && !Texts.isBlank(line.group(1)) && !ONLY_SEPARATORS.matcher(line.group(1)).matches()) {
+            } else if (!cut
+                    && !Texts.isBlank(line.group(1))
+                    && !ONLY_SEPARATORS.matcher(line.group(1)).matches()) {
                 lines.add(new Line(number, line.start()));
             }
         }

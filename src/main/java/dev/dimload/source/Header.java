@@ -53,7 +53,8 @@ public final class Header {
     public List<String> unknown(List<Wanted> wanted) {
         Set<Integer> read = wanted.stream().map(this::positionOf).collect(Collectors.toSet());
         return IntStream.range(0, names.size())
-                .filter(position -> !read.contains(position) && !names.get(position).isEmpty())
+                .filter(position ->
+                        !read.contains(position) && !names.get(position).isEmpty())
                 .mapToObj(names::get)
                 .toList();
     }
@@ -63,7 +64,9 @@ public final class Header {
     }
 
     List<Wanted> missing(List<Wanted> wanted) {
-        return wanted.stream().filter(one -> !one.optional() && positionOf(one) < 0).toList();
+        return wanted.stream()
+                .filter(one -> !one.optional() && positionOf(one) < 0)
+                .toList();
     }
 
     /** Refuses a header that the feed cannot read. Messages call it by {@code subject}, such as "the query". */
@@ -135,7 +138,9 @@ public final class Header {
 
     /** Unlike a fold, it keeps punctuation, which can tell two columns apart. */
     private static String spelling(String name) {
-        return SPACING.matcher(Normalizer.normalize(name, Normalizer.Form.NFC)).replaceAll("").toLowerCase(Locale.ROOT);
+        return SPACING.matcher(Normalizer.normalize(name, Normalizer.Form.NFC))
+                .replaceAll("")
+                .toLowerCase(Locale.ROOT);
     }
 
     private static String shown(List<String> names, String separator) {

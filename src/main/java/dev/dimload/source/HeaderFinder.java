@@ -42,12 +42,17 @@ final class HeaderFinder {
     private Layout find() {
         if (!format.header().isEmpty()) {
             Header header = new Header(format.header()).checked(wanted, "source.header");
-            return new Layout(head.start(), TableShape.delimiter(head, delimiters, header.names().size()), header, false);
+            return new Layout(
+                    head.start(),
+                    TableShape.delimiter(head, delimiters, header.names().size()),
+                    header,
+                    false);
         }
         if (head.lines().isEmpty()) {
-            throw new Refusal(head.isWhole()
-                    ? "the file is empty: it has not even a header"
-                    : "no header ends within the file's first " + Limits.HEAD_CHARACTERS + " characters");
+            throw new Refusal(
+                    head.isWhole()
+                            ? "the file is empty: it has not even a header"
+                            : "no header ends within the file's first " + Limits.HEAD_CHARACTERS + " characters");
         }
         Row row = wanted.isEmpty() ? TableShape.header(head, delimiters) : byNames();
         Header header = new Header(row.cells());
@@ -85,7 +90,8 @@ final class HeaderFinder {
     private Candidate candidate(Row row) {
         Header header = new Header(row.cells());
         int found = header.countFound(wanted);
-        return new Candidate(row, header, found, found > 0 && header.missing(wanted).isEmpty());
+        return new Candidate(
+                row, header, found, found > 0 && header.missing(wanted).isEmpty());
     }
 
     private Refusal noHeader(Candidate first) {

@@ -32,7 +32,9 @@ final class IncomingTable {
 
     /** Returns the number of rows in the table. */
     static long fill(Connection connection, Rows file, Consumer<SourceRow> misshapen) throws SQLException {
-        String columns = ColumnNames.of(file.header()).stream().map(name -> '"' + name + "\" text").collect(joining(", "));
+        String columns = ColumnNames.of(file.header()).stream()
+                .map(name -> '"' + name + "\" text")
+                .collect(joining(", "));
         try (Statement statement = connection.createStatement()) {
             statement.execute("create temp table " + NAME + " (" + columns + ") on commit drop");
             long count = new IncomingTable(connection, file).copy(misshapen);
@@ -76,7 +78,10 @@ final class IncomingTable {
         if (cell == null) {
             batch.append("\\N");
         } else {
-            batch.append(cell.replace("\\", "\\\\").replace("\t", "\\t").replace("\n", "\\n").replace("\r", "\\r"));
+            batch.append(cell.replace("\\", "\\\\")
+                    .replace("\t", "\\t")
+                    .replace("\n", "\\n")
+                    .replace("\r", "\\r"));
         }
     }
 

@@ -24,7 +24,8 @@ final class PostgresSession {
 
     /** Changes a setting until the transaction ends, and returns what it was. */
     static String set(Connection connection, String setting, String value) throws SQLException {
-        try (PreparedStatement change = connection.prepareStatement("select current_setting(?), set_config(?, ?, true)")) {
+        try (PreparedStatement change =
+                connection.prepareStatement("select current_setting(?), set_config(?, ?, true)")) {
             change.setString(1, setting);
             change.setString(2, setting);
             change.setString(3, value);

@@ -52,7 +52,11 @@ final class Records implements AutoCloseable {
 
     /** Empty lines are kept, since each row's first line is known only from where the one before it ended. */
     static CSVFormat format(char delimiter) {
-        return CSVFormat.RFC4180.builder().setDelimiter(delimiter).setIgnoreSurroundingSpaces(true).get();
+        return CSVFormat.RFC4180
+                .builder()
+                .setDelimiter(delimiter)
+                .setIgnoreSurroundingSpaces(true)
+                .get();
     }
 
     /** The next record's cells, or null at the end. */
@@ -131,8 +135,9 @@ final class Records implements AutoCloseable {
                 separators += buffer[i] == layout.delimiter() ? 1 : 0;
             }
             if (unpacked - rowStart > Limits.ROW_BYTES + READ_AHEAD || separators > Limits.ROW_SEPARATORS) {
-                throw new Refusal("line " + line + " starts a row of more than " + Limits.ROW_BYTES / Limits.MEGABYTE
-                        + " MB or " + Limits.ROW_SEPARATORS + " separators; look there for a quote that is never closed");
+                throw new Refusal(
+                        "line " + line + " starts a row of more than " + Limits.ROW_BYTES / Limits.MEGABYTE + " MB or "
+                                + Limits.ROW_SEPARATORS + " separators; look there for a quote that is never closed");
             }
             return count;
         }

@@ -20,7 +20,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param columns those that have a name in the header
  */
-public record SampleGuess(List<Column> columns, @Nullable String dateFormat, @Nullable Character decimal, int footer,
+public record SampleGuess(
+        List<Column> columns,
+        @Nullable String dateFormat,
+        @Nullable Character decimal,
+        int footer,
         @Nullable Character delimiter) {
     private static final int MAX_FOOTER = 5;
 
@@ -28,7 +32,11 @@ public record SampleGuess(List<Column> columns, @Nullable String dateFormat, @Nu
     public record Column(String header, String name, ColumnType type, Undecided undecided) {}
 
     /** Why a column that looks like dates or numbers is left as text. */
-    public enum Undecided { NOTHING, DATE_ORDER, DECIMAL_MARK }
+    public enum Undecided {
+        NOTHING,
+        DATE_ORDER,
+        DECIMAL_MARK
+    }
 
     public static SampleGuess of(Path file) {
         return of(file, null);

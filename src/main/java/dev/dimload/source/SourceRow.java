@@ -10,4 +10,5 @@ import org.jspecify.annotations.Nullable;
  * @param problem why the row is bad whatever its values, as in "has 2 cells, but the header has 3"
  */
 @SuppressWarnings("ArrayRecordComponent")
-public record SourceRow(long line, @Nullable String[] cells, @Nullable String problem) {}
+public record SourceRow(
+        long line, @Nullable String[] cells, @Nullable String problem) {}

@@ -14,7 +14,8 @@ import java.util.regex.Pattern;
  */
 record SqlText(List<String> pieces, boolean single) {
     private static final Pattern TOKEN = Pattern.compile(
-            String.join("|",
+            String.join(
+                    "|",
                     "[eE]'(?:[^'\\\\]++|\\\\.|'')*+'",
                     "'[^']*+'",
                     "\"[^\"]*+\"",
@@ -70,7 +71,8 @@ record SqlText(List<String> pieces, boolean single) {
     /** A second statement could end the read-only transaction, and write. */
     SqlText requireSingle(String setting) throws SQLException {
         if (!single) {
-            throw new SQLSyntaxErrorException(setting + " must be one select, but has several statements", SYNTAX_ERROR);
+            throw new SQLSyntaxErrorException(
+                    setting + " must be one select, but has several statements", SYNTAX_ERROR);
         }
         return this;
     }

@@ -50,7 +50,8 @@ final class TableShape {
 
     /** Whether the next row is a wider header, above which a row of this width can only be a title. */
     private static boolean isTitleOf(Row next, int width) {
-        return Cells.filledWidth(next.cells()) > width * 2 && next.cells().stream().noneMatch(Cells::isFigure);
+        return Cells.filledWidth(next.cells()) > width * 2
+                && next.cells().stream().noneMatch(Cells::isFigure);
     }
 
     private static Row widestFirstRow(Head head, List<Character> delimiters) {
@@ -62,7 +63,9 @@ final class TableShape {
 
     /** The delimiter of a file without a header: the one that cuts the most rows into {@code width} cells. */
     static char delimiter(Head head, List<Character> delimiters, int width) {
-        if (delimiters.size() == 1 || width == 1 || (head.isWhole() && head.lines().isEmpty())) {
+        if (delimiters.size() == 1
+                || width == 1
+                || (head.isWhole() && head.lines().isEmpty())) {
             return delimiters.get(0);
         }
         List<Long> fits = delimiters.stream()

@@ -28,17 +28,22 @@ final class TitleRows {
                 .map(below -> withFiguresLike(below, full))
                 .orElseGet(() -> full.size() > 1 ? withFiguresLike(full.get(1), full) : List.of());
         // One line such as "Exported,2024-02-01" is as wide as a table of two columns by chance.
-        if (alike.size() > 1 || (alike.size() == 1 && (width > 2 || figures(alike.get(0)).get(0)))) {
+        if (alike.size() > 1
+                || (alike.size() == 1 && (width > 2 || figures(alike.get(0)).get(0)))) {
             throw refusal(alike.get(0), header);
         }
-        if (width > 1 && full.size() >= TOO_MANY_FULL_ROWS && full.get(full.size() - 1).lastLine() + 1 == header.line().number()) {
+        if (width > 1
+                && full.size() >= TOO_MANY_FULL_ROWS
+                && full.get(full.size() - 1).lastLine() + 1 == header.line().number()) {
             throw refusal(full.get(0), header);
         }
     }
 
     private static List<Row> withFiguresLike(Row model, List<Row> rows) {
         List<Boolean> figures = figures(model);
-        return rows.stream().filter(row -> figures.contains(true) && figures(row).equals(figures)).toList();
+        return rows.stream()
+                .filter(row -> figures.contains(true) && figures(row).equals(figures))
+                .toList();
     }
 
     private static List<Boolean> figures(Row row) {

@@ -70,7 +70,8 @@ final class TotalsRow {
     private static boolean isTotal(BigDecimal total, BigDecimal sum, long rows, long filled) {
         // A spreadsheet sums the unrounded values, so that its total can be out by a little.
         BigDecimal slack = total.scale() > 0 ? total.ulp().multiply(BigDecimal.valueOf(rows / 2 + 1)) : BigDecimal.ZERO;
-        boolean summed = filled > 0 && total.signum() != 0 && total.subtract(sum).abs().compareTo(slack) <= 0;
+        boolean summed =
+                filled > 0 && total.signum() != 0 && total.subtract(sum).abs().compareTo(slack) <= 0;
         return summed || (sum.signum() == 0 && total.compareTo(BigDecimal.valueOf(rows)) == 0);
     }
 

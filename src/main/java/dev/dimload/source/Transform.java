@@ -45,7 +45,8 @@ public final class Transform {
     private static Header store(Connection connection, String select, Notation notation, List<Wanted> wanted)
             throws SQLException {
         String zone = PostgresSession.set(connection, "TimeZone", PostgresSession.nameOf(notation.zone()));
-        String dateStyle = PostgresSession.set(connection, "DateStyle", notation.putsDayFirst() ? "ISO, DMY" : "ISO, MDY");
+        String dateStyle =
+                PostgresSession.set(connection, "DateStyle", notation.putsDayFirst() ? "ISO, DMY" : "ISO, MDY");
         try (Statement statement = PostgresSession.statement(connection)) {
             Savepoint writable = beginReadOnly(connection);
             List<String> labels = ResultRows.labels(statement.executeQuery("select * from " + select + " limit 0"));
@@ -53,7 +54,9 @@ public final class Transform {
             Header header = new Header(labels).checked(wanted, "the transform's result");
 
             String numbered = "select *, row_number() over () from " + select;
-            String columns = IntStream.range(0, labels.size()).mapToObj(i -> "c" + i + ", ").collect(joining());
+            String columns = IntStream.range(0, labels.size())
+                    .mapToObj(i -> "c" + i + ", ")
+                    .collect(joining());
             statement.execute("drop table if exists " + RESULT);
             statement.execute("create temp table " + RESULT + " (" + columns + "position) on commit drop as " + numbered
                     + " with no data");

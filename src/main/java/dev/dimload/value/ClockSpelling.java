@@ -42,9 +42,10 @@ final class ClockSpelling {
         }
         Matcher parts = AFTER_DATE.matcher(rest);
         if (!parts.matches() && !parts.usePattern(COMPACT_AFTER_DATE).matches()) {
-            throw new BadValue(NAMED_ZONE.matcher(rest).matches()
-                    ? "names a time zone; write an offset such as +01:00, or set source.date_format"
-                    : "has something after its date that is not a time of day; set source.date_format");
+            throw new BadValue(
+                    NAMED_ZONE.matcher(rest).matches()
+                            ? "names a time zone; write an offset such as +01:00, or set source.date_format"
+                            : "has something after its date that is not a time of day; set source.date_format");
         }
         return new Moment(Times.at(date, micros(parts)), offset(parts));
     }

@@ -82,7 +82,8 @@ final class DatePattern {
         if (rest.isEmpty()) {
             long micros = time == null
                     ? 0
-                    : time.toSecondOfDay() * 1_000_000L + ClockSpelling.microsOf(time.get(ChronoField.NANO_OF_SECOND) / 1e9);
+                    : time.toSecondOfDay() * 1_000_000L
+                            + ClockSpelling.microsOf(time.get(ChronoField.NANO_OF_SECOND) / 1e9);
             return new Moment(Times.at(date, micros), zone);
         }
         return time != null || zone != null || Texts.isDigit(rest.charAt(0)) ? null : ClockSpelling.on(date, rest);

@@ -44,7 +44,8 @@ final class DateSpelling {
         if (parts.usePattern(YEAR_LAST).matches()) {
             return ClockSpelling.on(yearLast(parts, format), parts.group("rest"));
         }
-        if (parts.usePattern(DAY_AND_NAME).matches() || parts.usePattern(NAME_AND_DAY).matches()) {
+        if (parts.usePattern(DAY_AND_NAME).matches()
+                || parts.usePattern(NAME_AND_DAY).matches()) {
             return ClockSpelling.on(date(parts), parts.group("rest"));
         }
         if (parts.usePattern(COMPACT).matches() && (format == null || !format.isCompact())) {
@@ -116,9 +117,10 @@ final class DateSpelling {
         if (format != null) {
             return format.mismatch();
         }
-        return new BadValue(SHORT_YEAR.matcher(text).matches()
-                ? "has a two-digit year; set source.date_format"
-                : "is not a date in a known spelling; set source.date_format");
+        return new BadValue(
+                SHORT_YEAR.matcher(text).matches()
+                        ? "has a two-digit year; set source.date_format"
+                        : "is not a date in a known spelling; set source.date_format");
     }
 
     private static boolean isMonth(int number) {

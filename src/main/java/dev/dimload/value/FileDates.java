@@ -59,8 +59,10 @@ public final class FileDates {
             if (date.group("mark").isEmpty()) {
                 return null;
             }
-            throw new Refusal("the name holds " + date.group()
-                    + ", which is not a day of the calendar; rename the file, or load it with --as-of", impossible);
+            throw new Refusal(
+                    "the name holds " + date.group()
+                            + ", which is not a day of the calendar; rename the file, or load it with --as-of",
+                    impossible);
         }
     }
 

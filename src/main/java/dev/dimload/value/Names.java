@@ -12,21 +12,32 @@ public final class Names {
     private static final Pattern PUNCTUATION = Pattern.compile("[^\\p{L}\\p{M}\\p{N}]+");
 
     /** Between "customer" and "ID", and between "HTTP" and "Status", but not inside "IDs". */
-    private static final Pattern CAMEL_HUMP = Pattern.compile(
-            "(?<=\\p{Ll})(?=\\p{Lu})|(?<=[\\p{Lu}\\p{N}])(?=\\p{Lu}\\p{Ll})(?!\\p{Lu}s(?!\\p{Ll}))");
+    private static final Pattern CAMEL_HUMP =
+            Pattern.compile("(?<=\\p{Ll})(?=\\p{Lu})|(?<=[\\p{Lu}\\p{N}])(?=\\p{Lu}\\p{Ll})(?!\\p{Lu}s(?!\\p{Ll}))");
 
     private Names() {}
 
     /** The same for names that differ only in case, spaces and punctuation. A name such as {@code #} stays itself. */
     public static String fold(String name) {
-        String letters = PUNCTUATION.matcher(Normalizer.normalize(name, Normalizer.Form.NFC)).replaceAll("");
-        return letters.isEmpty() ? Texts.trim(name) : letters.toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
+        String letters = PUNCTUATION
+                .matcher(Normalizer.normalize(name, Normalizer.Form.NFC))
+                .replaceAll("");
+        return letters.isEmpty()
+                ? Texts.trim(name)
+                : letters.toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
     }
 
     /** Lower-case words joined by underscores; empty for a name with no letter or digit. */
     public static String snake(String name) {
-        String spaced = CAMEL_HUMP.matcher(Normalizer.normalize(name, Normalizer.Form.NFC)).replaceAll(" ");
-        return PUNCTUATION.matcher(spaced).replaceAll(" ").strip().replace(' ', '_').toLowerCase(Locale.ROOT);
+        String spaced = CAMEL_HUMP
+                .matcher(Normalizer.normalize(name, Normalizer.Form.NFC))
+                .replaceAll(" ");
+        return PUNCTUATION
+                .matcher(spaced)
+                .replaceAll(" ")
+                .strip()
+                .replace(' ', '_')
+                .toLowerCase(Locale.ROOT);
     }
 
     /** The candidate that was most likely meant, if any is close. */

@@ -22,7 +22,11 @@ public final class Notation {
      * @param dateFormat a pattern that {@link #checkDateFormat} has passed
      * @param semicolons whether the file is separated by them, which suggests that a point may group thousands
      */
-    public Notation(ZoneId zone, @Nullable String dateFormat, @Nullable Character decimal, List<String> nulls,
+    public Notation(
+            ZoneId zone,
+            @Nullable String dateFormat,
+            @Nullable Character decimal,
+            List<String> nulls,
             boolean semicolons) {
         this.zone = zone.normalized();
         this.decimal = decimal;

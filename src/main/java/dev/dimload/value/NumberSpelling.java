@@ -14,8 +14,8 @@ final class NumberSpelling {
             Pattern.compile("([-+\u2212])?([.,]?\\d[\\d" + GROUP_MARKS + "]*)(?:[eE]([-+]?\\d+))?");
 
     /** Thousands, or the Indian lakhs and crores. */
-    private static final Pattern GROUPED = Pattern.compile(
-            "[1-9]\\d{0,2}(\\D)\\d{3}(?:\\1\\d{3})*+|[1-9]\\d?(?:,\\d{2}(?=,))++,\\d{3}");
+    private static final Pattern GROUPED =
+            Pattern.compile("[1-9]\\d{0,2}(\\D)\\d{3}(?:\\1\\d{3})*+|[1-9]\\d?(?:,\\d{2}(?=,))++,\\d{3}");
 
     private static final Pattern THOUSAND_OR_FRACTION = Pattern.compile("[1-9]\\d{0,2}[.,]\\d{3}");
     private static final Pattern INFINITY = Pattern.compile("(?i)[-+]?(inf|infinity|\u221E)");
@@ -42,9 +42,11 @@ final class NumberSpelling {
         if (!onlyDigits(fraction)
                 || (grouped && !GROUPED.matcher(whole).matches())
                 || (mark >= 0 && whole.indexOf(digits.charAt(mark)) >= 0)) {
-            throw new BadValue(decimal == null
-                    ? "is not a number: its separators are out of place"
-                    : "is not a number with \"" + decimal + "\" as the decimal mark, which source.decimal sets");
+            throw new BadValue(
+                    decimal == null
+                            ? "is not a number: its separators are out of place"
+                            : "is not a number with \"" + decimal
+                                    + "\" as the decimal mark, which source.decimal sets");
         }
         BigDecimal number = new BigDecimal((grouped ? withoutMarks(whole) : whole) + "." + fraction)
                 .scaleByPowerOfTen(power(exponent));

@@ -33,7 +33,9 @@ final class Numbers {
     }
 
     static String numeric(String text, Notation notation) throws BadValue {
-        return plainScale(text, notation) >= 0 ? text : NumberSpelling.read(text, notation).toPlainString();
+        return plainScale(text, notation) >= 0
+                ? text
+                : NumberSpelling.read(text, notation).toPlainString();
     }
 
     static String numeric(String text, Notation notation, int precision, int scale, String type) throws BadValue {

@@ -49,7 +49,8 @@ final class Times {
     }
 
     static String timestamp(String text, Notation notation, int digits) throws BadValue {
-        return print(inRange(notation.moment(text).clockIn(notation.zone())), digits).toString();
+        return print(inRange(notation.moment(text).clockIn(notation.zone())), digits)
+                .toString();
     }
 
     static String timestamptz(String text, Notation notation, int digits) throws BadValue {
@@ -75,7 +76,8 @@ final class Times {
         if (micros == DAY && date.plusDays(1).getYear() > LAST_YEAR) {
             micros -= unit;
         }
-        StringBuilder text = new StringBuilder(32).append(date.plusDays(micros / DAY)).append(' ');
+        StringBuilder text =
+                new StringBuilder(32).append(date.plusDays(micros / DAY)).append(' ');
         return appendClock(text, micros % DAY);
     }
 

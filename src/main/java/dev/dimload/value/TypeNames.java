@@ -13,8 +13,22 @@ import org.jspecify.annotations.Nullable;
 final class TypeNames {
     private static final Pattern TYPE = Pattern.compile(
             "([a-z][a-z0-9 ]*?) ?(?:\\( ?(\\d{1,9}) ?(?:, ?(-?\\d{1,9}) ?)?\\))?( with(?:out)? time zone)?");
-    private static final List<String> KNOWN = List.of("text", "varchar", "char", "smallint", "integer", "bigint",
-            "numeric", "real", "double precision", "boolean", "date", "time", "timestamp", "timestamptz", "uuid");
+    private static final List<String> KNOWN = List.of(
+            "text",
+            "varchar",
+            "char",
+            "smallint",
+            "integer",
+            "bigint",
+            "numeric",
+            "real",
+            "double precision",
+            "boolean",
+            "date",
+            "time",
+            "timestamp",
+            "timestamptz",
+            "uuid");
     private static final int MAX_LENGTH = 10_485_760;
     private static final int MAX_PRECISION = 1000;
 
@@ -104,9 +118,10 @@ final class TypeNames {
             case "datetime", "datetime2" -> "did you mean timestamp?";
             case "money", "number" -> "did you mean numeric(p,s)?";
             case "bit" -> "did you mean boolean?";
-            default -> Names.nearest(name, KNOWN)
-                    .map(near -> "did you mean " + near + "?")
-                    .orElse("use one of " + String.join(", ", KNOWN));
+            default ->
+                Names.nearest(name, KNOWN)
+                        .map(near -> "did you mean " + near + "?")
+                        .orElse("use one of " + String.join(", ", KNOWN));
         };
         return new BadValue("is not a known type; " + advice);
     }

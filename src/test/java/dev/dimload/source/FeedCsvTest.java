@@ -47,24 +47,28 @@ class FeedCsvTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "id,full_name\n1,Noé\n",
-        "id,full_name\n1,Noé",
-        "\uFEFF\"id\",full_name\r\n1,Noé\r\n\r\n",
-        "id,full_name\r1,Noé\r",
-        "id,full_name\r\r\n1,Noé\r\r\n\u001A",
-        "sep=;\nID;Full Name;\n1;Noé;\n;;;;\n",
-        "sep=~\r\nid~FullName\r\n1~Noé\r\n",
-        "id\tfull_name\n1\t Noé \n",
-        "id|full_name||\n1|Noé\n",
-        "id,full_name\n1,Noé,,\n \u00A0\n",
-        "id, \"full_name\"\n1, \"Noé\" \n",
-        "Accounts, all regions\nExported 2024-02-01\n\nid,full_name\n   \n1,Noé\n",
-        "\"Q1\" report\n\"unclosed\nid,full_name\n1,Noé\n",
-        "id,\"full\nname\"\n1,Noé\n",
-    })
+    @ValueSource(
+            strings = {
+                "id,full_name\n1,Noé\n",
+                "id,full_name\n1,Noé",
+                "\uFEFF\"id\",full_name\r\n1,Noé\r\n\r\n",
+                "id,full_name\r1,Noé\r",
+                "id,full_name\r\r\n1,Noé\r\r\n\u001A",
+                "sep=;\nID;Full Name;\n1;Noé;\n;;;;\n",
+                "sep=~\r\nid~FullName\r\n1~Noé\r\n",
+                "id\tfull_name\n1\t Noé \n",
+                "id|full_name||\n1|Noé\n",
+                "id,full_name\n1,Noé,,\n \u00A0\n",
+                "id, \"full_name\"\n1, \"Noé\" \n",
+                "Accounts, all regions\nExported 2024-02-01\n\nid,full_name\n   \n1,Noé\n",
+                "\"Q1\" report\n\"unclosed\nid,full_name\n1,Noé\n",
+                "id,\"full\nname\"\n1,Noé\n",
+            })
     void everyUsualWayToSaveATableGivesTheSameRow(String content) {
-        assertThat(read(file(folder, content, "id", "full_name"))).singleElement().asString().endsWith(": 1|Noé");
+        assertThat(read(file(folder, content, "id", "full_name")))
+                .singleElement()
+                .asString()
+                .endsWith(": 1|Noé");
     }
 
     @ParameterizedTest
@@ -77,7 +81,8 @@ class FeedCsvTest {
     @Test
     void bytesThatDoNotDecodeFailTheFileUntilTheEncodingIsSet() {
         byte[] bytes = ("id,name\r\n" + "1,plain\r\n".repeat(100_000) + "2,Noé\r\n").getBytes(ISO_8859_1);
-        assertRefused(file(folder, bytes, USUAL, "id"), "line 100002 has bytes that are not UTF-8; set source.encoding");
+        assertRefused(
+                file(folder, bytes, USUAL, "id"), "line 100002 has bytes that are not UTF-8; set source.encoding");
         assertThat(read(file(folder, bytes, encoded(ISO_8859_1), "id"))).endsWith("100002: 2|Noé");
     }
 
@@ -141,7 +146,8 @@ class FeedCsvTest {
     @Test
     void brokenQuotingFailsTheFileAtTheLineWhereItsRowStarts() {
         assertRefused(file(folder, "T\nid,a\nA,1\nB,\"2\"x\n", "id"), "line 4 has broken quoting: text follows");
-        assertRefused(file(folder, "id,a\nB,\"2\nC,3\n", "id"), "line 2 has broken quoting: a quote is opened and never");
+        assertRefused(
+                file(folder, "id,a\nB,\"2\nC,3\n", "id"), "line 2 has broken quoting: a quote is opened and never");
     }
 
     @Test
@@ -149,28 +155,38 @@ class FeedCsvTest {
         assertThat(read(file(folder, "name\na;b\n\nc,d\n", "name")))
                 .satisfiesExactly(
                         first -> assertThat(first).isEqualTo("2: a;b"),
-                        second -> assertThat(second).startsWith("4! has 2 cells").contains("source.delimiter"));
+                        second ->
+                                assertThat(second).startsWith("4! has 2 cells").contains("source.delimiter"));
         assertThat(read(file(folder, "name;\na;\n", "name"))).containsExactly("2: a");
     }
 
     @Test
     void aFooterIsLeftOutAndBlankRowsAreNoPartOfIt() {
         byte[] bytes = "id,n\nA,1\nTotal,1\n\nPrinted today\n\n".getBytes(UTF_8);
-        assertThat(read(file(folder, bytes, new TextFormat(null, List.of(), 2, null), "id"))).containsExactly("2: A|1");
-        assertThat(read(file(folder, bytes, new TextFormat(null, List.of(), 9, null), "id"))).isEmpty();
+        assertThat(read(file(folder, bytes, new TextFormat(null, List.of(), 2, null), "id")))
+                .containsExactly("2: A|1");
+        assertThat(read(file(folder, bytes, new TextFormat(null, List.of(), 9, null), "id")))
+                .isEmpty();
         assertThat(read(file(folder, bytes, USUAL, "id"))).last().asString().contains("set source.footer to 1");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"Total,,3.50", "TOTAL,,", ",Total,3.5", "Grand Total,-,9", "Total:,1,1", "Total,2,9", "Sum"})
+    @ValueSource(
+            strings = {"Total,,3.50", "TOTAL,,", ",Total,3.5", "Grand Total,-,9", "Total:,1,1", "Total,2,9", "Sum"})
     void aTotalsRowIsBad(String last) {
         assertThat(read(file(folder, "id,land,n\nA,UK,1.25\nB,US,2.25\n" + last + "\n\n", "id")))
                 .endsWith("4! is a totals row; set source.footer to 1 to leave it out");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"id,land,n\nA,UK,3\nTotal,FR,3", "id,n\nA,1\nB,2\nTotal,7", "id\nShell\nTotal",
-        "id,n\nA,1\nTotal,1\nB,2", "id,a,n\nA,,1\nTotal,,5"})
+    @ValueSource(
+            strings = {
+                "id,land,n\nA,UK,3\nTotal,FR,3",
+                "id,n\nA,1\nB,2\nTotal,7",
+                "id\nShell\nTotal",
+                "id,n\nA,1\nTotal,1\nB,2",
+                "id,a,n\nA,,1\nTotal,,5"
+            })
     void aMemberCalledTotalIsKept(String content) {
         assertThat(read(file(folder, content, "id"))).noneMatch(row -> row.contains("!"));
     }

@@ -50,7 +50,9 @@ class FileFuzzTest {
 
     @Property(seed = "2", tries = 500)
     void aTableComesBackAsItWasWritten(
-            @ForAll("cells") List<String> cells, @ForAll("dialects") CSVFormat dialect, @ForAll("titles") String title) {
+            @ForAll("cells") List<String> cells,
+            @ForAll("dialects") CSVFormat dialect,
+            @ForAll("titles") String title) {
         StringBuilder content = new StringBuilder(title).append(dialect.format("ID", "Full Name"));
         cells.forEach(cell -> content.append(dialect.getRecordSeparator()).append(dialect.format("k", cell)));
         assertThat(read(file(folder, content.toString(), "id", "full_name")))
@@ -60,8 +62,31 @@ class FileFuzzTest {
 
     @Provide
     Arbitrary<String> scraps() {
-        return Arbitraries.of("id", "id,a\n", "id;a\r", "a", ",", ";", "\t", "|", "\"", "\n", "\n", "\r", " ", "1", "1,5",
-                        "Total", "sep=", "\0", "\u00EF\u00BB\u00BF", "\u00C2\u00A0", "\u001F\u008B", "3/4/2024", "#", "\u001A")
+        return Arbitraries.of(
+                        "id",
+                        "id,a\n",
+                        "id;a\r",
+                        "a",
+                        ",",
+                        ";",
+                        "\t",
+                        "|",
+                        "\"",
+                        "\n",
+                        "\n",
+                        "\r",
+                        " ",
+                        "1",
+                        "1,5",
+                        "Total",
+                        "sep=",
+                        "\0",
+                        "\u00EF\u00BB\u00BF",
+                        "\u00C2\u00A0",
+                        "\u001F\u008B",
+                        "3/4/2024",
+                        "#",
+                        "\u001A")
                 .list()
                 .ofMaxSize(14)
                 .map(pieces -> String.join("", pieces));
@@ -77,13 +102,22 @@ class FileFuzzTest {
 
     @Provide
     Arbitrary<List<String>> cells() {
-        return Arbitraries.strings().withChars("aé,;|\t\"\r\n \\").ofMaxLength(6).map(text -> "x" + text + "x").list();
+        return Arbitraries.strings()
+                .withChars("aé,;|\t\"\r\n \\")
+                .ofMaxLength(6)
+                .map(text -> "x" + text + "x")
+                .list();
     }
 
     @Provide
     Arbitrary<CSVFormat> dialects() {
-        return Arbitraries.of(',', ';', '\t', '|').flatMap(delimiter -> Arbitraries.of("\n", "\r\n", "\r")
-                .map(end -> CSVFormat.RFC4180.builder().setDelimiter(delimiter).setRecordSeparator(end).get()));
+        return Arbitraries.of(',', ';', '\t', '|')
+                .flatMap(delimiter -> Arbitraries.of("\n", "\r\n", "\r")
+                        .map(end -> CSVFormat.RFC4180
+                                .builder()
+                                .setDelimiter(delimiter)
+                                .setRecordSeparator(end)
+                                .get()));
     }
 
     @Provide

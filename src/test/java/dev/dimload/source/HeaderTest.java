@@ -58,7 +58,8 @@ class HeaderTest {
     void punctuationTellsColumnsApartWhereItHasTo() {
         String content = "id,Price $,Price %\n";
         assertThat(header(content, "id").names()).hasSize(3);
-        assertThat(header(content, "price %").positionOf(wanted("price %").get(0))).isEqualTo(2);
+        assertThat(header(content, "price %").positionOf(wanted("price %").get(0)))
+                .isEqualTo(2);
         assertRefused(file(folder, content, "price"), "\"Price $\" and \"Price %\", and either could be \"price\"");
         assertRefused(file(folder, "id,Price $\n", "id", "Price %"), "lacks the column \"Price %\"");
     }
@@ -68,9 +69,12 @@ class HeaderTest {
         assertRefused(file(folder, "1,Leeds\nid,town\n2,Porto\n", "id"), "line 1 looks like data");
         assertRefused(file(folder, "A,x,1\nB,y,2\nid,town,n\n", "id"), "is above the header on line 3");
         assertRefused(file(folder, "A,x\nB,y\nC,z\nid,town\nz,z\n", "id"), "is above the header on line 4");
-        assertThat(read(file(folder, "By:,Al\nFor:,Bo\nOn:,Monday\nid,town\nA,Leeds\n", "id"))).hasSize(1);
-        assertThat(read(file(folder, "Exported,2024-02-01\nid,day\nA,2024-01-01\n", "id"))).hasSize(1);
-        assertThat(read(file(folder, "Who,Where,What\nid,town,n\n1,Leeds,5\n", "id"))).hasSize(1);
+        assertThat(read(file(folder, "By:,Al\nFor:,Bo\nOn:,Monday\nid,town\nA,Leeds\n", "id")))
+                .hasSize(1);
+        assertThat(read(file(folder, "Exported,2024-02-01\nid,day\nA,2024-01-01\n", "id")))
+                .hasSize(1);
+        assertThat(read(file(folder, "Who,Where,What\nid,town,n\n1,Leeds,5\n", "id")))
+                .hasSize(1);
     }
 
     @Test
@@ -86,17 +90,18 @@ class HeaderTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "id,town,n\n1,Leeds,5\n",
-        "id,town,n\n",
-        "id;town;n\n1;Leeds;12,5\n2;Porto;7,5\n",
-        "id,town,n\n1,a|b|c|d,5\n2,e|f|g|h,6\n",
-        "id,town,n\n1,Leeds\n2,Porto,5,\n3,Faro,6,\n",
-        "Accounts, all regions\n\nid;town;n\n1;Leeds;12,5\n2;Porto;7,5\n",
-        "Accounts,,\nid,town,n\n1,Leeds,5\nTotal\n",
-        "Report for,March\nid,town,n\n1,Leeds,5\n",
-        "Accounts\nid\ttown\tn\n",
-    })
+    @ValueSource(
+            strings = {
+                "id,town,n\n1,Leeds,5\n",
+                "id,town,n\n",
+                "id;town;n\n1;Leeds;12,5\n2;Porto;7,5\n",
+                "id,town,n\n1,a|b|c|d,5\n2,e|f|g|h,6\n",
+                "id,town,n\n1,Leeds\n2,Porto,5,\n3,Faro,6,\n",
+                "Accounts, all regions\n\nid;town;n\n1;Leeds;12,5\n2;Porto;7,5\n",
+                "Accounts,,\nid,town,n\n1,Leeds,5\nTotal\n",
+                "Report for,March\nid,town,n\n1,Leeds,5\n",
+                "Accounts\nid\ttown\tn\n",
+            })
     void withNoNamesToGoByTheHeaderIsFoundByItsShape(String content) {
         assertThat(header(content).names()).containsExactly("id", "town", "n");
     }

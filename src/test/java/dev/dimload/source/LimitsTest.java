@@ -52,7 +52,8 @@ class LimitsTest {
 
     @Test
     void aHeaderMustComeSoon() {
-        assertThat(read(file(folder, "title\n\n".repeat(Limits.TITLE_ROWS) + "id\n1\n", "id"))).hasSize(1);
+        assertThat(read(file(folder, "title\n\n".repeat(Limits.TITLE_ROWS) + "id\n1\n", "id")))
+                .hasSize(1);
         assertRefused(file(folder, "title\n".repeat(Limits.TITLE_ROWS + 1) + "id\n", "id"), "at most 100 title rows");
         assertRefused(file(folder, "x".repeat(Limits.MEGABYTE), "id"), "no header ends within the file's first 500000");
     }

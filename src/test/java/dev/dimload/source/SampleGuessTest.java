@@ -71,7 +71,9 @@ class SampleGuessTest {
 
     @Test
     void oneColumnCanDecideTheDateOrderForAnother() {
-        assertThat(guess("a,b\n01/31/2024,03/04/2024\n").columns()).map(Column::type).containsOnly(ColumnType.DATE);
+        assertThat(guess("a,b\n01/31/2024,03/04/2024\n").columns())
+                .map(Column::type)
+                .containsOnly(ColumnType.DATE);
         SampleGuess torn = guess("a,b\n01/31/2024,31/01/2024\n");
         assertThat(torn.dateFormat()).isNull();
         assertThat(torn.columns()).map(Column::undecided).containsOnly(Undecided.DATE_ORDER);

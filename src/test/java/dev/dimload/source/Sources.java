@@ -67,9 +67,11 @@ final class Sources {
         try (rows) {
             int width = rows.header().names().size();
             List<String> lines = new ArrayList<>();
-            rows.forEachRemaining(row -> lines.add(row.problem() == null
-                    ? row.line() + ": " + Arrays.stream(row.cells(), 0, width).collect(joining("|"))
-                    : row.line() + "! " + row.problem()));
+            rows.forEachRemaining(row -> lines.add(
+                    row.problem() == null
+                            ? row.line() + ": "
+                                    + Arrays.stream(row.cells(), 0, width).collect(joining("|"))
+                            : row.line() + "! " + row.problem()));
             return lines;
         }
     }

@@ -67,13 +67,15 @@ class TransformTest {
 
     @Test
     void cellsArriveCleanedAndOtherwiseAsWritten() throws SQLException {
-        assertThat(read(apply("a,b\n\\N,\u00A0\n\\.,\"x\ty\r\nz\"\n", "table incoming -- all").rows()))
+        assertThat(read(apply("a,b\n\\N,\u00A0\n\\.,\"x\ty\r\nz\"\n", "table incoming -- all")
+                        .rows()))
                 .containsExactly("1: \\N|null", "2: \\.|x\ty\r\nz");
     }
 
     @Test
     void misshapenRowsAreHandedBackWithTheirLines() throws SQLException {
-        assertThat(apply("a,b\n1\n2,x\0\n3,y\n4,z\n", "table incoming").incoming()).isEqualTo(2);
+        assertThat(apply("a,b\n1\n2,x\0\n3,y\n4,z\n", "table incoming").incoming())
+                .isEqualTo(2);
         assertThat(misshapen)
                 .map(row -> row.line() + " " + row.problem())
                 .containsExactly(
@@ -106,17 +108,19 @@ class TransformTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "select wipe() from incoming",
-        "with gone as (delete from prices returning part) select * from gone",
-        "select 1; delete from prices",
-        "select nothing from incoming"
-    })
+    @ValueSource(
+            strings = {
+                "select wipe() from incoming",
+                "with gone as (delete from prices returning part) select * from gone",
+                "select 1; delete from prices",
+                "select nothing from incoming"
+            })
     void aSelectThatWritesOrIsWrongFails(String sql) throws SQLException {
         Savepoint start = connection.setSavepoint();
         assertThatThrownBy(() -> apply("a\n1\n", sql)).isInstanceOf(SQLException.class);
         connection.rollback(start);
-        assertThat(TestDatabase.rows(connection, "delete from prices returning part")).containsExactly("bolt");
+        assertThat(TestDatabase.rows(connection, "delete from prices returning part"))
+                .containsExactly("bolt");
     }
 
     @Test

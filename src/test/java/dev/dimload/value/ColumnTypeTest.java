@@ -50,7 +50,9 @@ class ColumnTypeTest {
             timestamp(7)      | at most 6 digits
             """)
     void aWrongTypeIsRefusedWithAdvice(String written, String advice) {
-        assertThatThrownBy(() -> ColumnType.parse(written)).isInstanceOf(BadValue.class).hasMessageContaining(advice);
+        assertThatThrownBy(() -> ColumnType.parse(written))
+                .isInstanceOf(BadValue.class)
+                .hasMessageContaining(advice);
     }
 
     @ParameterizedTest
@@ -103,7 +105,8 @@ class ColumnTypeTest {
         assertThat(ColumnType.NUMERIC.same("150", "15")).isFalse();
         assertThat(ColumnType.NUMERIC.same("0.00", "0")).isTrue();
         assertThat(ColumnType.ofCatalog("real").same("0.1", "0.100000001")).isTrue();
-        assertThat(ColumnType.ofCatalog("double precision").same("0.1", "0.100000001")).isFalse();
+        assertThat(ColumnType.ofCatalog("double precision").same("0.1", "0.100000001"))
+                .isFalse();
         assertThat(ColumnType.ofCatalog("double precision").same("-0", "0")).isTrue();
         assertThat(ColumnType.TEXT.same(" Noe\u0301\u00A0", "No\u00E9")).isTrue();
         assertThat(ColumnType.TEXT.same("", null)).isTrue();

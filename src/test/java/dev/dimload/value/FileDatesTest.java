@@ -40,8 +40,16 @@ class FileDatesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"c.csv", "order_10000101.csv", "id_120240301.csv", "id_2024030199.csv", "20241399.csv",
-        "c_2024-03.csv", "c_2024-0301.csv"})
+    @ValueSource(
+            strings = {
+                "c.csv",
+                "order_10000101.csv",
+                "id_120240301.csv",
+                "id_2024030199.csv",
+                "20241399.csv",
+                "c_2024-03.csv",
+                "c_2024-0301.csv"
+            })
     void otherDigitsAreNoDate(String name) {
         assertThat(FileDates.in(name, ZoneOffset.UTC)).isEmpty();
     }

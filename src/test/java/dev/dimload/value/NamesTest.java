@@ -27,7 +27,8 @@ class NamesTest {
 
     @Test
     void foldingKeepsDifferentNamesApart() {
-        assertThat(List.of("名前", "住所", "#", "%", "a1", "a2").stream().map(Names::fold)).doesNotHaveDuplicates();
+        assertThat(List.of("名前", "住所", "#", "%", "a1", "a2").stream().map(Names::fold))
+                .doesNotHaveDuplicates();
     }
 
     @Test

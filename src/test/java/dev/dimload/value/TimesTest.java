@@ -13,11 +13,32 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class TimesTest {
     @ParameterizedTest
-    @ValueSource(strings = {"2024-01-31", "2024/1/31", "2024.01.31", "20240131", "31/01/2024", "1/31/2024",
-        "31.01.2024", "31. 1. 2024", "31-01-2024", "31 Jan 2024", "31-JAN-2024", "31JAN2024", "31st January 2024",
-        "Jan 31, 2024", "January 31 2024", "2024-Jan-31", "Wednesday, January 31, 2024", "2024-01-31 00:00:00.000",
-        "2024-01-31T00:00:00Z", "2024-01-30T23:00:00Z", "1/31/2024 12:00:00 AM", "Jan 31 2024 12:00AM",
-        "31.01.2024 0:00"})
+    @ValueSource(
+            strings = {
+                "2024-01-31",
+                "2024/1/31",
+                "2024.01.31",
+                "20240131",
+                "31/01/2024",
+                "1/31/2024",
+                "31.01.2024",
+                "31. 1. 2024",
+                "31-01-2024",
+                "31 Jan 2024",
+                "31-JAN-2024",
+                "31JAN2024",
+                "31st January 2024",
+                "Jan 31, 2024",
+                "January 31 2024",
+                "2024-Jan-31",
+                "Wednesday, January 31, 2024",
+                "2024-01-31 00:00:00.000",
+                "2024-01-31T00:00:00Z",
+                "2024-01-30T23:00:00Z",
+                "1/31/2024 12:00:00 AM",
+                "Jan 31 2024 12:00AM",
+                "31.01.2024 0:00"
+            })
     void aDateWithOneReadingIsRead(String cell) throws BadValue {
         assertThat(ColumnType.DATE.read(cell, berlin(null))).isEqualTo("2024-01-31");
     }

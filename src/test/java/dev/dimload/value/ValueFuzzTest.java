@@ -29,8 +29,18 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("NullAway.Init")
 class ValueFuzzTest {
     private static final Notation BERLIN = Notation.plain(ZoneId.of("Europe/Berlin"));
-    private static final List<ColumnType> NUMBERS = types("smallint", "integer", "bigint", "numeric", "numeric(8,2)",
-            "numeric(3,0)", "numeric(2,2)", "numeric(2,4)", "numeric(3,-2)", "real", "double precision");
+    private static final List<ColumnType> NUMBERS = types(
+            "smallint",
+            "integer",
+            "bigint",
+            "numeric",
+            "numeric(8,2)",
+            "numeric(3,0)",
+            "numeric(2,2)",
+            "numeric(2,4)",
+            "numeric(3,-2)",
+            "real",
+            "double precision");
     private static final List<ColumnType> TIMES =
             types("timestamp", "timestamp(0)", "timestamp(3)", "timestamptz", "timestamptz(1)");
     private static final List<ColumnType> OTHERS =
@@ -60,7 +70,9 @@ class ValueFuzzTest {
                 String value = readOrNull(type, cell, notation);
                 if (value != null) {
                     assertPrintedAs(type, value, stored(type, "?::text::" + type.castSql(), value));
-                    assertThat(type.same(readOrNull(type, value, BERLIN), value)).as("%s again", type).isTrue();
+                    assertThat(type.same(readOrNull(type, value, BERLIN), value))
+                            .as("%s again", type)
+                            .isTrue();
                 }
             }
         }
@@ -75,7 +87,9 @@ class ValueFuzzTest {
                 assertPrintedAs(type, value, stored);
             } catch (SQLException refused) {
                 boolean onlyTheSpelling = type.kind() == ColumnType.Kind.INTEGER && !number.matches("-?\\d+");
-                assertThat(value == null || onlyTheSpelling).as("%s as %s", number, type).isTrue();
+                assertThat(value == null || onlyTheSpelling)
+                        .as("%s as %s", number, type)
+                        .isTrue();
             }
         }
     }
@@ -107,9 +121,41 @@ class ValueFuzzTest {
 
     @Provide
     Arbitrary<String> cells() {
-        Arbitrary<String> pieces = Arbitraries.of("2024-01-31", "31/01/2024", "03.04.2024", "9999-12-31", "0001-01-01",
-                "20240131", " 10:15", "T23:59:59", "24:00", ":60", ".9999999", "Z", "+14:30", "-19", " PM", "Jan", "Wed ",
-                "1", "0", "00", "234", "32768", ",", ".", "-", "/", " ", "'", "e", "E+", "y", "\u00A0", "e\u0301", "\0");
+        Arbitrary<String> pieces = Arbitraries.of(
+                "2024-01-31",
+                "31/01/2024",
+                "03.04.2024",
+                "9999-12-31",
+                "0001-01-01",
+                "20240131",
+                " 10:15",
+                "T23:59:59",
+                "24:00",
+                ":60",
+                ".9999999",
+                "Z",
+                "+14:30",
+                "-19",
+                " PM",
+                "Jan",
+                "Wed ",
+                "1",
+                "0",
+                "00",
+                "234",
+                "32768",
+                ",",
+                ".",
+                "-",
+                "/",
+                " ",
+                "'",
+                "e",
+                "E+",
+                "y",
+                "\u00A0",
+                "e\u0301",
+                "\0");
         return Arbitraries.frequencyOf(
                 Tuple.of(8, pieces.list().ofMinSize(1).ofMaxSize(5).map(all -> String.join("", all))),
                 Tuple.of(1, Arbitraries.strings().ofMaxLength(8)));
@@ -141,7 +187,9 @@ class ValueFuzzTest {
                         Arbitraries.of("1999-10-31", "1999-12-31", "2024-03-31", "2024-10-27"),
                         Arbitraries.integers().between(0, 48))
                 .as((day, halfHours) -> LocalDate.parse(day).atStartOfDay().plusSeconds(halfHours * 1800L - 1));
-        return Combinators.combine(nearAChange, Arbitraries.strings().withChars("0459").ofMinLength(1).ofMaxLength(9))
+        return Combinators.combine(
+                        nearAChange,
+                        Arbitraries.strings().withChars("0459").ofMinLength(1).ofMaxLength(9))
                 .as((time, fraction) -> time + "." + fraction);
     }
 
@@ -152,8 +200,18 @@ class ValueFuzzTest {
 
     @Provide
     Arbitrary<String> spellings() {
-        return Arbitraries.of("dd/MM/yyyy", "M/d/yyyy", "d.M.yyyy", "MM-dd-yyyy", "ddMMyyyy", "MMddyyyy", "yyyyMMdd",
-                "yyyy/M/d", "d MMM yyyy", "MMMM d, yyyy", "EEE, d MMM yyyy");
+        return Arbitraries.of(
+                "dd/MM/yyyy",
+                "M/d/yyyy",
+                "d.M.yyyy",
+                "MM-dd-yyyy",
+                "ddMMyyyy",
+                "MMddyyyy",
+                "yyyyMMdd",
+                "yyyy/M/d",
+                "d MMM yyyy",
+                "MMMM d, yyyy",
+                "EEE, d MMM yyyy");
     }
 
     private static void assertPrintedAs(ColumnType type, @Nullable String value, String stored) {
