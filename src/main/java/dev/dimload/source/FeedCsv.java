@@ -9,12 +9,14 @@ import java.io.Reader;
 import java.util.Iterator;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
+import org.apache.camel.InvalidPayloadException;
 import org.apache.camel.dataformat.csv.CsvDataFormat;
 import org.apache.camel.spi.DataFormat;
 import org.apache.camel.support.DefaultExchange;
 import org.apache.camel.support.service.ServiceSupport;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVRecord;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,12 +37,12 @@ public final class FeedCsv extends ServiceSupport implements DataFormat {
 
     /** The stream is passed over: a file is read more than once, so the body must say where it is. */
     @Override
-    public Object unmarshal(Exchange exchange, InputStream stream) {
-        return open(exchange.getMessage().getBody(TextFile.class), exchange.getContext());
+    public Object unmarshal(Exchange exchange, InputStream stream) throws InvalidPayloadException {
+        return open(exchange.getMessage().getMandatoryBody(TextFile.class), exchange.getContext());
     }
 
     @Override
-    public void marshal(Exchange exchange, Object graph, OutputStream stream) {
+    public void marshal(Exchange exchange, @Nullable Object graph, OutputStream stream) {
         throw new UnsupportedOperationException("A feed's files are only read");
     }
 

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.util.Iterator;
+import java.util.Objects;
 import org.apache.commons.csv.CSVException;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVRecord;
@@ -71,9 +72,8 @@ final class Records implements AutoCloseable {
             nextLine = layout.start().number() + next.getParser().getCurrentLineNumber();
             return next.values();
         } catch (UncheckedIOException failure) {
-            throw failure.getCause() instanceof CSVException broken
-                    ? brokenQuoting(broken)
-                    : file.refusal(failure.getCause());
+            IOException cause = Objects.requireNonNull(failure.getCause());
+            throw cause instanceof CSVException broken ? brokenQuoting(broken) : file.refusal(cause);
         }
     }
 

@@ -1,4 +1,4 @@
-/** Column types, and the reading and comparing of their values. A value is held as the text that PostgreSQL prints for it. */
+/** Column types, and the reading and comparing of values. A value is held as the text that PostgreSQL prints for it. */
 @NullMarked
 package dev.dimload.value;
 
