@@ -18,7 +18,18 @@ public final class ColumnType {
     public static final ColumnType UUID = ofCatalog("uuid");
 
     public enum Kind {
-        TEXT, INTEGER, NUMERIC, FLOAT, BOOLEAN, BIT, DATE, TIME, TIMESTAMP, TIMESTAMPTZ, UUID, OTHER
+        TEXT,
+        INTEGER,
+        NUMERIC,
+        FLOAT,
+        BOOLEAN,
+        BIT,
+        DATE,
+        TIME,
+        TIMESTAMP,
+        TIMESTAMPTZ,
+        UUID,
+        OTHER
     }
 
     private final Kind kind;
@@ -71,9 +82,10 @@ public final class ColumnType {
         return switch (kind) {
             case TEXT, OTHER -> size == UNLIMITED || cleaned.length() <= size ? cleaned : fitting(cleaned);
             case INTEGER -> Numbers.integer(cleaned, notation, size, sql);
-            case NUMERIC -> size == UNLIMITED
-                    ? Numbers.numeric(cleaned, notation)
-                    : Numbers.numeric(cleaned, notation, size, scale, sql);
+            case NUMERIC ->
+                size == UNLIMITED
+                        ? Numbers.numeric(cleaned, notation)
+                        : Numbers.numeric(cleaned, notation, size, scale, sql);
             case FLOAT -> Numbers.floating(cleaned, notation, size, sql);
             case BOOLEAN -> Words.truth(cleaned) ? "true" : "false";
             case BIT -> Words.truth(cleaned) ? "1" : "0";
