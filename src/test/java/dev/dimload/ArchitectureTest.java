@@ -22,6 +22,7 @@ class ArchitectureTest {
             "warehouse",
             "ledger",
             "inbox",
+            "load",
             "dimension",
             "fact",
             "route",
