@@ -1,9 +1,9 @@
 package dev.dimload.feed;
 
+import dev.dimload.history.Scd;
 import dev.dimload.value.ColumnType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.dimload.history.Scd;
 
 /**
  * One entry of {@code columns}.
@@ -13,8 +13,19 @@ import dev.dimload.history.Scd;
  * @param scd Type 2 by default; Type 1 in a fact feed
  * @param overwrite null where the feed file does not say, which means all
  */
-public record Column(String name, List<String> from, ColumnType type, Scd scd, @Nullable Overwrite overwrite,
-        List<String> previous, @Nullable String current, boolean optional, @Nullable String placeholder) {
+public record Column(
+        String name,
+        List<String> from,
+        ColumnType type,
+        Scd scd,
+        @Nullable Overwrite overwrite,
+        List<String> previous,
+        @Nullable String current,
+        boolean optional,
+        @Nullable String placeholder) {
 
-    public enum Overwrite { ALL, CURRENT }
+    public enum Overwrite {
+        ALL,
+        CURRENT
+    }
 }

@@ -9,9 +9,20 @@ import org.jspecify.annotations.Nullable;
  * @param key names from {@code columns}, spelled as they are there
  * @param snapshot the files that list every member: no pattern for {@code false}, {@code *} for {@code true}
  */
-public record DimensionFeed(String name, TableName table, List<String> key, List<Column> columns, Intake intake,
-        Effective effective, Globs snapshot, Limit maxDeletes, @Nullable DeleteMarker delete,
-        boolean failOnFixedChange, boolean keyIgnoresCase, SystemColumns system) implements RowFeed {
+public record DimensionFeed(
+        String name,
+        TableName table,
+        List<String> key,
+        List<Column> columns,
+        Intake intake,
+        Effective effective,
+        Globs snapshot,
+        Limit maxDeletes,
+        @Nullable DeleteMarker delete,
+        boolean failOnFixedChange,
+        boolean keyIgnoresCase,
+        SystemColumns system)
+        implements RowFeed {
 
     public record DeleteMarker(String header, List<String> values) {}
 }

@@ -1,6 +1,7 @@
 package dev.dimload.feed;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,9 +10,31 @@ import org.jspecify.annotations.Nullable;
  * @param identity the names under {@code key} or {@code replace}, each a column or a lookup and spelled as it is there
  * @param time a name from {@code columns}
  */
-public record FactFeed(String name, TableName table, Mode mode, List<String> identity, @Nullable String time,
-        List<Column> columns, List<Lookup> lookups, Intake intake) implements RowFeed {
+public record FactFeed(
+        String name,
+        TableName table,
+        Mode mode,
+        List<String> identity,
+        @Nullable String time,
+        List<Column> columns,
+        List<Lookup> lookups,
+        Intake intake)
+        implements RowFeed {
+
+    /** The feeds that it looks up, calendars included. */
+    public List<String> dimensions() {
+        return lookups.stream()
+                .flatMap(lookup ->
+                        lookup.target() instanceof Lookup.OfFeed target ? Stream.of(target.feed()) : Stream.empty())
+                .distinct()
+                .toList();
+    }
 
     /** How rows that come again are known. */
-    public enum Mode { KEY, REPLACE_ALL, REPLACE_SLICES, APPEND }
+    public enum Mode {
+        KEY,
+        REPLACE_ALL,
+        REPLACE_SLICES,
+        APPEND
+    }
 }

@@ -1,8 +1,8 @@
 package dev.dimload.feed;
 
 import dev.dimload.history.Outcome;
-import java.util.Set;
 import java.time.ZoneId;
+import java.util.Set;
 
 /**
  * How a feed takes in rows: the settings that dimensions and facts share.

@@ -5,7 +5,8 @@ import java.math.BigDecimal;
 /** A number of rows, or a share of them in percent. */
 public record Limit(BigDecimal amount, boolean percent) {
     public boolean allows(long count, long total) {
-        BigDecimal allowed = percent ? amount.multiply(BigDecimal.valueOf(total)).movePointLeft(2) : amount;
+        BigDecimal allowed =
+                percent ? amount.multiply(BigDecimal.valueOf(total)).movePointLeft(2) : amount;
         return BigDecimal.valueOf(count).compareTo(allowed) <= 0;
     }
 

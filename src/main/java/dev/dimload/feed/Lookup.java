@@ -13,5 +13,9 @@ public record Lookup(String column, List<String> from, Target target, Missing mi
     /** A table that no feed loads. */
     public record OfTable(TableName table, List<String> key, String surrogate) implements Target {}
 
-    public enum Missing { INFER, UNKNOWN, REJECT }
+    public enum Missing {
+        INFER,
+        UNKNOWN,
+        REJECT
+    }
 }

@@ -10,8 +10,16 @@ import org.jspecify.annotations.Nullable;
  * @param schedule a Quartz cron expression; null polls a folder every second, and leaves a query to {@code load}
  * @param decimal a point or a comma
  */
-public record Source(@Nullable String schedule, Globs include, Duration settle, boolean doneFile, TextFormat text,
-        @Nullable String dateFormat, @Nullable Character decimal, List<String> nulls, @Nullable Query query,
+public record Source(
+        @Nullable String schedule,
+        Globs include,
+        Duration settle,
+        boolean doneFile,
+        TextFormat text,
+        @Nullable String dateFormat,
+        @Nullable Character decimal,
+        List<String> nulls,
+        @Nullable Query query,
         @Nullable String transform) {
 
     /** A null {@code url} means the warehouse. */

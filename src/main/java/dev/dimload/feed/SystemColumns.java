@@ -3,8 +3,8 @@ package dev.dimload.feed;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The {@code system} section.
@@ -13,10 +13,21 @@ import java.util.Optional;
  * @param currentValues empty, or the values for current and for expired
  * @param openEnd null, or the text of a date, a time or {@code infinity}
  */
-public record SystemColumns(Map<Role, String> named, List<String> currentValues, @Nullable String openEnd) {
+public record SystemColumns(
+        Map<Role, String> named,
+        List<String> currentValues,
+        @Nullable String openEnd) {
 
     public enum Role {
-        SURROGATE, VALID_FROM, VALID_TO, CURRENT, INFERRED, CREATED_AT, CREATED_BY, UPDATED_AT, UPDATED_BY;
+        SURROGATE,
+        VALID_FROM,
+        VALID_TO,
+        CURRENT,
+        INFERRED,
+        CREATED_AT,
+        CREATED_BY,
+        UPDATED_AT,
+        UPDATED_BY;
 
         public String label() {
             return name().toLowerCase(Locale.ROOT);

@@ -9,4 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param header the names for a file that has none; empty where the file has its own
  */
-public record TextFormat(@Nullable Character delimiter, List<String> header, int footer, @Nullable Charset encoding) {}
+public record TextFormat(
+        @Nullable Character delimiter,
+        List<String> header,
+        int footer,
+        @Nullable Charset encoding) {}

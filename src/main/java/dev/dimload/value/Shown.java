@@ -1,10 +1,13 @@
 package dev.dimload.value;
 
+import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Values as messages show them. */
 public final class Shown {
     private static final int MAX_LENGTH = 80;
+    private static final int MAX_LISTED = 20;
 
     private Shown() {}
 
@@ -17,6 +20,17 @@ public final class Shown {
         value.codePoints().limit(MAX_LENGTH).forEach(c -> shown.append(visible(c)));
         int length = value.codePointCount(0, value.length());
         return shown + (length > MAX_LENGTH ? "...\" (" + length + " characters)" : "\"");
+    }
+
+    /** Whole and on one line, with invisible characters spelled out. */
+    public static String line(String text) {
+        return text.codePoints().mapToObj(Shown::visible).collect(Collectors.joining());
+    }
+
+    /** The first few, and how many more there are. */
+    public static String list(List<String> values) {
+        String first = values.stream().limit(MAX_LISTED).map(Shown::value).collect(Collectors.joining(", "));
+        return values.size() > MAX_LISTED ? first + " and " + (values.size() - MAX_LISTED) + " more" : first;
     }
 
     private static String visible(int c) {

@@ -1,0 +1,124 @@
+package dev.dimload.history;
+
+import java.time.Instant;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one member's observations in time order, and gives the versions that they make. */
+public final class Fold {
+    private final Rules rules;
+    private final List<Version> versions;
+    private final BitSet changed = new BitSet();
+
+    /** Starts from versions that stay as they are, but for the end of the newest and the member-wide columns. */
+    public Fold(Rules rules, List<Version> start) {
+        this.rules = rules;
+        this.versions = Version.real(start);
+    }
+
+    public Verdict observe(Observation observation) {
+        if (observation.isGone()) {
+            Verdict verdict = Verdict.of(outcomeOfGone(observation));
+            if (isAlive()) {
+                closeNewest(observation.at());
+            }
+            return verdict;
+        }
+        if (versions.isEmpty()) {
+            versions.add(first(rules, observation));
+            return Verdict.of(Outcome.NEW);
+        }
+        Version newest = newest();
+        Comparison comparison = new Comparison(rules, newest, observation);
+        Values after = comparison.after();
+        for (Attribute attribute : rules.attributes()) {
+            if (!Objects.equals(newest.values().get(attribute.slot()), after.get(attribute.slot()))) {
+                changed.set(attribute.slot());
+            }
+        }
+        if (comparison.startsVersion()) {
+            closeNewest(observation.at());
+            versions.add(opened(rules, after, observation.at()));
+        } else {
+            versions.set(versions.size() - 1, newest.with(after));
+        }
+        return comparison.verdict();
+    }
+
+    /** The verdict that an observation would get, after the one that it corrects if there is one. Changes nothing. */
+    Verdict judge(@Nullable Observation corrected, Observation observation) {
+        Fold trial = new Fold(rules, versions.isEmpty() ? List.of() : List.of(newest()));
+        if (corrected != null) {
+            trial.observe(corrected);
+        }
+        return trial.observe(observation);
+    }
+
+    public List<Version> versions() {
+        if (changed.isEmpty() || versions.size() == 1) {
+            return versions;
+        }
+        Values latest = newest().values();
+        return versions.stream()
+                .map(version -> version.with(spread(latest, version.values())))
+                .toList();
+    }
+
+    /** The version that a member's first observation makes. */
+    public static Version first(Rules rules, Observation observation) {
+        Values values = observation.values();
+        if (rules.fields().size() > rules.observedWidth()) {
+            @Nullable String[] slots = values.copy(rules.width());
+            for (Attribute attribute : rules.attributes()) {
+                if (attribute.scd() == Scd.TYPE_6) {
+                    attribute.derived().forEach(current -> slots[current.slot()] = slots[attribute.slot()]);
+                }
+            }
+            values = new Values(slots);
+        }
+        return opened(rules, values, observation.at());
+    }
+
+    private Values spread(Values latest, Values older) {
+        @Nullable String[] slots = older.copy(rules.width());
+        for (Attribute attribute : rules.attributes()) {
+            // A sealed version may hold a Type 0 value of its own, which stays.
+            boolean kept = attribute.scd() == Scd.TYPE_0 && older.get(attribute.slot()) != null;
+            if (changed.get(attribute.slot()) && !kept) {
+                attribute.memberWide().forEach(field -> slots[field.slot()] = latest.get(field.slot()));
+            }
+        }
+        return new Values(slots);
+    }
+
+    private Outcome outcomeOfGone(Observation observation) {
+        if (observation.kind() == Observation.Kind.DELETED) {
+            return Outcome.DELETED;
+        }
+        return isAlive() ? Outcome.RETIRED : Outcome.UNCHANGED;
+    }
+
+    private static Version opened(Rules rules, Values values, Instant at) {
+        return new Version(
+                Version.NO_ID, null, values, new Period(rules.validity().start(at), null, true), false);
+    }
+
+    private void closeNewest(Instant at) {
+        Version newest = newest();
+        if (newest.period().to() == null) {
+            versions.set(
+                    versions.size() - 1,
+                    newest.with(newest.period().closedAt(rules.validity().end(at))));
+        }
+    }
+
+    private boolean isAlive() {
+        return !versions.isEmpty() && newest().period().current();
+    }
+
+    private Version newest() {
+        return versions.get(versions.size() - 1);
+    }
+}

@@ -1,0 +1,72 @@
+package dev.dimload.history;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** What a member's stored observations say up to some time: whether it is there, and each column's last value. */
+record Known(boolean present, Values values) {
+
+    static Known from(List<Version> sealed) {
+        if (sealed.isEmpty()) {
+            return new Known(false, Values.NONE);
+        }
+        Version newest = sealed.get(sealed.size() - 1);
+        return new Known(newest.period().current(), newest.values());
+    }
+
+    Known after(Observation observation) {
+        if (observation.isGone()) {
+            return new Known(false, values);
+        }
+        if (observation.coverage().absent().isEmpty()) {
+            return new Known(true, observation.values());
+        }
+        @Nullable
+        String[] slots = observation.values().copy(observation.values().size());
+        observation.coverage().absent().forEach(slot -> slots[slot] = values.get(slot));
+        return new Known(true, new Values(slots));
+    }
+
+    /** With the Type 0 and rider values of an observation, which the table need not show. */
+    Known withHiddenValuesOf(Observation observation, Rules rules) {
+        @Nullable String[] slots = values.copy(rules.width());
+        for (Attribute attribute : rules.attributes()) {
+            boolean hidden =
+                    attribute.scd() == Scd.NONE || (attribute.scd() == Scd.TYPE_0 && slots[attribute.slot()] != null);
+            if (hidden && !observation.isGone() && observation.coverage().carries(attribute.slot())) {
+                slots[attribute.slot()] = observation.values().get(attribute.slot());
+            }
+        }
+        return new Known(present, new Values(slots));
+    }
+
+    boolean sameAs(Known other, Rules rules) {
+        return present == other.present
+                && rules.attributes().stream()
+                        .allMatch(attribute -> attribute.field().same(values, other.values));
+    }
+
+    boolean explains(Observation observation, Rules rules, Predicate<Scd> kinds) {
+        return observation.isGone() ? !present : present && rules.agrees(observation, values, kinds);
+    }
+
+    /** The observation that a sighting stands for, with this being known at its time. */
+    Observation spellOut(Sighting sighting, Rules rules) {
+        Instant at = requireNonNull(sighting.at());
+        if (!present) {
+            return new Observation(at, Observation.Kind.UNLISTED, values, Coverage.WHOLE, sighting.arrival());
+        }
+        @Nullable String[] slots = values.copy(rules.observedWidth());
+        Values riders = sighting.riders();
+        for (int i = 0; riders != null && i < riders.size(); i++) {
+            slots[rules.firstRider() + i] = riders.get(i);
+        }
+        sighting.coverage().absent().forEach(slot -> slots[slot] = null);
+        return new Observation(
+                at, Observation.Kind.PRESENT, new Values(slots), sighting.coverage(), sighting.arrival());
+    }
+}

@@ -1,0 +1,42 @@
+package dev.dimload.history;
+
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** At this time, this member had these values, or was gone. One that says it was gone holds only the key. */
+public record Observation(Instant at, Kind kind, Values values, Coverage coverage, Arrival arrival) {
+
+    public enum Kind {
+        PRESENT,
+        /** Listed by a snapshot with a time from before its deletion, and so dated by the file. */
+        RETURNED,
+        /** A row with the delete marker. */
+        DELETED,
+        /** Missing from a snapshot. */
+        UNLISTED
+    }
+
+    public boolean isGone() {
+        return kind == Kind.DELETED || kind == Kind.UNLISTED;
+    }
+
+    Observation returningAt(Instant time) {
+        return new Observation(time, Kind.RETURNED, values, coverage, arrival);
+    }
+
+    /** As a correction of another: a column that this one lacks keeps what the other said. */
+    Observation correcting(Observation other) {
+        if (isGone() || other.isGone()) {
+            return this;
+        }
+        @Nullable String[] merged = values.copy(values.size());
+        Set<Integer> absent = new HashSet<>(coverage.absent());
+        absent.forEach(slot -> merged[slot] = other.values.get(slot));
+        absent.retainAll(other.coverage.absent());
+        Set<Integer> fills = new HashSet<>(coverage.fills());
+        fills.addAll(other.coverage.fills());
+        return new Observation(at, kind, new Values(merged), new Coverage(absent, fills), arrival);
+    }
+}

@@ -1,0 +1,63 @@
+package dev.dimload.history;
+
+import java.util.List;
+import java.util.function.Predicate;
+
+/**
+ * How one dimension keeps history. Slots run: key, compared attributes, riders, derived columns, audit columns. A
+ * rider is a column with {@code scd: none}.
+ *
+ * @param fields every slot but the audit columns
+ * @param width the number of slots, audit columns included
+ * @param validity how finely the table dates its versions
+ */
+public record Rules(Key key, List<Attribute> attributes, List<Field> fields, int width, Validity validity) {
+
+    /** The slots that an observation has. */
+    public int observedWidth() {
+        return key.fields().size() + attributes.size();
+    }
+
+    public int firstRider() {
+        int slot = observedWidth();
+        while (slot > key.fields().size()
+                && attributes.get(slot - key.fields().size() - 1).scd() == Scd.NONE) {
+            slot--;
+        }
+        return slot;
+    }
+
+    public boolean hasRiders() {
+        return firstRider() < observedWidth();
+    }
+
+    public Values riders(Values row) {
+        return row.range(firstRider(), observedWidth());
+    }
+
+    /** Whether a row can be unchanged and yet hold values that the table does not show. */
+    public boolean hidesValues() {
+        return hasRiders() || attributes.stream().anyMatch(attribute -> attribute.scd() == Scd.TYPE_0);
+    }
+
+    boolean sameVersion(Values one, Values other) {
+        for (Attribute attribute : attributes) {
+            if (attribute.scd().startsVersions() && !attribute.field().same(one, other)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Whether the observation agrees with these values in every column of these kinds that it carries. */
+    boolean agrees(Observation observation, Values values, Predicate<Scd> kinds) {
+        for (Attribute attribute : attributes) {
+            if (kinds.test(attribute.scd())
+                    && observation.coverage().carries(attribute.slot())
+                    && !attribute.field().same(observation.values(), values)) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

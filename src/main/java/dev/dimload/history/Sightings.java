@@ -1,0 +1,71 @@
+package dev.dimload.history;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A feed's sightings, by time. */
+public final class Sightings {
+    private static final Comparator<Sighting> WINNER_FIRST = Comparator.comparing(Sighting::arrival)
+            .thenComparing(sighting -> sighting.members() != null)
+            .reversed();
+
+    private final NavigableMap<Instant, List<Sighting>> byTime = new TreeMap<>();
+    private final List<Sighting> repeats = new ArrayList<>();
+
+    public void add(Sighting sighting) {
+        List<Sighting> peers =
+                sighting.at() == null ? repeats : byTime.computeIfAbsent(sighting.at(), at -> new ArrayList<>());
+        peers.add(sighting);
+        peers.sort(WINNER_FIRST);
+    }
+
+    /** The member's sightings strictly between two times, in time order, and one for each time. */
+    Iterator<Sighting> between(Member member, Instant after, Instant before) {
+        Iterator<List<Sighting>> times =
+                byTime.subMap(after, false, before, false).values().iterator();
+        return Stream.iterate(next(times, member), Objects::nonNull, last -> next(times, member))
+                .iterator();
+    }
+
+    @Nullable
+    Sighting at(Member member, Instant time) {
+        return winner(byTime.getOrDefault(time, List.of()), member);
+    }
+
+    @Nullable
+    Instant latest(Member member) {
+        Sighting latest = next(byTime.descendingMap().values().iterator(), member);
+        return latest == null ? null : latest.at();
+    }
+
+    boolean repeatedAfter(Member member, Arrival arrival) {
+        return repeats.stream()
+                .takeWhile(repeat -> repeat.arrival().isAfter(arrival))
+                .anyMatch(repeat -> repeat.includes(member));
+    }
+
+    private static @Nullable Sighting next(Iterator<List<Sighting>> times, Member member) {
+        Sighting found = null;
+        while (found == null && times.hasNext()) {
+            found = winner(times.next(), member);
+        }
+        return found;
+    }
+
+    private static @Nullable Sighting winner(List<Sighting> peers, Member member) {
+        for (Sighting sighting : peers) {
+            if (sighting.includes(member)) {
+                return sighting;
+            }
+        }
+        return null;
+    }
+}

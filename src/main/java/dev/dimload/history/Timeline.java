@@ -1,0 +1,213 @@
+package dev.dimload.history;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The general path: puts a file's rows for one member among its stored observations, and folds them all again.
+ *
+ * <p>A sighting means "as the stored observation before it". So where a late row would change that meaning, the
+ * sighting is first spelled out as an observation. That is how A, A and a late B give A, B, A.
+ */
+public final class Timeline {
+    private static final Predicate<Scd> EVERY = scd -> true;
+    private static final Predicate<Scd> COMPARED = scd -> scd != Scd.NONE;
+
+    private final Rules rules;
+    private final Member member;
+    private final Sightings sightings;
+    private final Predicate<Plan.Sighted> maySight;
+    private final Past past;
+    private final Fold fold;
+    private final List<Observation> remembered = new ArrayList<>();
+    private final List<Plan.Sighted> sighted = new ArrayList<>();
+    private final Deque<Observation> ahead;
+    private Instant reached;
+    private Known knownBefore;
+    private Known knownNow;
+    private @Nullable Observation last;
+
+    /** {@code maySight} tells which sightings are cheaper than journal entries in this load. */
+    public Timeline(Rules rules, Member member, Sightings sightings, Predicate<Plan.Sighted> maySight) {
+        this.rules = rules;
+        this.member = member;
+        this.sightings = sightings;
+        this.maySight = member.numbers().isEmpty() ? any -> false : maySight;
+        Past replayed = Past.of(rules, member);
+        boolean replays = rules.validity().isKept() && replayed.gives(member.rows(), rules);
+        this.past = replays ? replayed : replayed.sealedWhole(member.rows(), sightings.latest(member));
+        this.fold = new Fold(rules, past.sealed());
+        this.ahead = new ArrayDeque<>(past.observations().values());
+        this.reached = past.sealedUntil();
+        Known known = Known.from(past.sealed());
+        if (!replays && known.present() && !replayed.observations().isEmpty()) {
+            known = known.withHiddenValuesOf(replayed.observations().lastEntry().getValue(), rules);
+        }
+        this.knownBefore = known;
+        this.knownNow = known;
+    }
+
+    /** For a snapshot whose rows carry their own times: a member listed with a time from before its deletion returns now. */
+    public List<Observation> redate(List<Observation> rows, Instant fileTime) {
+        Instant gone = past.observations().descendingMap().values().stream()
+                .filter(observation -> observation.kind() != Observation.Kind.PRESENT)
+                .map(Observation::at)
+                .findFirst()
+                .orElse(past.sealed().isEmpty() || knownBefore.present() ? Instant.MIN : past.sealedUntil());
+        Observation newest = rows.get(rows.size() - 1);
+        if (newest.at().isAfter(gone) || gone.isAfter(fileTime) || rows.stream().anyMatch(Observation::isGone)) {
+            return rows;
+        }
+        List<Observation> redated = new ArrayList<>(rows);
+        redated.set(rows.size() - 1, newest.returningAt(fileTime));
+        return redated;
+    }
+
+    /** Takes rows in time order, no two with one time. Call it once. */
+    public Plan add(List<Observation> rows) {
+        List<Verdict> verdicts = new ArrayList<>();
+        for (Observation row : rows) {
+            if (row.at().isBefore(past.sealedUntil())) {
+                verdicts.add(beforeSeal(row));
+            } else {
+                replayUntil(row.at());
+                verdicts.add(take(row));
+            }
+        }
+        if (remembered.isEmpty()) {
+            return new Plan(verdicts, List.of(), List.of(), sighted, Plan.Strays.NOWHERE);
+        }
+        replayUntil(Instant.MAX);
+        List<Version> versions = fold.versions();
+        return new Plan(
+                Plan.fillingPlaceholder(member.rows(), verdicts),
+                Diff.between(rules, member.rows(), versions),
+                remembered,
+                sighted,
+                Plan.Strays.of(rules, requireNonNull(last), versions));
+    }
+
+    private void replayUntil(Instant time) {
+        while (!ahead.isEmpty() && ahead.element().at().isBefore(time)) {
+            Observation stored = ahead.remove();
+            spellOutSightingsUntil(stored.at());
+            knownBefore = knownBefore.after(stored);
+            observe(stored);
+        }
+        spellOutSightingsUntil(time);
+    }
+
+    private void spellOutSightingsUntil(Instant time) {
+        if (!remembered.isEmpty() && !knownBefore.sameAs(knownNow, rules)) {
+            Iterator<Sighting> between = sightings.between(member, reached, time);
+            while (!knownBefore.sameAs(knownNow, rules) && between.hasNext()) {
+                keepMeaning(between.next());
+            }
+        }
+        reached = time;
+    }
+
+    private void keepMeaning(Sighting sighting) {
+        Observation meant = knownBefore.spellOut(sighting, rules);
+        if (!knownNow.explains(meant, rules, sighting.riders() == null ? EVERY : COMPARED)) {
+            remembered.add(meant);
+            observe(meant);
+        }
+    }
+
+    private Verdict take(Observation row) {
+        Sighting sighting = sightings.at(member, row.at());
+        if (!ahead.isEmpty() && ahead.element().at().equals(row.at())) {
+            return correct(ahead.remove(), sighting, row);
+        }
+        if (sighting != null && sighting.arrival().isAfter(row.arrival())) {
+            keepMeaning(sighting);
+            return outranked(row);
+        }
+        if (needsNoEntry(row)) {
+            return fold.judge(null, row);
+        }
+        remembered.add(row);
+        return observe(row);
+    }
+
+    private Verdict correct(Observation stored, @Nullable Sighting confirmation, Observation row) {
+        knownBefore = knownBefore.after(stored);
+        if (stored.arrival().isAfter(row.arrival())
+                || (confirmation != null && confirmation.arrival().isAfter(row.arrival()))
+                || (ahead.isEmpty() && sightings.repeatedAfter(member, row.arrival()))) {
+            observe(stored);
+            return outranked(row);
+        }
+        Observation correction = row.correcting(stored);
+        Verdict verdict = fold.judge(stored, correction);
+        boolean repeats = stored.coverage().equals(correction.coverage())
+                && knownNow.after(stored).explains(correction, rules, EVERY);
+        if (repeats && !row.isGone() && (sight(row.at(), null) || (ahead.isEmpty() && sight(null, null)))) {
+            observe(stored);
+        } else {
+            remembered.add(correction);
+            observe(correction);
+        }
+        return verdict;
+    }
+
+    /** Whether the row says nothing new, and a sighting, or the snapshot that it came in, is record enough. */
+    private boolean needsNoEntry(Observation row) {
+        if (row.kind() == Observation.Kind.DELETED || !knownNow.explains(row, rules, COMPARED)) {
+            return false;
+        }
+        if (row.kind() != Observation.Kind.PRESENT) {
+            return true;
+        }
+        return sight(row.at(), knownNow.explains(row, rules, EVERY) ? null : rules.riders(row.values()));
+    }
+
+    private boolean sight(@Nullable Instant at, @Nullable Values riders) {
+        Plan.Sighted sighting = new Plan.Sighted(at, riders);
+        return maySight.test(sighting) && sighted.add(sighting);
+    }
+
+    private Verdict observe(Observation observation) {
+        knownNow = knownNow.after(observation);
+        last = observation;
+        return fold.observe(observation);
+    }
+
+    /** A repaired file's row gives way to one for the same time that arrived after the file first did. */
+    private static Verdict outranked(Observation row) {
+        return Verdict.of(row.kind() == Observation.Kind.DELETED ? Outcome.DELETED : Outcome.UNCHANGED);
+    }
+
+    private Verdict beforeSeal(Observation row) {
+        if (row.kind() == Observation.Kind.UNLISTED
+                || (row.isGone() && !Known.from(past.sealed()).present())) {
+            return outranked(row);
+        }
+        List<Version> open = past.sealed().stream()
+                .skip(Math.max(0, past.sealed().size() - 1))
+                .map(newest -> newest.with(new Period(null, null, true)))
+                .toList();
+        Verdict verdict = new Fold(rules, open).observe(row);
+        if (verdict.outcome() == Outcome.UNCHANGED) {
+            return verdict;
+        }
+        String reason = rules.validity().isKept()
+                ? "the member's history is sealed up to %s, as dimload did not write it under today's rules"
+                : "the member was last seen at %s, and the table has no validity columns to place an older row";
+        return new Verdict(
+                Outcome.REJECTED,
+                verdict.changes(),
+                List.of(),
+                "is dated " + row.at() + ", but " + reason.formatted(past.sealedUntil())
+                        + "; leave the row out or give it a later time");
+    }
+}

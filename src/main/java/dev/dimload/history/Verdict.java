@@ -1,0 +1,29 @@
+package dev.dimload.history;
+
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one observation meant for its member.
+ *
+ * @param fixed its attempts to change a Type 0 value
+ * @param reason why it is rejected
+ */
+public record Verdict(
+        Outcome outcome,
+        List<Difference> changes,
+        List<Difference> fixed,
+        @Nullable String reason) {
+    private static final List<Verdict> PLAIN = Arrays.stream(Outcome.values())
+            .map(outcome -> new Verdict(outcome, List.of(), List.of(), null))
+            .toList();
+
+    public static Verdict of(Outcome outcome) {
+        return PLAIN.get(outcome.ordinal());
+    }
+
+    Verdict as(Outcome other) {
+        return new Verdict(other, changes, fixed, reason);
+    }
+}

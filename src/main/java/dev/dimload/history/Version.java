@@ -1,0 +1,43 @@
+package dev.dimload.history;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One row of a dimension table.
+ *
+ * @param id the surrogate key, or {@link #NO_ID}
+ * @param address where the row lies during this transaction; null for a row that is not stored yet
+ */
+public record Version(long id, @Nullable String address, Values values, Period period, boolean inferred) {
+    public static final long NO_ID = Long.MIN_VALUE;
+
+    /** Ends with the version that a new observation is compared with. */
+    static final Comparator<Version> NEWEST_LAST = Comparator.<Version, Boolean>comparing(
+                    version -> version.period().current())
+            .thenComparing(version -> !version.period().isEmpty())
+            .thenComparing(version -> version.period().start())
+            .thenComparingLong(Version::id);
+
+    public Version with(Values other) {
+        return new Version(id, address, other, period, inferred);
+    }
+
+    public Version with(Period other) {
+        return new Version(id, address, values, other, inferred);
+    }
+
+    public Version withId(long other) {
+        return new Version(other, address, values, period, inferred);
+    }
+
+    /** A member's rows without its placeholder, the newest last. */
+    static List<Version> real(List<Version> rows) {
+        List<Version> real = new ArrayList<>(rows);
+        real.removeIf(Version::inferred);
+        real.sort(NEWEST_LAST);
+        return real;
+    }
+}
