@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.Driver;
 
 /** The warehouse of a home. Nothing is started or contacted until the first connection is asked for. */
 public final class Database implements AutoCloseable {
@@ -56,6 +57,12 @@ public final class Database implements AutoCloseable {
         } catch (SQLException e) {
             throw abandon(connection, e);
         }
+    }
+
+    /** A plain connection to some other PostgreSQL, whose URL is written as the warehouse's is. */
+    public static Connection connectTo(String url) throws SQLException {
+        DatabaseUrl parsed = DatabaseUrl.parse(url, Map.of());
+        return new Driver().connect(parsed.jdbcUrl(), parsed.driverProperties());
     }
 
     /** Ends a pooled connection's session, and with it its locks. Call it instead of, or before, closing. */

@@ -1,0 +1,138 @@
+package dev.dimload.warehouse;
+
+import dev.dimload.history.Values;
+import dev.dimload.value.ColumnType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds a table's rows for a chunk of keys in one query. Where no index serves the key, the first chunk scans the
+ * table and later ones use an indexed temporary copy, so that the work never grows with rows times chunks.
+ */
+public final class KeyProbe {
+    private static final AtomicLong COPIES = new AtomicLong();
+
+    private final Session session;
+    private final Table table;
+    private final List<TableColumn> key;
+    private final boolean ignoresCase;
+    private final List<String> selected;
+    private final String condition;
+    private final boolean indexed;
+    private boolean scanned;
+    private @Nullable String copy;
+
+    /** {@code selected} and {@code condition} are SQL over the table as {@code t}. */
+    public KeyProbe(
+            Session session,
+            Table table,
+            List<TableColumn> key,
+            boolean ignoresCase,
+            List<String> selected,
+            String condition) {
+        this.session = session;
+        this.table = table;
+        this.key = key;
+        this.ignoresCase = ignoresCase;
+        this.selected = selected;
+        this.condition = condition;
+        this.indexed = table.isIndexedOn(key, ignoresCase);
+    }
+
+    /** The statement that creates the index that this probe can use. */
+    public static String indexFor(Table table, List<TableColumn> key, boolean ignoresCase) {
+        return "create index on %s (%s)"
+                .formatted(
+                        table.sql(),
+                        Sql.list(
+                                key,
+                                column -> folds(column, ignoresCase) ? "lower(" + column.sql() + ")" : column.sql()));
+    }
+
+    /** A column of the relation {@code t}, in the form in which keys are compared. */
+    public static String comparable(TableColumn column, boolean ignoresCase) {
+        return folds(column, ignoresCase) ? "lower(rtrim(t." + column.sql() + "))" : "t." + column.sql();
+    }
+
+    static boolean folds(TableColumn column, boolean ignoresCase) {
+        return ignoresCase && column.type().kind() == ColumnType.Kind.TEXT;
+    }
+
+    /** For each key, the selected cells of its rows. A key's parts are the first values of its {@link Values}. */
+    public List<List<@Nullable String[]>> find(List<Values> keys) {
+        List<List<@Nullable String[]>> found = new ArrayList<>(keys.size());
+        keys.forEach(any -> found.add(new ArrayList<>(1)));
+        if (!keys.isEmpty()) {
+            List<@Nullable String[]> parts =
+                    keys.stream().map(values -> values.copy(key.size())).toList();
+            int count = selected.size();
+            session.list(
+                    query(),
+                    row -> found.get(row.getInt(count + 1) - 1).add(Results.cells(row, count)),
+                    Sql.arrays(parts, IntStream.range(0, key.size())).toArray());
+        }
+        return found;
+    }
+
+    /** Brings rows that were added to the table into the temporary copy, if there is one. */
+    public void added(String rows, Object... parameters) {
+        if (copy != null) {
+            session.update("insert into " + copy + " " + copiedRows() + " and " + rows, parameters);
+        }
+    }
+
+    /** Forgets the temporary copy, after others may have added rows. */
+    public void refresh() {
+        copy = null;
+    }
+
+    private String query() {
+        String keys = Sql.unnest(key.size());
+        String cells = String.join(", ", selected);
+        if (indexed) {
+            // "offset 0" keeps this one index probe a key, however stale the table's statistics are.
+            return "select t.*, u.n from %s, lateral (select %s from %s t where %s and %s offset 0) t"
+                    .formatted(keys, cells, table.sql(), matching(this::indexedPart), condition);
+        }
+        if (!scanned) {
+            scanned = true;
+            return "select %s, u.n from %s join %s t on %s where %s"
+                    .formatted(cells, keys, table.sql(), matching(i -> comparable(key.get(i), ignoresCase)), condition);
+        }
+        if (copy == null) {
+            copy = "pg_temp.dimload_keys_" + COPIES.incrementAndGet();
+            session.update("create temp table " + copy + " on commit drop as " + copiedRows());
+            session.update("create index on " + copy + " (" + Sql.numbered(key.size(), i -> "k" + i, ", ") + ")");
+        }
+        return "select t.*, u.n from %s, lateral (select %s from %s t where %s offset 0) t"
+                .formatted(keys, Sql.numbered(selected.size(), i -> "s" + i, ", "), copy, matching(i -> "t.k" + i));
+    }
+
+    private String indexedPart(int part) {
+        TableColumn column = key.get(part);
+        return folds(column, ignoresCase) ? "lower(t." + column.sql() + ")" : "t." + column.sql();
+    }
+
+    private String matching(IntFunction<String> stored) {
+        return Sql.numbered(
+                key.size(),
+                i -> stored.apply(i) + " = "
+                        + (folds(key.get(i), ignoresCase)
+                                ? "lower(u.c" + i + ")"
+                                : key.get(i).cast("u.c" + i)),
+                " and ");
+    }
+
+    private String copiedRows() {
+        return "select %s, %s from %s t where %s"
+                .formatted(
+                        Sql.numbered(key.size(), i -> comparable(key.get(i), ignoresCase) + " as k" + i, ", "),
+                        Sql.numbered(selected.size(), i -> selected.get(i) + " as s" + i, ", "),
+                        table.sql(),
+                        condition);
+    }
+}

@@ -1,0 +1,49 @@
+package dev.dimload.warehouse;
+
+import com.dynatrace.hash4j.hashing.Hashing;
+import dev.dimload.feed.TableName;
+import java.util.Collection;
+import java.util.Locale;
+
+/**
+ * Advisory locks that last to the end of the transaction. Everyone takes them in one order, so none can deadlock: the
+ * feed (see {@link Session#lockFeed}), dimension tables by name, fact tables by name, and last the lock for additions.
+ */
+public final class Locks {
+    private Locks() {}
+
+    public static void writeDimension(Session session, TableName table) {
+        session.update("select pg_advisory_xact_lock(?)", key("dimension " + plain(table.name())));
+    }
+
+    /** Fact loads share their dimensions, so that they run side by side. */
+    public static void readDimensions(Session session, Collection<TableName> tables) {
+        tables.stream()
+                .map(table -> plain(table.name()))
+                .sorted()
+                .distinct()
+                .forEach(name -> session.update("select pg_advisory_xact_lock_shared(?)", key("dimension " + name)));
+    }
+
+    public static void writeFacts(Session session, Collection<TableName> tables) {
+        tables.stream()
+                .map(table -> plain(table.name()))
+                .sorted()
+                .distinct()
+                .forEach(name -> session.update("select pg_advisory_xact_lock(?)", key("fact " + name)));
+    }
+
+    /** For adding to what others share: a placeholder, a calendar's days, a schema. Its holder waits for no other lock. */
+    public static void addShared(Session session) {
+        session.update("select pg_advisory_xact_lock(?)", key("additions"));
+    }
+
+    static long key(String name) {
+        return Hashing.komihash5_0().hashCharsToLong("dimload " + name);
+    }
+
+    // Without the schema, which one feed file may spell out and another leave to the search path.
+    private static String plain(String name) {
+        return name.toLowerCase(Locale.ROOT);
+    }
+}

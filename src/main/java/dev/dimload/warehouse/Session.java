@@ -1,0 +1,193 @@
+package dev.dimload.warehouse;
+
+import dev.dimload.problem.Problem;
+import dev.dimload.warehouse.server.Database;
+import dev.dimload.warehouse.server.SqlProblems;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyIn;
+import org.postgresql.copy.CopyOut;
+
+/** One connection, always inside a transaction. Whatever fails is thrown as a {@link Problem}. */
+public final class Session implements AutoCloseable {
+    private static final int FETCH_SIZE = 10_000;
+
+    private final Database database;
+    private final Connection connection;
+    private boolean holdsFeedLock;
+
+    /** Reads the row that a result set stands on. */
+    public interface RowReader<T> {
+        T read(ResultSet row) throws SQLException;
+    }
+
+    private interface Work<T> {
+        T run() throws SQLException;
+    }
+
+    public Session(Database database) {
+        this.database = database;
+        this.connection = database.connection();
+    }
+
+    public Connection connection() {
+        return connection;
+    }
+
+    public long update(String sql, @Nullable Object... parameters) {
+        return explained(() -> {
+            try (PreparedStatement statement = prepare(sql, parameters)) {
+                return statement.execute() ? 0 : statement.getLargeUpdateCount();
+            }
+        });
+    }
+
+    public <T> List<T> list(String sql, RowReader<T> reader, @Nullable Object... parameters) {
+        return explained(() -> {
+            try (PreparedStatement statement = prepare(sql, parameters);
+                    ResultSet rows = statement.executeQuery()) {
+                List<T> all = new ArrayList<>();
+                while (rows.next()) {
+                    all.add(reader.read(rows));
+                }
+                return all;
+            }
+        });
+    }
+
+    public <T> Optional<T> first(String sql, RowReader<T> reader, @Nullable Object... parameters) {
+        return list(sql, reader, parameters).stream().findFirst();
+    }
+
+    public long number(String sql, @Nullable Object... parameters) {
+        return list(sql, row -> row.getLong(1), parameters).get(0);
+    }
+
+    public boolean exists(String sql, @Nullable Object... parameters) {
+        return list("select exists (" + sql + ")", row -> row.getBoolean(1), parameters)
+                .get(0);
+    }
+
+    /** Streams a result of any size, as it stood at this call. Other statements may run while it is read. */
+    public <T> Iterator<T> cursor(String sql, RowReader<T> reader, @Nullable Object... parameters) {
+        ResultSet rows = explained(() -> {
+            PreparedStatement statement = prepare(sql, parameters);
+            statement.setFetchSize(FETCH_SIZE);
+            statement.closeOnCompletion();
+            return statement.executeQuery();
+        });
+        return new Pulled<>(() -> explained(() -> {
+            if (rows.next()) {
+                return Optional.of(reader.read(rows));
+            }
+            rows.close();
+            return Optional.empty();
+        }));
+    }
+
+    public void copyIn(String sql, CopyText text) {
+        explained(() -> {
+            CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(sql);
+            text.writeTo(copy);
+            return copy.endCopy();
+        });
+    }
+
+    /** Gives each row as a line of COPY's text format, with its line end. */
+    public void copyOut(String query, Consumer<byte[]> lines) {
+        explained(() -> {
+            CopyOut copy = connection.unwrap(PGConnection.class).getCopyAPI().copyOut("copy (" + query + ") to stdout");
+            for (byte[] line = copy.readFromCopy(); line != null; line = copy.readFromCopy()) {
+                lines.accept(line);
+            }
+            return copy;
+        });
+    }
+
+    /** Waits for the feed, and holds it across transactions until this session closes. */
+    public void lockFeed(String feed) {
+        if (!holdsFeedLock) {
+            holdsFeedLock = true;
+            update("select pg_advisory_lock(?)", Locks.key("feed " + feed));
+        }
+    }
+
+    /** For this transaction: batches find their rows by index or address, and are planned anew as the table grows. */
+    public void tuneForBatches() {
+        update("""
+                select set_config('plan_cache_mode', 'force_custom_plan', true), set_config('random_page_cost', '1', true),
+                       set_config('work_mem', '64MB', true), set_config('maintenance_work_mem', '256MB', true)""");
+    }
+
+    public void commit() {
+        explained(() -> {
+            connection.commit();
+            return connection;
+        });
+    }
+
+    public void rollback() {
+        explained(() -> {
+            connection.rollback();
+            return connection;
+        });
+    }
+
+    /** Stops the statement in hand. Another thread may call it. */
+    public void cancel() {
+        try {
+            connection.unwrap(PGConnection.class).cancelQuery();
+        } catch (SQLException closed) {
+            // Then there is nothing left to cancel.
+        }
+    }
+
+    /** Rolls back what is not committed. A connection that may still hold a lock never returns to the pool. */
+    @Override
+    public void close() {
+        try {
+            connection.rollback();
+            if (holdsFeedLock) {
+                update("select pg_advisory_unlock_all()");
+                connection.commit();
+            }
+            connection.close();
+        } catch (SQLException | Problem broken) {
+            database.discard(connection);
+        }
+    }
+
+    private PreparedStatement prepare(String sql, @Nullable Object... parameters) throws SQLException {
+        PreparedStatement statement = connection.prepareStatement(sql);
+        for (int i = 0; i < parameters.length; i++) {
+            Object parameter = parameters[i];
+            if (parameter instanceof Instant time) {
+                parameter = time.atOffset(ZoneOffset.UTC);
+            } else if (parameter instanceof Collection<?> texts) {
+                parameter = texts.toArray(new String[0]);
+            }
+            statement.setObject(i + 1, parameter);
+        }
+        return statement;
+    }
+
+    private static <T> T explained(Work<T> work) {
+        try {
+            return work.run();
+        } catch (SQLException e) {
+            throw SqlProblems.explain(e);
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package dev.dimload.warehouse;
+
+import dev.dimload.value.ColumnType;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A date or timestamp column, read and written as instants. One with no offset holds the feed's local time. */
+public final class TimeColumn {
+    private static final Pattern DIGITS = Pattern.compile("\\((\\d)\\)");
+    private static final DateTimeFormatter LOCAL =
+            DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT);
+    private static final int CACHED = 4096;
+
+    private final TableColumn column;
+    private final ZoneId zone;
+    private final int nanosPerStep;
+    // Most rows share their times with many others, and converting them is what a row would spend most on.
+    private final Map<String, Instant> read = new HashMap<>();
+    private final Map<Instant, String> written = new HashMap<>();
+
+    public TimeColumn(TableColumn column, ZoneId zone) {
+        this.column = column;
+        this.zone = column.type().kind() == ColumnType.Kind.TIMESTAMPTZ ? ZoneOffset.UTC : zone;
+        Matcher digits = DIGITS.matcher(column.type().sql());
+        this.nanosPerStep = (int) Math.pow(10, 9 - (digits.find() ? Integer.parseInt(digits.group(1)) : 6));
+    }
+
+    public static boolean fits(TableColumn column) {
+        return switch (column.type().kind()) {
+            case DATE, TIMESTAMP, TIMESTAMPTZ -> true;
+            default -> false;
+        };
+    }
+
+    /** SQL for the instant that {@link #read} gives for this column of the relation {@code t}. */
+    public static String instantSql(TableColumn column, ZoneId zone) {
+        if (column.type().kind() == ColumnType.Kind.TIMESTAMPTZ) {
+            return "t." + column.sql();
+        }
+        // PostgreSQL would read an offset such as +02:00 as a POSIX zone, with the opposite sign.
+        String named = zone.normalized() instanceof ZoneOffset offset
+                ? "interval '" + offset.getTotalSeconds() + " seconds'"
+                : Sql.literal(zone.getId());
+        return "(t." + column.sql() + "::timestamp at time zone " + named + ")";
+    }
+
+    public TableColumn column() {
+        return column;
+    }
+
+    public boolean isExact() {
+        return column.type().kind() == ColumnType.Kind.TIMESTAMPTZ && nanosPerStep == 1000;
+    }
+
+    /** The time as it comes back from this column. */
+    public Instant stored(Instant time) {
+        return isExact() ? time : read(write(time));
+    }
+
+    public Instant read(String text) {
+        return cached(read, text, this::parse);
+    }
+
+    public String write(Instant time) {
+        return cached(written, time, this::format);
+    }
+
+    private Instant parse(String text) {
+        if (text.equals("-infinity") || text.endsWith("BC")) {
+            return Instant.MIN;
+        }
+        if (text.indexOf('-') != 4) {
+            return Instant.MAX;
+        }
+        LocalDate day = LocalDate.parse(text.substring(0, 10));
+        LocalTime time = text.length() == 10
+                ? LocalTime.MIDNIGHT
+                : LocalTime.parse(text.substring(11).replace("+00", ""));
+        // Of an hour that the clocks repeat, PostgreSQL takes the later.
+        return day.atTime(time).atZone(zone).withLaterOffsetAtOverlap().toInstant();
+    }
+
+    private String format(Instant time) {
+        if (time.equals(Instant.MIN) || time.equals(Instant.MAX)) {
+            return time.equals(Instant.MIN) ? "-infinity" : "infinity";
+        }
+        LocalDateTime local = LocalDateTime.ofInstant(time, zone);
+        String text = LOCAL.format(local.withNano(local.getNano() / nanosPerStep * nanosPerStep));
+        return switch (column.type().kind()) {
+            case DATE -> text.substring(0, 10);
+            case TIMESTAMPTZ -> text + "+00";
+            default -> text;
+        };
+    }
+
+    private static <K, V> V cached(Map<K, V> cache, K key, Function<K, V> convert) {
+        if (cache.size() > CACHED) {
+            cache.clear();
+        }
+        return cache.computeIfAbsent(key, convert);
+    }
+}
