@@ -1,0 +1,63 @@
+package dev.dimload.ledger;
+
+import dev.dimload.history.Member;
+import dev.dimload.warehouse.Session;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/** {@code dimload.created}: the surrogate keys of new members. Such a member needs no journal entry until it changes. */
+public final class CreatedKeys {
+    private final Session session;
+    private final String feed;
+    private final EarlierLoads loads;
+
+    /** Consecutive keys, both ends included. */
+    public record Range(long first, long last, long load) {}
+
+    public CreatedKeys(Session session, String feed, EarlierLoads loads) {
+        this.session = session;
+        this.feed = feed;
+        this.loads = loads;
+    }
+
+    public void enter(List<Range> ranges) {
+        if (!ranges.isEmpty()) {
+            session.update(
+                    "insert into dimload.created select ?, * from unnest(?::bigint[], ?::bigint[], ?::bigint[])",
+                    feed,
+                    ranges.stream().mapToLong(Range::load).toArray(),
+                    ranges.stream().mapToLong(Range::first).toArray(),
+                    ranges.stream().mapToLong(Range::last).toArray());
+        }
+    }
+
+    public List<Range> ofLoad(long load) {
+        return session.list("select * from dimload.created where load_id = ?", CreatedKeys::read, load);
+    }
+
+    /** Tells, for any key from {@code least} to {@code greatest}, the load since the epoch that created it. */
+    public Function<Long, Optional<Member.Origin>> origins(long least, long greatest, long epoch) {
+        List<Range> ranges = session.list(
+                "select * from dimload.created where feed = ? and last_id >= ? and first_id <= ? and load_id >= ?",
+                CreatedKeys::read,
+                feed,
+                least,
+                greatest,
+                epoch);
+        NavigableMap<Long, Range> byFirst = new TreeMap<>();
+        ranges.forEach(range -> byFirst.put(range.first(), range));
+        return id -> Optional.ofNullable(byFirst.floorEntry(id))
+                .filter(range -> id <= range.getValue().last())
+                .map(range -> loads.of(range.getValue().load()))
+                .map(layout -> new Member.Origin(id, layout.arrival(), layout.coverage()));
+    }
+
+    private static Range read(ResultSet row) throws SQLException {
+        return new Range(row.getLong("first_id"), row.getLong("last_id"), row.getLong("load_id"));
+    }
+}

@@ -1,0 +1,96 @@
+package dev.dimload.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dimload.history.Arrival;
+import dev.dimload.history.Coverage;
+import dev.dimload.history.Field;
+import dev.dimload.history.Rules;
+import dev.dimload.warehouse.Results;
+import dev.dimload.warehouse.Session;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/** Earlier loads of a feed, each with a way to read what it stored in the slots of today's feed. */
+public final class EarlierLoads {
+    private final Session session;
+    private final Rules rules;
+    private final List<String> slotNames;
+    private final Map<Long, Layout> layouts = new HashMap<>();
+
+    /**
+     * One load's slots in today's terms.
+     *
+     * @param slots today's slot for each of that load's, or -1 for a column that has left the feed
+     * @param unknown today's observed slots that the load had no column for
+     */
+    record Layout(Arrival arrival, List<Integer> slots, List<Field> fields, Set<Integer> unknown, Coverage coverage) {}
+
+    public EarlierLoads(Session session, Rules rules, List<String> slotNames) {
+        this.session = session;
+        this.rules = rules;
+        this.slotNames = slotNames;
+    }
+
+    Rules rules() {
+        return rules;
+    }
+
+    List<String> slotNames() {
+        return slotNames;
+    }
+
+    /** Reads these loads in one query, ahead of the calls that need them. */
+    void fetch(LongStream loads) {
+        long[] missing =
+                loads.distinct().filter(load -> !layouts.containsKey(load)).toArray();
+        if (missing.length > 0) {
+            session.list(
+                            "select s.*, l.arrived_at from dimload.state s join dimload.load l on l.id = s.load_id where s.load_id = any (?)",
+                            this::read,
+                            missing)
+                    .forEach(layout -> layouts.put(layout.arrival().load(), layout));
+        }
+    }
+
+    Layout of(long load) {
+        if (!layouts.containsKey(load)) {
+            fetch(LongStream.of(load));
+        }
+        return requireNonNull(layouts.get(load));
+    }
+
+    private Layout read(ResultSet row) throws SQLException {
+        FeedState.Shape shape = FeedStates.shape(row);
+        List<Integer> slots = shape.columns().stream().map(slotNames::indexOf).toList();
+        Set<Integer> unknown = IntStream.range(0, rules.observedWidth())
+                .boxed()
+                .filter(slot -> !slots.contains(slot))
+                .collect(Collectors.toSet());
+        Set<Integer> absent = slotsOf(shape.absent());
+        absent.addAll(unknown);
+        return new Layout(
+                new Arrival(row.getLong("load_id"), requireNonNull(Results.instant(row, "arrived_at"))),
+                slots,
+                rules.fields().stream()
+                        .filter(field -> slots.contains(field.slot()))
+                        .toList(),
+                unknown,
+                new Coverage(absent, slotsOf(shape.fills())));
+    }
+
+    private Set<Integer> slotsOf(List<String> names) {
+        return names.stream()
+                .map(slotNames::indexOf)
+                .filter(slot -> slot >= 0)
+                .collect(Collectors.toCollection(HashSet::new));
+    }
+}

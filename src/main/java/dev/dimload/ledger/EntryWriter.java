@@ -1,0 +1,128 @@
+package dev.dimload.ledger;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.dimload.history.Entry;
+import dev.dimload.history.Observation;
+import dev.dimload.history.Rules;
+import dev.dimload.history.Trace;
+import dev.dimload.history.Values;
+import dev.dimload.history.Version;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes a journal entry as JSON. Values stand in the order of the load's {@code dimload.state.columns}, and times are
+ * microseconds since 1970. Whatever has its default is left out.
+ */
+final class EntryWriter {
+    static final JsonFactory JSON = new JsonFactory();
+
+    private final StringWriter text = new StringWriter();
+    private final JsonGenerator json;
+    private final Rules rules;
+
+    EntryWriter(Rules rules) {
+        this.rules = rules;
+        try {
+            this.json = JSON.createGenerator(text).setRootValueSeparator(null);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    String write(Values key, Entry entry) {
+        try {
+            json.writeStartObject();
+            values("key", key, rules.key().fields().size());
+            json.writeArrayFieldStart("observed");
+            for (Observation observation : entry.observed()) {
+                observation(observation, entry.load());
+            }
+            json.writeEndArray();
+            json.writeArrayFieldStart("rows");
+            for (Trace trace : entry.traces()) {
+                trace(trace);
+            }
+            json.writeEndArray();
+            flag("shielded", entry.shielded());
+            json.writeEndObject();
+            json.flush();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        String written = text.toString();
+        text.getBuffer().setLength(0);
+        return written;
+    }
+
+    private void observation(Observation observation, long load) throws IOException {
+        json.writeStartObject();
+        time("at", observation.at());
+        if (observation.kind() != Observation.Kind.PRESENT) {
+            json.writeStringField("kind", observation.kind().name());
+        }
+        if (observation.arrival().load() != load) {
+            json.writeNumberField("load", observation.arrival().load());
+        }
+        if (!observation.isGone()) {
+            values("values", observation.values(), rules.observedWidth());
+            slots("absent", observation.coverage().absent());
+            slots("fills", observation.coverage().fills());
+        }
+        json.writeEndObject();
+    }
+
+    private void trace(Trace trace) throws IOException {
+        json.writeStartObject();
+        if (trace.id() != Version.NO_ID) {
+            json.writeNumberField("id", trace.id());
+        }
+        json.writeNumberField("digest", trace.digest());
+        Trace.Prior prior = trace.prior();
+        if (prior != null) {
+            json.writeObjectFieldStart("was");
+            for (Map.Entry<Integer, @Nullable String> value : prior.values().entrySet()) {
+                json.writeStringField(value.getKey().toString(), value.getValue());
+            }
+            json.writeEndObject();
+            time("from", prior.period().from());
+            time("to", prior.period().to());
+            flag("current", prior.period().current());
+            flag("inferred", prior.inferred());
+        }
+        json.writeEndObject();
+    }
+
+    private void values(String name, Values values, int count) throws IOException {
+        json.writeArrayFieldStart(name);
+        for (int slot = 0; slot < count; slot++) {
+            json.writeString(values.get(slot));
+        }
+        json.writeEndArray();
+    }
+
+    private void slots(String name, Set<Integer> slots) throws IOException {
+        if (!slots.isEmpty()) {
+            json.writeFieldName(name);
+            json.writeArray(slots.stream().mapToInt(Integer::intValue).toArray(), 0, slots.size());
+        }
+    }
+
+    private void time(String name, @Nullable Instant time) throws IOException {
+        if (time != null) {
+            json.writeNumberField(name, Micros.of(time));
+        }
+    }
+
+    private void flag(String name, boolean set) throws IOException {
+        if (set) {
+            json.writeBooleanField(name, true);
+        }
+    }
+}

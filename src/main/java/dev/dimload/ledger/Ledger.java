@@ -1,0 +1,185 @@
+package dev.dimload.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dimload.history.Outcome;
+import dev.dimload.warehouse.Results;
+import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.Sql;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes and finds the entries of {@code dimload.load}. Writers hold the feed's lock, so ids are in commit order. */
+public final class Ledger {
+    private static final String COUNTS = Sql.list(List.of(Outcome.values()), outcome -> "rows_" + outcome.label());
+
+    private final Session session;
+
+    /** A new load's id, the database's clock, and an arrival time that is later than all before it in the feed. */
+    public record Ticket(long id, Instant now, Instant arrival, String user) {}
+
+    public Ledger(Session session) {
+        this.session = session;
+    }
+
+    public Ticket open(String feed, boolean dryRun) {
+        String sql = """
+                select case when ? then 0 else nextval('dimload.load_id_seq') end as id, now, current_user as who,
+                       greatest(now, (select max(arrived_at) from dimload.load where feed = ?) + interval '1 microsecond') as arrival
+                from clock_timestamp() as now""";
+        return session.list(
+                        sql,
+                        row -> new Ticket(
+                                row.getLong("id"),
+                                requireNonNull(Results.instant(row, "now")),
+                                requireNonNull(Results.instant(row, "arrival")),
+                                row.getString("who")),
+                        dryRun,
+                        feed)
+                .get(0);
+    }
+
+    public void enter(LoadRecord load) {
+        Receipt receipt = load.receipt();
+        List<@Nullable Object> values = new ArrayList<>(Arrays.asList(
+                load.id(),
+                receipt.feed(),
+                receipt.name(),
+                receipt.claim(),
+                receipt.size(),
+                receipt.hash(),
+                receipt.asOf(),
+                receipt.arrivedAt(),
+                receipt.retries(),
+                load.status().label(),
+                load.error(),
+                load.notes(),
+                load.keepsPlace(),
+                load.startedAt(),
+                load.took().toMillis(),
+                load.counts().read()));
+        Arrays.stream(Outcome.values())
+                .forEach(outcome -> values.add(load.counts().of(outcome)));
+        session.update("""
+                insert into dimload.load (id, feed, name, claim, size, hash, as_of, arrived_at, retries, status,
+                                          error, notes, keeps_place, started_at, millis, rows_read, %s)
+                values (%s)""".formatted(COUNTS, Sql.numbered(values.size(), i -> "?", ", ")), values.toArray());
+    }
+
+    public void enterSample(long load, List<SampledChange> sample) {
+        List<@Nullable String[]> rows = sample.stream()
+                .<@Nullable String[]>map(change -> new @Nullable String[] {
+                    change.outcome().label(), change.key(), change.column(), change.before(), change.after()
+                })
+                .toList();
+        if (!rows.isEmpty()) {
+            session.update(
+                    "insert into dimload.sample select " + load + ", n, c0, c1, c2, c3, c4 from " + Sql.unnest(5),
+                    Sql.arrays(rows, IntStream.range(0, 5)).toArray());
+        }
+    }
+
+    public List<SampledChange> sample(long load) {
+        return session.list(
+                "select * from dimload.sample where load_id = ? order by position",
+                row -> new SampledChange(
+                        Outcome.valueOf(row.getString("outcome").toUpperCase(Locale.ROOT)),
+                        row.getString("key"),
+                        row.getString("column_name"),
+                        row.getString("before"),
+                        row.getString("after")),
+                load);
+    }
+
+    public void markUndone(long load, boolean keepsPlace) {
+        session.update("update dimload.load set status = 'undone', keeps_place = ? where id = ?", keepsPlace, load);
+    }
+
+    public Optional<LoadRecord> find(long id) {
+        return where("id = ?", id).stream().findFirst();
+    }
+
+    public Optional<LoadRecord> ofClaim(UUID claim) {
+        return where("claim = ?", claim).stream().findFirst();
+    }
+
+    /** The latest load of this name whose changes are in the table. */
+    public Optional<LoadRecord> latestInForce(String feed, String name) {
+        return inForce("feed = ? and name = ?", feed, name);
+    }
+
+    public Optional<LoadRecord> inForceWithContent(String feed, String hash) {
+        return inForce("feed = ? and hash = ?", feed, hash);
+    }
+
+    public List<LoadRecord> inForceArrivedAfter(String feed, Instant arrival) {
+        return where(
+                "feed = ? and arrived_at > ? and exists (select from dimload.state where load_id = id) order by id",
+                feed,
+                arrival);
+    }
+
+    /** False where the feed's table is surely as it was at this load of another feed. */
+    public boolean mayHaveChangedSince(String feed, long load) {
+        return session.exists("select from dimload.load where feed = ? and (id > ? or status = 'undone')", feed, load);
+    }
+
+    /** Newest first. */
+    public List<LoadRecord> recent(@Nullable String feed, int limit) {
+        return feed == null
+                ? where("true order by id desc limit ?", limit)
+                : where("feed = ? order by id desc limit ?", feed, limit);
+    }
+
+    /** The loads that meet a condition, which may end in an order and a limit. */
+    List<LoadRecord> where(String condition, Object... parameters) {
+        return session.list("select * from dimload.load where " + condition, Ledger::read, parameters);
+    }
+
+    private Optional<LoadRecord> inForce(String condition, Object... parameters) {
+        return where(
+                        condition + " and exists (select from dimload.state where load_id = id)"
+                                + " order by id desc limit 1",
+                        parameters)
+                .stream()
+                .findFirst();
+    }
+
+    private static LoadRecord read(ResultSet row) throws SQLException {
+        Map<Outcome, Long> outcomes = new EnumMap<>(Outcome.class);
+        for (Outcome outcome : Outcome.values()) {
+            outcomes.put(outcome, row.getLong("rows_" + outcome.label()));
+        }
+        Receipt receipt = new Receipt(
+                row.getString("feed"),
+                row.getString("name"),
+                row.getObject("claim", UUID.class),
+                row.getLong("size"),
+                row.getString("hash"),
+                Results.instant(row, "as_of"),
+                requireNonNull(Results.instant(row, "arrived_at")),
+                row.getObject("retries", Long.class));
+        return new LoadRecord(
+                row.getLong("id"),
+                receipt,
+                Status.of(row.getString("status")),
+                row.getString("error"),
+                new Counts(row.getLong("rows_read"), outcomes),
+                Results.texts(row, "notes"),
+                row.getBoolean("keeps_place"),
+                requireNonNull(Results.instant(row, "started_at")),
+                Duration.ofMillis(row.getLong("millis")));
+    }
+}

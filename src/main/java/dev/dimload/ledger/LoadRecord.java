@@ -1,0 +1,26 @@
+package dev.dimload.ledger;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One line of the ledger.
+ *
+ * @param id {@link #DRY_RUN} for a load that was not kept
+ * @param keepsPlace whether its file, put back in the inbox, counts as having arrived when it first did
+ * @param notes what else a user should know about it, a sentence each
+ */
+public record LoadRecord(
+        long id,
+        Receipt receipt,
+        Status status,
+        @Nullable String error,
+        Counts counts,
+        List<String> notes,
+        boolean keepsPlace,
+        Instant startedAt,
+        Duration took) {
+    public static final long DRY_RUN = 0;
+}

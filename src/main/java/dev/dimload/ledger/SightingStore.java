@@ -1,0 +1,127 @@
+package dev.dimload.ledger;
+
+import dev.dimload.history.Arrival;
+import dev.dimload.history.Plan;
+import dev.dimload.history.Sighting;
+import dev.dimload.history.Sightings;
+import dev.dimload.history.Values;
+import dev.dimload.problem.Refusal;
+import dev.dimload.warehouse.Results;
+import dev.dimload.warehouse.Session;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.InflaterInputStream;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.longlong.Roaring64NavigableMap;
+
+/** {@code dimload.sighting}, read no further back than the earliest late row of a load asks for. */
+public final class SightingStore {
+    private final Session session;
+    private final String feed;
+    private final EarlierLoads loads;
+    private final Sightings read = new Sightings();
+    private @Nullable Instant readFrom;
+
+    public SightingStore(Session session, String feed, EarlierLoads loads) {
+        this.session = session;
+        this.feed = feed;
+        this.loads = loads;
+    }
+
+    /** Null members mean a snapshot. */
+    public void enter(long load, Plan.Sighted sighted, @Nullable Roaring64NavigableMap members) {
+        Values riders = sighted.riders();
+        session.update(
+                "insert into dimload.sighting values (?, ?, ?, ?, ?, ?)",
+                load,
+                feed,
+                sighted.at(),
+                riders == null
+                        ? List.of()
+                        : loads.slotNames()
+                                .subList(
+                                        loads.rules().firstRider(),
+                                        loads.rules().observedWidth()),
+                riders == null ? List.of() : Arrays.asList(riders.copy(riders.size())),
+                members == null ? null : pack(members));
+    }
+
+    /** Holds at least the sightings from this time on, and the repeats that arrived after the load in hand. */
+    public Sightings since(Instant time, long epoch, Arrival arrival) {
+        if (readFrom == null) {
+            add(
+                    "at is null and load_id in (select id from dimload.load where feed = ? and arrived_at > ?)",
+                    epoch,
+                    feed,
+                    arrival.time());
+            add("at >= ?", epoch, time);
+            readFrom = time;
+        } else if (time.isBefore(readFrom)) {
+            add("at >= ? and at < ?", epoch, time, readFrom);
+            readFrom = time;
+        }
+        return read;
+    }
+
+    private void add(String condition, long epoch, Object... parameters) {
+        Object[] all =
+                Stream.concat(Stream.of(feed, epoch), Arrays.stream(parameters)).toArray();
+        String from = " from dimload.sighting where feed = ? and load_id >= ? and " + condition;
+        loads.fetch(session.list("select load_id" + from, row -> row.getLong(1), all).stream()
+                .mapToLong(Long::longValue));
+        session.list("select *" + from, this::sighting, all).forEach(read::add);
+    }
+
+    private Sighting sighting(ResultSet row) throws SQLException {
+        EarlierLoads.Layout layout = loads.of(row.getLong("load_id"));
+        List<String> names = Results.texts(row, "rider_columns");
+        List<String> values = Results.texts(row, "rider_values");
+        @Nullable String[] slots = new String[loads.rules().width()];
+        for (int i = 0; i < names.size(); i++) {
+            int slot = loads.slotNames().indexOf(names.get(i));
+            if (slot >= 0) {
+                slots[slot] = values.get(i);
+            }
+        }
+        byte[] members = row.getBytes("members");
+        return new Sighting(
+                Results.instant(row, "at"),
+                layout.arrival(),
+                layout.coverage(),
+                names.isEmpty() ? null : loads.rules().riders(new Values(slots)),
+                members == null ? null : unpack(members));
+    }
+
+    private static byte[] pack(Roaring64NavigableMap members) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (DataOutputStream out = new DataOutputStream(new DeflaterOutputStream(bytes))) {
+            members.runOptimize();
+            members.serializePortable(out);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toByteArray();
+    }
+
+    private static Roaring64NavigableMap unpack(byte[] bytes) {
+        try (InputStream in = new InflaterInputStream(new ByteArrayInputStream(bytes))) {
+            Roaring64NavigableMap members = new Roaring64NavigableMap();
+            members.deserializePortable(new DataInputStream(new ByteArrayInputStream(in.readAllBytes())));
+            return members;
+        } catch (IOException e) {
+            throw new Refusal("dimload.sighting holds a damaged entry; restore it from a backup", e);
+        }
+    }
+}
