@@ -1,0 +1,53 @@
+package dev.dimload.inbox;
+
+import dev.dimload.ledger.LoadRecord;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+
+/** Moves files into {@code done/} and {@code failed/} and back out, and never over another file. */
+public final class Archive {
+    private Archive() {}
+
+    public static void store(Inbox inbox, Path file, LoadRecord load) {
+        Path target = inbox.archived(load);
+        try {
+            inbox.create();
+            // A new or restored database hands out ids that the folder has seen before.
+            for (int copy = 1; Files.exists(target, LinkOption.NOFOLLOW_LINKS); copy++) {
+                Path earlier = Files.createDirectories(target.resolveSibling("earlier-" + copy))
+                        .resolve(target.getFileName());
+                if (Files.notExists(earlier, LinkOption.NOFOLLOW_LINKS)) {
+                    Files.move(target, earlier);
+                }
+            }
+            if (load.error() != null) {
+                Files.writeString(
+                        target.resolveSibling(target.getFileName() + Inbox.REASON),
+                        load.error()
+                                + "\n\nMend the file and move it back to the inbox under the name it has here, so that it keeps its place in time.\n");
+            }
+            Files.move(file, target);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Puts a file back in the inbox under the name it has now, unless another waits there under that name. */
+    public static void reopen(Inbox inbox, Path file, boolean withDoneFile) {
+        Path target = inbox.folder().resolve(file.getFileName());
+        try {
+            if (withDoneFile && Files.notExists(target)) {
+                Files.write(Claim.marker(target), new byte[0]);
+            }
+            Files.move(file, target);
+        } catch (FileAlreadyExistsException taken) {
+            // It stays where it is, and is tried again from there.
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package dev.dimload.inbox;
+
+import dev.dimload.problem.Refusal;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.security.MessageDigest;
+import java.util.HexFormat;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.io.input.BoundedInputStream;
+
+/** What a file held at one moment. */
+public record Content(long size, FileTime modified, String hash) {
+    private static final int BUFFER_BYTES = 1 << 16;
+
+    public static Content of(Path file) {
+        try {
+            BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+            return new Content(attributes.size(), attributes.lastModifiedTime(), hash(file, attributes.size()));
+        } catch (IOException e) {
+            throw new Refusal("the file cannot be read (" + e + ")", e);
+        }
+    }
+
+    public boolean isStillIn(Path file) {
+        try {
+            return Files.size(file) == size && Files.getLastModifiedTime(file).equals(modified);
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    static String hash(Path file, long bytes) throws IOException {
+        MessageDigest digest = DigestUtils.getSha256Digest();
+        try (InputStream in = BoundedInputStream.builder()
+                .setInputStream(Files.newInputStream(file))
+                .setMaxCount(bytes)
+                .get()) {
+            byte[] buffer = new byte[BUFFER_BYTES];
+            for (int read = in.read(buffer); read >= 0; read = in.read(buffer)) {
+                digest.update(buffer, 0, read);
+            }
+        }
+        return HexFormat.of().formatHex(digest.digest());
+    }
+}

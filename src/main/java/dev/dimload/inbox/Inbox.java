@@ -1,0 +1,96 @@
+package dev.dimload.inbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dimload.history.Outcome;
+import dev.dimload.ledger.LoadRecord;
+import dev.dimload.ledger.Status;
+import dev.dimload.problem.WrongSetup;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The folders of one feed. */
+public record Inbox(Path folder) {
+    static final String REASON = ".error.txt";
+    private static final int LONGEST_NAME_BYTES = 255 - REASON.length();
+
+    public static Inbox of(Path home, String feed) {
+        return new Inbox(home.resolve("inbox").resolve(feed));
+    }
+
+    public Path done() {
+        return folder.resolve("done");
+    }
+
+    public Path failed() {
+        return folder.resolve("failed");
+    }
+
+    public Path reports() {
+        return folder.resolve("reports");
+    }
+
+    Path work() {
+        return folder.resolve(".work");
+    }
+
+    public void create() {
+        try {
+            for (Path path : List.of(done(), failed(), reports())) {
+                Files.createDirectories(path);
+            }
+        } catch (IOException e) {
+            throw new WrongSetup(
+                    "cannot create the folders in " + folder + " (" + e + "); check its owner and permissions", e);
+        }
+    }
+
+    /** Where a load's file was moved to. */
+    public Path archived(LoadRecord load) {
+        return (load.status() == Status.FAILED ? failed() : done()).resolve(archivedName(load));
+    }
+
+    /** How many files lie in {@code failed/}. */
+    public long failedFiles() {
+        return list(failed()).stream()
+                .filter(file -> !file.toString().endsWith(REASON))
+                .count();
+    }
+
+    /** The reports that a load wrote. */
+    public List<Path> reportsOf(long load) {
+        return Arrays.stream(Outcome.values())
+                .map(outcome -> report(load, outcome))
+                .filter(Files::isRegularFile)
+                .toList();
+    }
+
+    Path report(long load, Outcome outcome) {
+        return reports().resolve(load + "_" + outcome.label() + ".csv");
+    }
+
+    /** A name too long for the file system loses its start, so that its extension stays. */
+    static String archivedName(LoadRecord load) {
+        String name = load.receipt().name();
+        while ((load.id() + "_" + name).getBytes(UTF_8).length > LONGEST_NAME_BYTES) {
+            name = name.substring(name.offsetByCodePoints(0, 1));
+        }
+        return load.id() + "_" + name;
+    }
+
+    static List<Path> list(Path folder) {
+        try (Stream<Path> entries = Files.list(folder)) {
+            return entries.toList();
+        } catch (NoSuchFileException e) {
+            return List.of();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,138 @@
+package dev.dimload.inbox;
+
+import dev.dimload.feed.Globs;
+import dev.dimload.feed.Source;
+import dev.dimload.ledger.LoadRecord;
+import dev.dimload.value.Shown;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The files that wait in one feed's folder, in the order in which they load. */
+public final class Waiting {
+    private static final Logger LOG = LoggerFactory.getLogger(Waiting.class);
+    private static final Globs TEMPORARY = new Globs(List.of(
+            ".*",
+            "~*",
+            "*~",
+            "*.tmp",
+            "*.temp",
+            "*.part",
+            "*.partial",
+            "*.filepart",
+            "*.crdownload",
+            "*.swp",
+            "*.done"));
+    private static final Comparator<Candidate> LOAD_ORDER = Comparator.comparingLong(Candidate::earlierLoad)
+            .thenComparing(candidate -> String.valueOf(candidate.file().getFileName()), new NaturalOrder());
+
+    private final Inbox inbox;
+    private final Function<String, Optional<LoadRecord>> archivedAs;
+    private final Settling settling = new Settling();
+    private final Set<Path> named = ConcurrentHashMap.newKeySet();
+    private final Map<Path, Optional<LoadRecord>> returned = new ConcurrentHashMap<>();
+
+    /** A file that comes back goes before the new ones, which have no {@code earlierLoad}. */
+    private record Candidate(Path file, long earlierLoad) {}
+
+    /** {@code archivedAs} finds the load that gave a file its name in {@code done/} or {@code failed/}. */
+    public Waiting(Inbox inbox, Function<String, Optional<LoadRecord>> archivedAs) {
+        this.inbox = inbox;
+        this.archivedAs = archivedAs;
+    }
+
+    /** Names in the log, once, whatever lies there that will not be loaded. */
+    public List<Path> files(Source source) {
+        List<Path> entries = Inbox.list(inbox.folder());
+        Set<Path> present = new HashSet<>(entries);
+        claims().forEach(claim -> present.add(claim.file()));
+        settling.keepOnly(present);
+        named.retainAll(present);
+        returned.keySet().retainAll(present);
+        return entries.stream()
+                .flatMap(entry -> candidate(entry, source).stream())
+                .sorted(LOAD_ORDER)
+                .map(Candidate::file)
+                .toList();
+    }
+
+    /** Files that were claimed and not settled, because of a crash or an outage, or because they are loading now. */
+    public List<Claim> claims() {
+        return Claim.all(inbox);
+    }
+
+    /** How long until the file may be taken, if it stays as it is. Nothing where it waits for its done file. */
+    public Optional<Duration> readyIn(Path file, Source source) {
+        if (!source.doneFile()) {
+            return Optional.of(settling.remaining(file, source.settle()));
+        }
+        if (Files.exists(Claim.marker(file)) || Files.notExists(file)) {
+            return Optional.of(Duration.ZERO);
+        }
+        nameOnce(file, "waits for " + Claim.marker(file).getFileName() + ", and later files wait behind it");
+        return Optional.empty();
+    }
+
+    public Duration readyIn(Claim claim, Source source) {
+        return settling.remaining(claim.file(), source.settle());
+    }
+
+    private Optional<Candidate> candidate(Path entry, Source source) {
+        String name = String.valueOf(entry.getFileName());
+        boolean reason = ArchivedNames.mayBeOne(name) && name.endsWith(Inbox.REASON);
+        if (TEMPORARY.matches(name)
+                || reason
+                || List.of(inbox.done(), inbox.failed(), inbox.reports()).contains(entry)) {
+            return Optional.empty();
+        }
+        Optional<LoadRecord> earlier = ArchivedNames.mayBeOne(name)
+                ? returned.computeIfAbsent(entry, any -> archivedAs.apply(name))
+                : Optional.empty();
+        String obstacle =
+                obstacle(entry, earlier.map(load -> load.receipt().name()).orElse(name), source);
+        if (obstacle == null) {
+            return Optional.of(new Candidate(entry, earlier.map(LoadRecord::id).orElse(Long.MAX_VALUE)));
+        }
+        if (Files.exists(entry, LinkOption.NOFOLLOW_LINKS)) {
+            nameOnce(entry, "is left alone: " + obstacle);
+        }
+        return Optional.empty();
+    }
+
+    private static @Nullable String obstacle(Path entry, String name, Source source) {
+        if (Files.isSymbolicLink(entry)) {
+            return "it is a link; copy or move the file itself here";
+        }
+        if (!Files.isRegularFile(entry)) {
+            return Files.isDirectory(entry)
+                    ? "it is a folder; put its files directly in the inbox"
+                    : "it is not a plain file";
+        }
+        if (!entry.toFile().exists()) {
+            return "its name is not valid UTF-8; rename it";
+        }
+        if (!source.include().matches(name)) {
+            return "its name does not match source.include ("
+                    + String.join(", ", source.include().patterns()) + ")";
+        }
+        return Files.isReadable(entry) ? null : "dimload may not read it; check its permissions";
+    }
+
+    private void nameOnce(Path entry, String what) {
+        if (named.add(entry)) {
+            LOG.warn("{}: {} {}", inbox.folder().getFileName(), Shown.value(String.valueOf(entry.getFileName())), what);
+        }
+    }
+}
