@@ -1,0 +1,179 @@
+package dev.dimload.load;
+
+import dev.dimload.feed.RowFeed;
+import dev.dimload.inbox.Reports;
+import dev.dimload.ledger.FeedState;
+import dev.dimload.ledger.Ledger;
+import dev.dimload.ledger.Receipt;
+import dev.dimload.problem.Outage;
+import dev.dimload.problem.Refusal;
+import dev.dimload.source.Rows;
+import dev.dimload.warehouse.Pulled;
+import dev.dimload.warehouse.Session;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** One delivery on its way into a table, from its ledger ticket to its {@link Settlement}. */
+public final class Load {
+    private final Session session;
+    private final Delivery delivery;
+    private final Ledger.Ticket ticket;
+    private final Receipt receipt;
+    private final @Nullable Reports reports;
+    private final LongConsumer progress;
+    private final Set<String> notes = new LinkedHashSet<>();
+    private Tally tally;
+    private Optional<FeedState> state = Optional.empty();
+    private RepeatRule repeat = RepeatRule.LOAD;
+    private @Nullable Reading reading;
+    private @Nullable Long transformed;
+    private boolean begun;
+    private volatile boolean halted;
+
+    Load(
+            Session session,
+            Delivery delivery,
+            Ledger.Ticket ticket,
+            Receipt receipt,
+            @Nullable Reports reports,
+            LongConsumer progress) {
+        this.session = session;
+        this.delivery = delivery;
+        this.ticket = ticket;
+        this.receipt = receipt;
+        this.reports = reports;
+        this.progress = progress;
+        this.tally = new Tally(feed().intake(), reports);
+    }
+
+    public Session session() {
+        return session;
+    }
+
+    public Delivery delivery() {
+        return delivery;
+    }
+
+    public RowFeed feed() {
+        return delivery.feed();
+    }
+
+    public Ledger.Ticket ticket() {
+        return ticket;
+    }
+
+    public long id() {
+        return ticket.id();
+    }
+
+    public Receipt receipt() {
+        return receipt;
+    }
+
+    public Tally tally() {
+        return tally;
+    }
+
+    /** Where the feed stood before this load; nothing if it starts afresh. */
+    public Optional<FeedState> state() {
+        return state;
+    }
+
+    /** Once the table is locked: sets the state that the load starts from, and applies the repeat rule. */
+    public void startFrom(Optional<FeedState> found, boolean datedByArrival) {
+        state = found;
+        repeat = RepeatRule.of(new Ledger(session), delivery, receipt, found, datedByArrival);
+    }
+
+    public boolean isSkipped() {
+        return repeat == RepeatRule.SKIP;
+    }
+
+    /** Whether the load is only a trial of a file that came before, to be ended by {@link #endTrial}. */
+    public boolean isTrial() {
+        return repeat == RepeatRule.SKIP_IF_HARMLESS;
+    }
+
+    public void endTrial(boolean changedTable) {
+        if (changedTable) {
+            throw new Refusal(
+                    "this file was loaded before, and would put back values that later loads replaced. "
+                            + "If that is meant, load it with --again or give it a new name; if it is only a re-send, delete it");
+        }
+        repeat = RepeatRule.SKIP;
+    }
+
+    /** Starts a pass over the source, taking back all that an earlier pass did. */
+    public void beginPass() {
+        closeReading();
+        session.update(begun ? "rollback to savepoint pass" : "savepoint pass");
+        if (begun && reports != null) {
+            reports.discard();
+        }
+        begun = true;
+        notes.clear();
+        tally = new Tally(feed().intake(), reports);
+    }
+
+    /** Takes charge of the rows, and closes them when the pass or the load ends. */
+    public Reading read(Rows rows) {
+        closeReading();
+        reading = new Reading(this, rows);
+        return reading;
+    }
+
+    public String place(long line) {
+        return reading == null ? "line " + line : reading.place(line);
+    }
+
+    public void leaveOut(Rejection row) {
+        tally.leaveOut(row, place(row.line()));
+    }
+
+    public void note(String format, Object... arguments) {
+        notes.add(String.format(Locale.ROOT, format, arguments));
+    }
+
+    /** Ends the load's iterators at their next element. Camel's splitter drains them even after a failure. */
+    public void halt() {
+        halted = true;
+    }
+
+    public <T> Iterator<T> whileRunning(Iterator<T> elements) {
+        return new Pulled<>(() -> !halted && elements.hasNext() ? Optional.of(elements.next()) : Optional.empty());
+    }
+
+    /** Keeps a load that was cut short from going on as if it had read everything. */
+    public void checkRunning() {
+        if (halted) {
+            throw new Outage("dimload is stopping");
+        }
+    }
+
+    void transformed(long incoming) {
+        transformed = incoming;
+    }
+
+    List<String> notes() {
+        if (transformed != null && reading != null) {
+            note("the transform made %,d rows of the file's %,d", reading.rowsTaken(), transformed);
+        }
+        return List.copyOf(notes);
+    }
+
+    void progress(long bytesRead) {
+        progress.accept(bytesRead);
+    }
+
+    void closeReading() {
+        if (reading != null) {
+            reading.close();
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package dev.dimload.load;
+
+import dev.dimload.problem.Outage;
+import dev.dimload.warehouse.server.SqlProblems;
+import java.util.Iterator;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Runs an iterator on a thread of its own, a bounded amount of memory ahead of its reader. */
+final class ReadAhead<T> implements AutoCloseable {
+    private static final int BUDGET_BYTES = (int) Math.min(Runtime.getRuntime().maxMemory() / 24, 48 << 20);
+
+    private record Item<T>(
+            Optional<T> element, int bytes, @Nullable Throwable failure) {}
+
+    private final BlockingQueue<Item<T>> queue = new LinkedBlockingQueue<>();
+    private final Semaphore room = new Semaphore(BUDGET_BYTES);
+    private final Thread thread;
+
+    ReadAhead(String name, Iterator<T> source, ToLongFunction<T> bytes) {
+        thread = new Thread(() -> fill(source, bytes), name);
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    /** Throws what the source threw, in its turn. */
+    Optional<T> next() {
+        try {
+            Item<T> item = queue.take();
+            room.release(item.bytes());
+            if (item.failure() != null) {
+                throw SqlProblems.explain(item.failure());
+            }
+            return item.element();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Outage("dimload is stopping", e);
+        }
+    }
+
+    @Override
+    public void close() {
+        thread.interrupt();
+        queue.clear();
+    }
+
+    private void fill(Iterator<T> source, ToLongFunction<T> bytes) {
+        try {
+            while (source.hasNext()) {
+                T element = source.next();
+                int size = (int) Math.min(bytes.applyAsLong(element), BUDGET_BYTES);
+                room.acquire(size);
+                queue.add(new Item<>(Optional.of(element), size, null));
+            }
+            queue.add(new Item<>(Optional.empty(), 0, null));
+        } catch (InterruptedException | RuntimeException | Error failure) {
+            queue.add(new Item<>(Optional.empty(), 0, failure));
+        }
+    }
+}

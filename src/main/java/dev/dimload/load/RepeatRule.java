@@ -1,0 +1,33 @@
+package dev.dimload.load;
+
+import dev.dimload.feed.FactFeed;
+import dev.dimload.ledger.FeedState;
+import dev.dimload.ledger.Ledger;
+import dev.dimload.ledger.Receipt;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Decides about a file that has been loaded before. */
+enum RepeatRule {
+    /** It is new, or its name last had other content. */
+    LOAD,
+    SKIP,
+    /** It may be a re-send or a real return to old values: it is skipped if it would change nothing, and else fails. */
+    SKIP_IF_HARMLESS;
+
+    static RepeatRule of(
+            Ledger ledger, Delivery delivery, Receipt receipt, Optional<FeedState> state, boolean datedByArrival) {
+        String hash = receipt.hash();
+        if (hash == null || delivery.options().again() || state.isEmpty()) {
+            return LOAD;
+        }
+        if (delivery.feed() instanceof FactFeed facts && facts.mode() == FactFeed.Mode.APPEND) {
+            return ledger.inForceWithContent(receipt.feed(), hash).isPresent() ? SKIP : LOAD;
+        }
+        return ledger.latestInForce(receipt.feed(), receipt.name())
+                .filter(same -> hash.equals(same.receipt().hash())
+                        && Objects.equals(same.receipt().asOf(), receipt.asOf()))
+                .map(same -> datedByArrival && same.id() != state.get().load() ? SKIP_IF_HARMLESS : SKIP)
+                .orElse(LOAD);
+    }
+}

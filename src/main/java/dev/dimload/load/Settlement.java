@@ -1,0 +1,190 @@
+package dev.dimload.load;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dimload.history.Outcome;
+import dev.dimload.inbox.ArchivedNames;
+import dev.dimload.inbox.Claim;
+import dev.dimload.inbox.Content;
+import dev.dimload.inbox.Inbox;
+import dev.dimload.inbox.Reports;
+import dev.dimload.ledger.Counts;
+import dev.dimload.ledger.Ledger;
+import dev.dimload.ledger.LoadRecord;
+import dev.dimload.ledger.Receipt;
+import dev.dimload.ledger.Status;
+import dev.dimload.problem.Outage;
+import dev.dimload.problem.Refusal;
+import dev.dimload.value.Shown;
+import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.server.SqlProblems;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.LongConsumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Opens a load's ledger entry and closes it: the load commits whole, or is rolled back and entered as failed. */
+public final class Settlement {
+    private static final Logger LOG = LoggerFactory.getLogger(Settlement.class);
+    private static final Set<Outcome> EXPLAIN_FAILURE = EnumSet.of(Outcome.REJECTED, Outcome.FIXED, Outcome.DUPLICATE);
+
+    private final long started = System.nanoTime();
+    private final Session session;
+    private final Delivery delivery;
+    private final Ledger ledger;
+    private final @Nullable Reports reports;
+    private final Load load;
+    private @Nullable Content content;
+    private @Nullable Refusal unreadable;
+    private List<Path> published = List.of();
+
+    /** The session must hold the feed's lock. */
+    public Settlement(Session session, Delivery delivery, Inbox inbox, LongConsumer progress) {
+        this.session = session;
+        this.delivery = delivery;
+        this.ledger = new Ledger(session);
+        try {
+            content = delivery.file() == null ? null : Content.of(delivery.file());
+        } catch (Refusal refusal) {
+            unreadable = refusal;
+        }
+        Ledger.Ticket ticket =
+                ledger.open(delivery.feed().name(), delivery.options().dryRun());
+        this.reports = delivery.options().dryRun() ? null : new Reports(inbox, ticket.id());
+        this.load = new Load(session, delivery, ticket, receipt(ticket), reports, progress);
+    }
+
+    public Load load() {
+        return load;
+    }
+
+    /** Runs the work and settles it. An {@link Outage} or a {@link WrongSetup} settles nothing, and is thrown. */
+    public Settled around(Runnable work) {
+        try {
+            if (unreadable != null) {
+                throw unreadable;
+            }
+            session.tuneForBatches();
+            work.run();
+            load.checkRunning();
+            return load.isSkipped() ? skip() : keep();
+        } catch (RuntimeException | OutOfMemoryError failure) {
+            load.closeReading();
+            LOG.debug("load {} stopped", load.id(), failure);
+            if (SqlProblems.explain(failure) instanceof Refusal refusal) {
+                return fail(refusal);
+            }
+            throw SqlProblems.explain(failure);
+        } finally {
+            load.closeReading();
+            if (reports != null) {
+                reports.discard();
+            }
+        }
+    }
+
+    private Settled keep() {
+        checkUnchanged();
+        load.tally().firstReject().ifPresent(reject -> load.note("the first bad row is at %s", reject));
+        publish(outcome -> true);
+        Settled settled = new Settled(
+                record(Status.LOADED, null, load.tally().counts(), load.notes()),
+                load.tally().sample());
+        if (delivery.options().dryRun()) {
+            session.update("set constraints all immediate");
+        } else {
+            ledger.enterSample(load.id(), settled.sample());
+        }
+        return close(settled);
+    }
+
+    private Settled skip() {
+        session.rollback();
+        checkUnchanged();
+        return close(new Settled(record(Status.SKIPPED, null, Counts.NONE, List.of()), List.of()));
+    }
+
+    private Settled fail(Refusal refusal) {
+        session.rollback();
+        published.forEach(report -> report.toFile().delete());
+        published = List.of();
+        checkUnchanged();
+        publish(EXPLAIN_FAILURE::contains);
+        long rejected = load.tally().of(Outcome.REJECTED);
+        Counts counts = new Counts(rejected, Map.of(Outcome.REJECTED, rejected));
+        String error = Shown.line(load.receipt().name() + ": " + refusal.getMessage());
+        return close(new Settled(record(Status.FAILED, error, counts, List.of()), List.of()));
+    }
+
+    /** The ledger entry is the last statement, so it fails, and is missed, if anything before it did. */
+    private Settled close(Settled settled) {
+        if (delivery.options().dryRun()) {
+            session.rollback();
+        } else {
+            ledger.enter(settled.load());
+            session.commit();
+        }
+        return settled;
+    }
+
+    private void checkUnchanged() {
+        if (content != null && !content.isStillIn(requireNonNull(delivery.file()))) {
+            if (delivery.claim() != null) {
+                throw new Outage(delivery.name() + " is still being written");
+            }
+            content = null;
+            throw new Refusal("the file changed while it was read; load it when it is complete");
+        }
+    }
+
+    private void publish(Predicate<Outcome> wanted) {
+        if (reports != null) {
+            published = reports.publish(wanted);
+        }
+    }
+
+    private LoadRecord record(Status status, @Nullable String error, Counts counts, List<String> notes) {
+        List<String> all = Stream.concat(notes.stream(), published.stream().map(report -> "report: " + report))
+                .map(Shown::line)
+                .toList();
+        return new LoadRecord(
+                load.id(),
+                load.receipt(),
+                status,
+                error,
+                counts,
+                all,
+                status == Status.FAILED,
+                load.ticket().now(),
+                Duration.ofNanos(System.nanoTime() - started));
+    }
+
+    private Receipt receipt(Ledger.Ticket ticket) {
+        String feed = delivery.feed().name();
+        Optional<LoadRecord> earlier = ArchivedNames.loadOf(ledger, feed, delivery.name());
+        Optional<LoadRecord> retried = earlier.filter(LoadRecord::keepsPlace);
+        Instant arrival = retried.filter(any -> !delivery.options().again())
+                .map(first -> first.receipt().arrivedAt())
+                .orElse(ticket.arrival());
+        Claim claim = delivery.claim();
+        return new Receipt(
+                feed,
+                earlier.map(first -> first.receipt().name()).orElse(delivery.name()),
+                claim == null ? null : claim.id(),
+                content == null ? 0 : content.size(),
+                content == null ? null : content.hash(),
+                delivery.options().asOf(),
+                arrival,
+                retried.map(LoadRecord::id).orElse(null));
+    }
+}

@@ -1,0 +1,15 @@
+package dev.dimload.load;
+
+import java.util.Locale;
+
+/** What undoing a load did, in rows. */
+public record TakenBack(long load, long removed, long restored, long repointed, long placeholders) {
+
+    public String summary() {
+        return String.format(Locale.ROOT, "%,d rows removed, %,d restored", removed, restored)
+                + (repointed == 0 ? "" : String.format(Locale.ROOT, ", %,d facts re-pointed", repointed))
+                + (placeholders == 0
+                        ? ""
+                        : String.format(Locale.ROOT, ", %,d kept as placeholders for facts", placeholders));
+    }
+}
