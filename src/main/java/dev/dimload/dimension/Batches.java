@@ -1,0 +1,124 @@
+package dev.dimload.dimension;
+
+import dev.dimload.history.Edit;
+import dev.dimload.history.Entry;
+import dev.dimload.history.Rules;
+import dev.dimload.history.Trace;
+import dev.dimload.history.Version;
+import dev.dimload.ledger.CreatedKeys;
+import dev.dimload.ledger.Journal;
+import dev.dimload.load.Batch;
+import dev.dimload.warehouse.Write;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+
+/** Gathers each branch's changes, and turns a full batch into statements for the table and the journal. */
+final class Batches {
+    private final Pass pass;
+    private final Rules rules;
+    private final Repointing repointing;
+    private final Map<Branch, Batch<Change>> batches = new EnumMap<>(Branch.class);
+    private final List<CreatedKeys.Range> created = new ArrayList<>();
+    private final boolean rowTellsOrigin;
+    private boolean changedTable;
+
+    Batches(Pass pass, Repointing repointing) {
+        this.pass = pass;
+        this.rules = pass.dimension().rules();
+        this.repointing = repointing;
+        this.rowTellsOrigin =
+                pass.dimension().table().owned() && pass.dimension().system().rowTellsOrigin();
+    }
+
+    List<Write> add(Group group) {
+        Batch<Change> batch = batches.computeIfAbsent(group.branch(), any -> new Batch<>());
+        for (Change change : group.changes()) {
+            if (!change.plan().remembered().isEmpty()) {
+                batch.add(change, group.memoryPerMember());
+            }
+        }
+        List<Change> full = batch.release(group.isLast());
+        return full.isEmpty() ? List.of() : writes(full, group.branch());
+    }
+
+    List<Group> lastGroups() {
+        return batches.keySet().stream()
+                .map(branch -> new Group(branch, 0, true))
+                .toList();
+    }
+
+    List<CreatedKeys.Range> created() {
+        return created;
+    }
+
+    boolean changedTable() {
+        return changedTable;
+    }
+
+    private List<Write> writes(List<Change> changes, Branch branch) {
+        List<Version> unnumbered = new ArrayList<>();
+        for (Change change : changes) {
+            for (Edit edit : change.plan().edits()) {
+                if (edit.before() == null) {
+                    unnumbered.add(edit.after());
+                }
+            }
+        }
+        Iterator<Version> inserted = pass.versions().numbered(unnumbered).iterator();
+        List<Edit> edits = new ArrayList<>();
+        List<Journal.Addition> entries = new ArrayList<>();
+        for (Change change : changes) {
+            int first = edits.size();
+            for (Edit edit : change.plan().edits()) {
+                boolean insert = edit.before() == null;
+                Version after = pass.dimension()
+                        .audit()
+                        .stamp(
+                                insert ? inserted.next() : edit.after(),
+                                insert,
+                                pass.load().ticket());
+                edits.add(new Edit(edit.before(), after));
+            }
+            if (branch == Branch.NEW && rowTellsOrigin && change.stored().isEmpty()) {
+                noteCreated(edits.get(first).after().id());
+            } else {
+                List<Edit> own = edits.subList(first, edits.size());
+                entries.add(entry(change, own));
+                repointing.note(change.stored(), own, List.of());
+            }
+        }
+        changedTable |= !edits.isEmpty();
+        List<Write> writes = new ArrayList<>(pass.versions().writes(edits));
+        if (!entries.isEmpty()) {
+            writes.add(pass.memory().journal().append(entries));
+        }
+        return writes;
+    }
+
+    private Journal.Addition entry(Change change, List<Edit> edits) {
+        List<Trace> traces = new ArrayList<>(edits.size());
+        edits.forEach(edit -> traces.add(Trace.of(rules, edit)));
+        Incoming incoming = change.incoming();
+        Entry entry = new Entry(pass.load().id(), rules.fields(), change.plan().remembered(), traces, false);
+        return new Journal.Addition(
+                incoming.member(),
+                new Journal.Line(
+                        incoming.first().values(), incoming.rows().get(0).line(), entry),
+                change.plan().strays());
+    }
+
+    private void noteCreated(long id) {
+        int last = created.size() - 1;
+        if (last >= 0 && created.get(last).last() == id - 1) {
+            created.set(
+                    last,
+                    new CreatedKeys.Range(
+                            created.get(last).first(), id, pass.load().id()));
+        } else {
+            created.add(new CreatedKeys.Range(id, id, pass.load().id()));
+        }
+    }
+}

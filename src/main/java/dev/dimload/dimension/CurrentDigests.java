@@ -1,0 +1,124 @@
+package dev.dimload.dimension;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.dimload.history.Coverage;
+import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.TableColumn;
+import java.util.UUID;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The digests of a table's current rows, from one scan, so that a large file's unchanged rows need no query. It is only
+ * a short cut: a row that is not found here, for want of memory or for any other reason, is looked up.
+ */
+final class CurrentDigests {
+    static final int NONE = -1;
+    /** Shared by all the loads of the process, in KB. */
+    private static final Semaphore BUDGET =
+            new Semaphore((int) Math.min(Integer.MAX_VALUE, Runtime.getRuntime().maxMemory() / 1024 * 3 / 10));
+
+    private static final double FULLEST = 0.85;
+
+    private final long[] checks;
+    private final int[] ids;
+    private final long @Nullable [] riders;
+    private final int kilobytes;
+    private int size;
+
+    private CurrentDigests(long rows, boolean withRiders) {
+        int bytesASlot = Long.BYTES + Integer.BYTES + (withRiders ? Long.BYTES : 0);
+        int wanted = (int) Math.min(Math.min(rows * 2 * bytesASlot / 1024 + 64, BUDGET.availablePermits()), 8 << 20);
+        kilobytes = BUDGET.tryAcquire(wanted) ? wanted : 0;
+        int slots = (int) Math.max(2, kilobytes * 1024L / bytesASlot);
+        checks = new long[slots];
+        ids = new int[slots];
+        riders = withRiders ? new long[slots] : null;
+    }
+
+    static CurrentDigests scan(Session session, DimensionTable dimension, Coverage coverage) {
+        Digest digest = new Digest(dimension.rules(), coverage);
+        SystemCells system = dimension.system();
+        String query = "select %s, %s from %s t where %s and not %s and %s between 1 and %d"
+                .formatted(
+                        system.id(),
+                        digest.slots()
+                                .mapToObj(slot -> printed(dimension.slots().get(slot)))
+                                .collect(joining(", ")),
+                        dimension.table().sql(),
+                        system.isCurrent(),
+                        system.isInferred(),
+                        system.id(),
+                        Integer.MAX_VALUE);
+        CurrentDigests digests = new CurrentDigests(
+                dimension.table().estimatedRows(), dimension.rules().hasRiders());
+        try {
+            session.copyOut(query, line -> {
+                int id = 0;
+                int position = 0;
+                while (line[position] != '\t') {
+                    id = id * 10 + line[position++] - '0';
+                }
+                digests.add(digest.of(line, position + 1), id);
+            });
+        } catch (RuntimeException e) {
+            digests.release();
+            throw e;
+        }
+        return digests;
+    }
+
+    /** The slot of the current row that equals this one but for its riders, or {@link #NONE}. */
+    int find(Digest.Of digest) {
+        for (int slot = home(digest); ids[slot] != 0; slot = next(slot)) {
+            if (checks[slot] == digest.check()) {
+                return slot;
+            }
+        }
+        return NONE;
+    }
+
+    long id(int slot) {
+        return ids[slot];
+    }
+
+    boolean sameRiders(int slot, Digest.Of digest) {
+        return riders == null || riders[slot] == digest.riders();
+    }
+
+    void release() {
+        BUDGET.release(kilobytes);
+    }
+
+    private void add(Digest.Of digest, int id) {
+        if (size + 1 < ids.length * FULLEST) {
+            int slot = home(digest);
+            while (ids[slot] != 0) {
+                slot = next(slot);
+            }
+            checks[slot] = digest.check();
+            ids[slot] = id;
+            if (riders != null) {
+                riders[slot] = digest.riders();
+            }
+            size++;
+        }
+    }
+
+    private int home(Digest.Of digest) {
+        return (int) (((digest.place() >>> Integer.SIZE) * ids.length) >>> Integer.SIZE);
+    }
+
+    private int next(int slot) {
+        return slot + 1 == ids.length ? 0 : slot + 1;
+    }
+
+    // Most types print the same with or without the cast, and it would cost a third of the scan.
+    private static String printed(TableColumn column) {
+        return switch (column.type().kind()) {
+            case INTEGER, NUMERIC, DATE, TIMESTAMP, TIMESTAMPTZ, UUID -> "t." + column.sql();
+            default -> column.text();
+        };
+    }
+}

@@ -1,0 +1,215 @@
+package dev.dimload.dimension;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dimload.feed.DimensionFeed;
+import dev.dimload.ledger.FeedState;
+import dev.dimload.ledger.FeedStates;
+import dev.dimload.load.KeyHashes;
+import dev.dimload.load.Load;
+import dev.dimload.load.Reading;
+import dev.dimload.load.Retyping;
+import dev.dimload.load.TableLoad;
+import dev.dimload.problem.Refusal;
+import dev.dimload.source.Rows;
+import dev.dimload.source.Wanted;
+import dev.dimload.warehouse.Locks;
+import dev.dimload.warehouse.ServerSpelling;
+import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.TableColumn;
+import dev.dimload.warehouse.Write;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The steps of the dimension route, for one load. */
+public final class DimensionLoad implements TableLoad {
+    private final Load load;
+    private final Session session;
+    private final DimensionFeed feed;
+    private final Timing timing;
+    private final Optional<DimensionTable> found;
+    private final KeyHashes repeatedKeys = new KeyHashes();
+    private @Nullable Steps steps;
+
+    private record Steps(
+            Pass pass,
+            Reading reading,
+            RowParser parser,
+            MemberLookup lookup,
+            Classifier classifier,
+            Accounts accounts,
+            Batches batches,
+            SetAside setAside,
+            Repointing repointing,
+            Optional<Snapshot> snapshot) {}
+
+    /** Locks the table, and finds where the feed stands. */
+    public DimensionLoad(Load load) {
+        this.load = load;
+        this.session = load.session();
+        this.feed = (DimensionFeed) load.feed();
+        Locks.writeDimension(session, feed.table());
+        this.found = DimensionTable.find(session, feed);
+        Optional<FeedState> state = found.isPresent()
+                ? found.get().state(session)
+                : new FeedStates(session, feed.name()).latestFor(Optional.empty(), false);
+        this.timing = Timing.of(load, feed);
+        load.startFrom(state, timing.byArrival());
+    }
+
+    @Override
+    public List<Wanted> wanted() {
+        return RowParser.wanted(feed);
+    }
+
+    @Override
+    public boolean needsPass() {
+        load.checkRunning();
+        return !load.isSkipped() && (steps == null || steps.parser().isSpoiled());
+    }
+
+    @Override
+    public Iterator<Chunk> chunks(Rows rows, Reading reading) {
+        close();
+        DimensionTable dimension = found.map(table -> DimensionDdl.extend(session, table))
+                .orElseGet(() -> DimensionDdl.create(session, feed));
+        boolean empty = !dimension.table().hasRows(session);
+        if (!empty) {
+            dimension = DimensionDdl.index(session, dimension);
+            inspect(dimension);
+        }
+        Pass pass = Pass.over(rows, load, dimension, timing, empty);
+        boolean digests = !empty && dimension.system().surrogate().isPresent();
+        RowParser parser = new RowParser(
+                dimension, timing, rows, pass.memory().journal()::member, repeatedKeys, pass.coverage(), digests);
+        Repointing repointing = new Repointing(session, dimension);
+        steps = new Steps(
+                pass,
+                reading,
+                parser,
+                new MemberLookup(pass),
+                new Classifier(pass),
+                new Accounts(pass),
+                new Batches(pass, repointing),
+                new SetAside(pass),
+                repointing,
+                timing.snapshot() ? Optional.of(new Snapshot(pass, parser)) : Optional.empty());
+        return reading.chunks(parser::parse);
+    }
+
+    public Iterator<Chunk> repeatedKeys() {
+        return load.whileRunning(steps().setAside().chunks());
+    }
+
+    public Iterator<Chunk> unlistedMembers() {
+        load.checkRunning();
+        load.tally().balance();
+        return load.whileRunning(steps().snapshot().map(Snapshot::unlisted).orElse(Collections.emptyIterator()));
+    }
+
+    public Matches lookUp(Chunk chunk) {
+        Steps now = steps();
+        now.setAside().add(chunk.repeated());
+        List<TableColumn> observed = now.pass()
+                .dimension()
+                .slots()
+                .subList(0, now.pass().dimension().rules().observedWidth());
+        if (ServerSpelling.isNeeded(observed)) {
+            ServerSpelling.apply(
+                    session,
+                    observed,
+                    chunk.members().stream()
+                            .flatMap(member -> member.rows().stream())
+                            .filter(row -> row.line() > 0)
+                            .map(row -> row.observation().values().array())
+                            .toList());
+        }
+        if (!now.pass().startedEmpty()) {
+            now.pass().seen().prepareFor(chunk);
+        }
+        return now.lookup().find(chunk, now.reading().expectedRows());
+    }
+
+    public List<Group> classify(Chunk chunk, Matches matches) {
+        return steps().classifier().classify(chunk, matches);
+    }
+
+    public void count(Group group) {
+        steps().accounts().enter(group);
+    }
+
+    /** Adds the group to its branch's batch, and gives the statements if that is now full. */
+    public List<Write> aggregate(Group group) {
+        return steps().batches().add(group);
+    }
+
+    /** Once the file has passed every check: a group for each branch that flushes what is left in its batch. */
+    public List<Group> lastGroups() {
+        load.checkRunning();
+        steps().accounts().checkFixed();
+        steps().snapshot().ifPresent(Snapshot::brake);
+        return steps().batches().lastGroups();
+    }
+
+    public void finish() {
+        Steps done = steps();
+        Pass pass = done.pass();
+        load.tally().balance();
+        if (load.isTrial()) {
+            load.endTrial(done.batches().changedTable());
+            return;
+        }
+        DimensionDdl.index(session, pass.dimension());
+        long repointed = done.repointing().apply();
+        if (repointed > 0) {
+            load.note("%,d stored %s re-pointed", repointed, repointed == 1 ? "fact was" : "facts were");
+        }
+        pass.memory().created().enter(done.batches().created());
+        pass.seen()
+                .store(
+                        pass.memory().sightings(),
+                        done.snapshot().filter(Snapshot::listsEveryone).isPresent());
+        Optional<FeedState> before = load.state();
+        Instant snapshot = timing.snapshot() ? timing.fileTime() : null;
+        Instant latest = done.parser().latest();
+        new FeedStates(session, feed.name())
+                .enter(new FeedState(
+                        load.id(),
+                        pass.dimension().table().name().toString(),
+                        pass.shape(),
+                        pass.epoch(),
+                        FeedState.later(before.map(FeedState::horizon).orElse(null), FeedState.later(latest, snapshot)),
+                        FeedState.later(before.map(FeedState::since).orElse(null), latest),
+                        FeedState.later(before.map(FeedState::lastSnapshot).orElse(null), snapshot),
+                        pass.dimension().hasRows(session)));
+    }
+
+    @Override
+    public void close() {
+        if (steps != null) {
+            steps.lookup().close();
+        }
+    }
+
+    /** History that dimload did not write is checked whole, once, before anything is built on it. */
+    private void inspect(DimensionTable dimension) {
+        if (load.state().isEmpty() && !dimension.table().owned()) {
+            new HistoryCheck(session, dimension)
+                    .obstacles().stream().findFirst().ifPresent(obstacle -> {
+                        throw new Refusal(obstacle + " (dimload check lists all such rows)");
+                    });
+        }
+        if (!dimension.isIndexed()) {
+            load.note("%s", dimension.indexAdvice());
+        }
+        Retyping.notes(dimension.table(), feed.columns()).forEach(note -> load.note("%s", note));
+    }
+
+    private Steps steps() {
+        return requireNonNull(steps);
+    }
+}

@@ -1,0 +1,246 @@
+package dev.dimload.dimension;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.dimload.history.Edit;
+import dev.dimload.history.Picks;
+import dev.dimload.history.Version;
+import dev.dimload.ledger.CreatedKeys;
+import dev.dimload.ledger.FactLinks;
+import dev.dimload.load.Reading;
+import dev.dimload.warehouse.Catalog;
+import dev.dimload.warehouse.CopyText;
+import dev.dimload.warehouse.Locks;
+import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.Table;
+import dev.dimload.warehouse.TimeColumn;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps stored facts on the version of their time when a dimension's history changes under them. */
+public final class Repointing {
+    private static final String MOVED = "pg_temp.dimload_moved";
+    private static final String SPAN = "pg_temp.dimload_span";
+
+    private final Session session;
+    private final DimensionTable dimension;
+    private final List<FactLinks.Link> links;
+    private final Instant horizon;
+    private final List<@Nullable String[]> noted = new ArrayList<>();
+    private boolean begun;
+    private long placeholders;
+
+    public Repointing(Session session, DimensionTable dimension) {
+        this.session = session;
+        this.dimension = dimension;
+        this.links = dimension.system().surrogate().isEmpty()
+                ? List.of()
+                : new FactLinks(session).toDimension(dimension.feed().name());
+        this.horizon = links.stream()
+                .map(FactLinks.Link::horizon)
+                .filter(Objects::nonNull)
+                .max(Comparator.naturalOrder())
+                .orElse(Instant.MIN);
+    }
+
+    boolean hasFacts() {
+        return !links.isEmpty();
+    }
+
+    /**
+     * Notes a member whose facts may need another version. A change after the latest fact needs none, which spares an
+     * ordinary load the fact tables. {@code doomed} rows are deleted by {@link #apply}, once no fact points at them.
+     */
+    void note(List<Version> stored, List<Edit> edits, List<Version> doomed) {
+        if (links.isEmpty() || stored.isEmpty() || (edits.isEmpty() && doomed.isEmpty())) {
+            return;
+        }
+        Map<Long, Version> after = new TreeMap<>();
+        stored.forEach(row -> after.put(row.id(), row));
+        edits.forEach(edit -> after.put(edit.after().id(), edit.after()));
+        List<Long> ids = List.copyOf(after.keySet());
+        doomed.forEach(row -> after.remove(row.id()));
+        Instant since = dimension.rules().validity().from() == null
+                ? Instant.MAX
+                : Picks.firstDifference(stored, List.copyOf(after.values())).orElse(Instant.MAX);
+        if (!since.isAfter(horizon) || !doomed.isEmpty()) {
+            String time =
+                    since.equals(Instant.MIN) ? "-infinity" : since.equals(Instant.MAX) ? "infinity" : since.toString();
+            ids.forEach(id -> noted.add(
+                    new String[] {ids.get(0).toString(), id.toString(), time, after.containsKey(id) ? "f" : "t"}));
+        }
+        if (noted.size() >= Reading.CHUNK_ROWS) {
+            flush();
+        }
+    }
+
+    /** Dooms members that have one row each. */
+    void doom(CreatedKeys.Range range) {
+        flush();
+        session.update(
+                "insert into " + MOVED + " select id, id, '-infinity', true from generate_series(?, ?) id",
+                range.first(),
+                range.last());
+    }
+
+    /** Once the dimension's rows are written. Tells how many facts took another version. */
+    long apply() {
+        if (!begun && noted.isEmpty()) {
+            return 0;
+        }
+        flush();
+        Locks.writeFacts(session, links.stream().map(FactLinks.Link::table).toList());
+        List<Pointer> pointers = links.stream()
+                .flatMap(link ->
+                        Catalog.find(session, link.table())
+                                .flatMap(table -> Pointer.of(link, table, table.sql()))
+                                .stream())
+                .toList();
+        findSpans();
+        if (keepNeededMembers(pointers)) {
+            findSpans();
+        }
+        long moved = pointers.stream().mapToLong(this::repoint).sum();
+        deleteDoomed();
+        return moved;
+    }
+
+    /** How many members {@link #apply} turned back into placeholders. */
+    long placeholders() {
+        return placeholders;
+    }
+
+    /** Brings a copy of facts that were put aside earlier up to today's history. False where a member of theirs has gone. */
+    public boolean realign(FactLinks.Link link, Table facts, String copy) {
+        Pointer pointer = Pointer.of(link, facts, copy).orElseThrow();
+        session.update(
+                "update %1$s t set %2$s = f.kept from dimload.forwarding f where f.dimension = ? and f.gone = t.%2$s"
+                        .formatted(copy, pointer.column()),
+                dimension.feed().name());
+        flush();
+        session.update("truncate " + MOVED);
+        session.update(
+                "insert into %1$s select min(%2$s) over (partition by %3$s), %2$s, ?::timestamptz, false from %4$s t where %5$s"
+                        .formatted(
+                                MOVED,
+                                dimension.system().id(),
+                                dimension.comparableKey(),
+                                dimension.table().sql(),
+                                dimension.isMember()),
+                dimension.rules().validity().from() == null ? "infinity" : "-infinity");
+        findSpans();
+        repoint(pointer);
+        return !session.exists(
+                "select from %s t where t.%2$s <> %3$d and not exists (select from %4$s s where s.id = t.%2$s)"
+                        .formatted(copy, pointer.column(), SystemCells.UNKNOWN, SPAN));
+    }
+
+    /** A fact column, as SQL over its table as {@code t}. */
+    private record Pointer(String table, String column, String time) {
+        static Optional<Pointer> of(FactLinks.Link link, Table facts, String relation) {
+            String time = Optional.ofNullable(link.time())
+                    .flatMap(facts::column)
+                    .map(column -> TimeColumn.instantSql(column, link.zone()))
+                    .orElse("null::timestamptz");
+            return facts.column(link.column()).map(column -> new Pointer(relation, column.sql(), time));
+        }
+    }
+
+    private void flush() {
+        if (!begun) {
+            begun = true;
+            session.update("create temp table if not exists " + MOVED
+                    + " (member bigint, id bigint, since timestamptz, doomed boolean) on commit drop");
+        }
+        session.copyIn("copy " + MOVED + " from stdin", CopyText.of(noted));
+        noted.clear();
+    }
+
+    /** For each version that a lookup can pick, the times at which it does: the SQL twin of {@link Picks}. */
+    private void findSpans() {
+        SystemCells system = dimension.system();
+        session.update("analyze " + MOVED);
+        session.update("drop table if exists " + SPAN);
+        session.update("""
+                create temp table %1$s on commit drop as
+                select m.member, m.id, case when row_number() over w > 1 then %2$s else '-infinity' end as starts, lead(%2$s) over w as ends
+                from %3$s m join %4$s t on t.%5$s = m.id where not m.doomed and not %6$s
+                window w as (partition by m.member order by %2$s, %7$s, m.id)""".formatted(
+                        SPAN,
+                        system.start(),
+                        MOVED,
+                        dimension.table().sql(),
+                        surrogate(),
+                        system.isEmpty(),
+                        sortable(system.isCurrent())));
+        session.update("analyze " + SPAN);
+    }
+
+    /** A member that is left with no version, but that facts point at, becomes a placeholder again. */
+    private boolean keepNeededMembers(List<Pointer> pointers) {
+        String orphans = "select m.member, m.id from %s m where not exists (select from %s s where s.member = m.member)"
+                .formatted(MOVED, SPAN);
+        if (pointers.isEmpty() || !session.exists(orphans)) {
+            return false;
+        }
+        String used = pointers.stream()
+                .map(pointer -> "select " + pointer.column() + " from " + pointer.table())
+                .collect(joining(" union all "));
+        String needed = "select min(id) from (%s) o where id in (%s) group by member".formatted(orphans, used);
+        if (!session.exists(needed)) {
+            return false;
+        }
+        placeholders = session.update(
+                "with kept as (update %s set doomed = false where id in (%s) returning id) update %s set %s where %s in (table kept)"
+                        .formatted(
+                                MOVED,
+                                needed,
+                                dimension.table().sql(),
+                                new Placeholders(session, dimension, note -> {}).assignments(),
+                                surrogate()));
+        return true;
+    }
+
+    /** A fact with no time stays on its version for as long as that can be picked, and then takes the newest. */
+    private long repoint(Pointer pointer) {
+        return session.update("""
+                update %1$s t set %2$s = s.id
+                from (select m.*, own.id is null as gone from %4$s m left join %5$s own on own.id = m.id) m join %5$s s using (member)
+                where t.%2$s = m.id and s.id <> m.id
+                  and case when %3$s is null then m.gone and s.ends is null
+                           else (m.gone or %3$s >= m.since) and %3$s >= s.starts and (s.ends is null or %3$s < s.ends) end""".formatted(pointer.table(), pointer.column(), pointer.time(), MOVED, SPAN));
+    }
+
+    private void deleteDoomed() {
+        String heirs =
+                "select m.id as gone, min(s.id) as kept from %s m join %s s using (member) where m.doomed group by m.id"
+                        .formatted(MOVED, SPAN);
+        String feed = dimension.feed().name();
+        session.update(
+                "update dimload.forwarding f set kept = h.kept from (" + heirs
+                        + ") h where f.dimension = ? and f.kept = h.gone",
+                feed);
+        session.update(
+                "insert into dimload.forwarding select ?, gone, kept from (" + heirs
+                        + ") h on conflict (dimension, gone) do update set kept = excluded.kept",
+                feed);
+        session.update("delete from %s where %s in (select id from %s where doomed)"
+                .formatted(dimension.table().sql(), surrogate(), MOVED));
+    }
+
+    private String surrogate() {
+        return dimension.system().surrogate().orElseThrow().sql();
+    }
+
+    // "order by true" is an error, and a table without history has just that for its current rows.
+    private static String sortable(String condition) {
+        return "(" + condition + ")::int";
+    }
+}

@@ -1,0 +1,78 @@
+package dev.dimload.dimension;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dimload.history.Observation;
+import dev.dimload.history.Plan;
+import dev.dimload.history.Rules;
+import dev.dimload.ledger.SightingStore;
+import java.util.HashMap;
+import java.util.Map;
+import org.roaringbitmap.longlong.Roaring64NavigableMap;
+
+/**
+ * The members that this load finds unchanged, gathered into sightings. A sighting pays off where many rows share their
+ * time and riders; an unchanged row that shares them with few goes to the journal.
+ */
+final class Seen {
+    private static final int FEWEST_ROWS = 100;
+    private static final int MOST_SIGHTINGS = 256;
+
+    private final Rules rules;
+    private final Timing timing;
+    private final Plan.Sighted ofFile;
+    private final Map<Plan.Sighted, Roaring64NavigableMap> sightings = new HashMap<>();
+
+    Seen(Rules rules, Timing timing) {
+        this.rules = rules;
+        this.timing = timing;
+        this.ofFile = new Plan.Sighted(timing.rowsCarryTimes() ? null : timing.fileTime(), null);
+        sightings.put(ofFile, new Roaring64NavigableMap());
+    }
+
+    /** Opens the sightings that many of a chunk's rows could share. */
+    void prepareFor(Chunk chunk) {
+        if (!timing.rowsCarryTimes() && !rules.hasRiders()) {
+            return;
+        }
+        Map<Plan.Sighted, Integer> shares = new HashMap<>();
+        for (Incoming incoming : chunk.members()) {
+            shares.merge(plain(incoming.first()), 1, Integer::sum);
+            if (rules.hasRiders()) {
+                shares.merge(withRiders(incoming.first()), 1, Integer::sum);
+            }
+        }
+        shares.forEach((sighted, rows) -> {
+            if (rows >= FEWEST_ROWS && sightings.size() < MOST_SIGHTINGS) {
+                sightings.computeIfAbsent(sighted, any -> new Roaring64NavigableMap());
+            }
+        });
+    }
+
+    Plan.Sighted plain(Observation row) {
+        return timing.rowsCarryTimes() ? new Plan.Sighted(row.at(), null) : ofFile;
+    }
+
+    Plan.Sighted withRiders(Observation row) {
+        return new Plan.Sighted(row.at(), rules.riders(row.values()));
+    }
+
+    boolean admits(Plan.Sighted sighted) {
+        return sightings.containsKey(sighted);
+    }
+
+    void add(Plan.Sighted sighted, long number) {
+        requireNonNull(sightings.get(sighted)).addLong(number);
+    }
+
+    /** {@code listsEveryone} where the load is a snapshot that nothing has shielded all members from. */
+    void store(SightingStore store, boolean listsEveryone) {
+        sightings.forEach((sighted, members) -> {
+            if (listsEveryone && !timing.rowsCarryTimes() && sighted.equals(ofFile)) {
+                store.enter(timing.arrival().load(), sighted, null);
+            } else if (!members.isEmpty()) {
+                store.enter(timing.arrival().load(), sighted, members);
+            }
+        });
+    }
+}

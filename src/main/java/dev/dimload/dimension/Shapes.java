@@ -1,0 +1,57 @@
+package dev.dimload.dimension;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.dimload.history.Attribute;
+import dev.dimload.ledger.FeedState;
+import dev.dimload.warehouse.TableColumn;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Compares today's feed with the one that the last load saw. */
+final class Shapes {
+    private Shapes() {}
+
+    static FeedState.Shape of(DimensionTable dimension, Optional<FeedState> before, List<String> absent) {
+        List<String> added = before.map(FeedState::shape)
+                .map(shape -> dimension.rules().attributes().stream()
+                        .map(attribute -> attribute.field().name())
+                        .filter(name -> !shape.columns().contains(name)
+                                || shape.pending().contains(name))
+                        .toList())
+                .orElse(List.of());
+        return new FeedState.Shape(
+                dimension.key().stream().map(TableColumn::name).toList(),
+                dimension.slotNames(),
+                rules(dimension),
+                absent,
+                added.stream().filter(name -> !absent.contains(name)).toList(),
+                added.stream().filter(absent::contains).toList());
+    }
+
+    /** Whether a replay under today's rules could give other versions than were written, so that those must be sealed. */
+    static boolean seals(FeedState.Shape before, FeedState.Shape now) {
+        return !before.key().equals(now.key())
+                || before.rules().stream()
+                        .filter(rule -> !now.rules().contains(rule))
+                        .anyMatch(rule -> {
+                            String name = rule.substring(0, rule.lastIndexOf('='));
+                            boolean dropped = !name.isEmpty() && !now.columns().contains(name);
+                            return !dropped || rule.startsWith(name + "=2") || rule.startsWith(name + "=6");
+                        });
+    }
+
+    private static List<String> rules(DimensionTable dimension) {
+        List<String> rules =
+                new ArrayList<>(List.of(dimension.rules().key().ignoresCase() ? "=insensitive" : "=sensitive"));
+        for (Attribute attribute : dimension.rules().attributes()) {
+            rules.add(attribute.field().name() + "=" + attribute.scd().label()
+                    + (attribute.currentOnly() ? " current" : "")
+                    + attribute.derived().stream()
+                            .map(field -> " " + field.name().replace('=', ' '))
+                            .collect(joining()));
+        }
+        return rules;
+    }
+}

@@ -1,0 +1,240 @@
+package dev.dimload.dimension;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dimload.feed.DimensionFeed;
+import dev.dimload.feed.SystemColumns.Role;
+import dev.dimload.history.Period;
+import dev.dimload.history.Validity;
+import dev.dimload.history.Values;
+import dev.dimload.history.Version;
+import dev.dimload.problem.WrongSetup;
+import dev.dimload.value.BadValue;
+import dev.dimload.value.ColumnType;
+import dev.dimload.value.Notation;
+import dev.dimload.value.Shown;
+import dev.dimload.warehouse.Sql;
+import dev.dimload.warehouse.TableColumn;
+import dev.dimload.warehouse.TimeColumn;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The columns that identify, date and flag a version, as far as the table has them. SQL here calls the table {@code t}. */
+public final class SystemCells {
+    /** The surrogate key of the unknown member, which is no member of the feed. */
+    public static final long UNKNOWN = -1;
+
+    private final @Nullable TableColumn surrogate;
+    private final @Nullable TimeColumn from;
+    private final @Nullable TimeColumn to;
+    private final @Nullable Flag current;
+    private final @Nullable Flag inferred;
+    private final @Nullable String openEnd;
+    private final ZoneId zone;
+    private final List<TableColumn> columns;
+
+    SystemCells(DimensionFeed feed, Function<Role, Optional<TableColumn>> find) {
+        zone = feed.intake().zone();
+        surrogate = find.apply(Role.SURROGATE)
+                .filter(column -> column.type().kind() == ColumnType.Kind.INTEGER
+                        || column.type().kind() == ColumnType.Kind.NUMERIC)
+                .orElse(null);
+        from = find.apply(Role.VALID_FROM).map(column -> time(column, zone)).orElse(null);
+        to = find.apply(Role.VALID_TO).map(column -> time(column, zone)).orElse(null);
+        current = find.apply(Role.CURRENT)
+                .map(column -> currentFlag(column, feed.system().currentValues()))
+                .orElse(null);
+        inferred = find.apply(Role.INFERRED)
+                .map(column -> Flag.of(column, List.of()))
+                .orElse(null);
+        openEnd = to == null || feed.system().openEnd() == null
+                ? null
+                : openEnd(to, feed.system().openEnd(), zone);
+        columns = Stream.of(
+                        surrogate,
+                        from == null ? null : from.column(),
+                        to == null ? null : to.column(),
+                        current == null ? null : current.column(),
+                        inferred == null ? null : inferred.column())
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    public Optional<TableColumn> surrogate() {
+        return Optional.ofNullable(surrogate);
+    }
+
+    public boolean canInfer() {
+        return surrogate != null && inferred != null;
+    }
+
+    boolean keepsHistory() {
+        return current != null || (from != null && to != null);
+    }
+
+    /** Whether a new member's row says all that its first observation did, and so can stand in for it. */
+    boolean rowTellsOrigin() {
+        return surrogate != null && from != null && from.isExact() && to != null;
+    }
+
+    Validity validity() {
+        return new Validity(from == null ? null : from::stored, to == null ? null : to::stored);
+    }
+
+    List<TableColumn> columns() {
+        return columns;
+    }
+
+    /** Fills the cells from {@code start} on, in the order of {@link #columns}. */
+    void write(Version version, @Nullable String[] cells, int start) {
+        int cell = start;
+        Period period = version.period();
+        if (surrogate != null) {
+            cells[cell++] = Long.toString(version.id());
+        }
+        if (from != null) {
+            cells[cell++] = period.from() == null ? null : from.write(period.from());
+        }
+        if (to != null) {
+            cells[cell++] = period.to() == null ? openEnd : to.write(period.to());
+        }
+        if (current != null) {
+            cells[cell++] = current.write(period.current());
+        }
+        if (inferred != null) {
+            cells[cell] = inferred.write(version.inferred());
+        }
+    }
+
+    /** The expressions whose cells {@link #read} takes. */
+    public List<String> selected() {
+        return List.of(
+                id() + "::text",
+                from == null ? "null::text" : from.column().text(),
+                endText(),
+                isCurrent(),
+                isInferred());
+    }
+
+    public Version read(@Nullable String[] cells, int start, @Nullable String address, Values values) {
+        String id = cells[start];
+        String begins = cells[start + 1];
+        String ends = cells[start + 2];
+        Period period = new Period(
+                from == null || begins == null ? null : from.read(begins),
+                to == null || ends == null || ends.equals(openEnd) ? null : to.read(ends),
+                isTrue(cells[start + 3]));
+        return new Version(
+                id == null ? Version.NO_ID : Long.parseLong(id), address, values, period, isTrue(cells[start + 4]));
+    }
+
+    String id() {
+        return surrogate == null ? "null::bigint" : "t." + surrogate.sql() + "::bigint";
+    }
+
+    public String isMember() {
+        return surrogate == null ? "true" : "t." + surrogate.sql() + " is distinct from " + UNKNOWN;
+    }
+
+    String isCurrent() {
+        return current != null ? current.isSet() : to != null ? isOpen() : "true";
+    }
+
+    String isInferred() {
+        return inferred == null ? "false" : inferred.isSet();
+    }
+
+    String hasStrangeFlag() {
+        return current == null ? "false" : current.isNeither();
+    }
+
+    String flagText() {
+        return current == null ? "null::text" : current.column().text();
+    }
+
+    String start() {
+        return "coalesce(" + (from == null ? "null" : TimeColumn.instantSql(from.column(), zone))
+                + ", '-infinity'::timestamptz)";
+    }
+
+    String end() {
+        return to == null
+                ? "'infinity'::timestamptz"
+                : "(case when %s then 'infinity' else coalesce(%s, 'infinity') end)"
+                        .formatted(isOpen(), TimeColumn.instantSql(to.column(), zone));
+    }
+
+    String endText() {
+        return to == null ? "null::text" : to.column().text();
+    }
+
+    String isEmpty() {
+        return from == null || to == null
+                ? "false"
+                : "(t.%s = t.%s) is true"
+                        .formatted(from.column().sql(), to.column().sql());
+    }
+
+    /** A row that is meant to be open, but whose end is not the configured one. */
+    String hasWrongEnd() {
+        if (to == null) {
+            return "false";
+        }
+        String meantOpen = current != null
+                ? current.isSet()
+                : "(t.%s <= now() + interval '2 days') is not true"
+                        .formatted(to.column().sql());
+        return "(" + meantOpen + " and not " + isOpen() + ")";
+    }
+
+    String wrongEnd(@Nullable String found) {
+        return "its open version ends at %s, but the feed expects %s; set system.open_end, or mend the row"
+                .formatted(found, openEnd);
+    }
+
+    static boolean isTrue(@Nullable String cell) {
+        return cell != null && cell.charAt(0) == 't';
+    }
+
+    static TimeColumn time(TableColumn column, ZoneId zone) {
+        if (!TimeColumn.fits(column)) {
+            throw new WrongSetup("the column " + column.name() + " is "
+                    + column.type().sql() + ", but it must be a date or a timestamp");
+        }
+        return new TimeColumn(column, zone);
+    }
+
+    private String isOpen() {
+        String column = "t." + requireNonNull(to).column().sql();
+        return openEnd == null
+                ? "(" + column + " is null)"
+                : "(" + column + " is not distinct from " + Sql.literal(openEnd) + ")";
+    }
+
+    private static Flag currentFlag(TableColumn column, List<String> values) {
+        if (values.isEmpty() && column.type().kind() == ColumnType.Kind.TEXT) {
+            throw new WrongSetup("the flag " + column.name()
+                    + " is text, so say what it holds, as in system.current_values: [Y, N]");
+        }
+        return Flag.of(column, values);
+    }
+
+    // As written, with no offset, a far end in a timestamptz column means UTC: it must not move with the feed's zone.
+    private static String openEnd(TimeColumn to, String written, ZoneId zone) {
+        if (written.equalsIgnoreCase("infinity")) {
+            return "infinity";
+        }
+        try {
+            boolean zoned = to.column().type().kind() == ColumnType.Kind.TIMESTAMPTZ;
+            return to.write(Notation.plain(zoned ? ZoneOffset.UTC : zone).instant(written));
+        } catch (BadValue bad) {
+            throw new WrongSetup("system.open_end " + Shown.value(written) + " " + bad.getMessage());
+        }
+    }
+}
