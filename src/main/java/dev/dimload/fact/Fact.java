@@ -1,0 +1,73 @@
+package dev.dimload.fact;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dimload.history.Values;
+import dev.dimload.history.Version;
+import dev.dimload.warehouse.TableWriter;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** One good row on its way: the lookups fill its last cells, and a keyed feed may find it stored. */
+final class Fact {
+    private final long line;
+    private final @Nullable String[] cells;
+    private final @Nullable Values[] keys;
+    private final @Nullable Instant time;
+    private final @Nullable Version[] taken;
+    private TableWriter.@Nullable Update update;
+
+    /** A key is null where it is empty. */
+    Fact(long line, @Nullable String[] cells, @Nullable Values[] keys, @Nullable Instant time) {
+        this.line = line;
+        this.cells = cells;
+        this.keys = keys;
+        this.time = time;
+        this.taken = new Version[keys.length];
+    }
+
+    long line() {
+        return line;
+    }
+
+    @Nullable
+    String[] cells() {
+        return cells;
+    }
+
+    Values values() {
+        return new Values(cells);
+    }
+
+    @Nullable
+    Values key(int lookup) {
+        return keys[lookup];
+    }
+
+    @Nullable
+    Instant time() {
+        return time;
+    }
+
+    boolean isResolved(int lookup) {
+        return taken[lookup] != null;
+    }
+
+    Version taken(int lookup) {
+        return requireNonNull(taken[lookup]);
+    }
+
+    void resolve(int lookup, Version version) {
+        taken[lookup] = version;
+        cells[cells.length - keys.length + lookup] = Long.toString(version.id());
+    }
+
+    /** The stored row with the same key, if there is one. */
+    TableWriter.@Nullable Update update() {
+        return update;
+    }
+
+    void updates(TableWriter.Update stored) {
+        update = stored;
+    }
+}

@@ -1,0 +1,96 @@
+package dev.dimload.fact;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dimload.history.Difference;
+import dev.dimload.history.Outcome;
+import dev.dimload.ledger.FactBlocks;
+import dev.dimload.ledger.FeedState;
+import dev.dimload.load.Batch;
+import dev.dimload.load.Load;
+import dev.dimload.load.Reading;
+import dev.dimload.warehouse.TableWriter;
+import dev.dimload.warehouse.Write;
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Counts each branch's facts, gathers them, and turns a full batch into statements for the table and the ledger. */
+final class FactBatches {
+    private final Load load;
+    private final FactTable facts;
+    private final FactBlocks blocks;
+    private final TableWriter writer;
+    private final Map<FactGroup.Branch, Batch<Fact>> batches = new EnumMap<>(FactGroup.Branch.class);
+    private @Nullable Instant latest;
+
+    FactBatches(Load load, FactTable facts, FactBlocks blocks) {
+        this.load = load;
+        this.facts = facts;
+        this.blocks = blocks;
+        this.writer = new TableWriter(facts.table(), facts.columns());
+    }
+
+    @Nullable
+    Instant latest() {
+        return latest;
+    }
+
+    void count(FactGroup group) {
+        group.rows().leftOut().forEach(load::leaveOut);
+        Outcome outcome = switch (group.branch()) {
+            case NEW -> Outcome.NEW;
+            case UPDATED -> Outcome.TYPE1;
+            case UNCHANGED, REJECTED -> Outcome.UNCHANGED;
+        };
+        for (Fact fact : group.rows().facts()) {
+            latest = FeedState.later(latest, fact.time());
+            if (load.tally().count(outcome)) {
+                load.tally().describe(outcome, fact.line(), facts.show(fact), differences(fact));
+            }
+        }
+    }
+
+    List<Write> add(FactGroup group) {
+        Batch<Fact> batch = batches.computeIfAbsent(group.branch(), any -> new Batch<>());
+        group.rows().facts().forEach(fact -> batch.add(fact, Reading.memoryOf(fact.cells())));
+        List<Fact> full = batch.release(group.isLast());
+        if (full.isEmpty()) {
+            return List.of();
+        }
+        if (group.branch() == FactGroup.Branch.NEW) {
+            List<@Nullable String[]> rows = full.stream().map(Fact::cells).toList();
+            return List.of(writer.insert(rows), blocks.keep(load.id(), FactBlocks.Kind.ADDED, facts.columns(), rows));
+        }
+        List<TableWriter.Update> updates =
+                full.stream().map(fact -> requireNonNull(fact.update())).toList();
+        return List.of(
+                writer.update(updates).orElseThrow(),
+                blocks.keep(
+                        load.id(),
+                        FactBlocks.Kind.UPDATED,
+                        facts.columns(),
+                        updates.stream().map(TableWriter.Update::before).toList()));
+    }
+
+    List<FactGroup> lastGroups() {
+        return batches.keySet().stream()
+                .map(branch -> new FactGroup(branch, true))
+                .toList();
+    }
+
+    private List<Difference> differences(Fact fact) {
+        TableWriter.Update update = fact.update();
+        return update == null
+                ? List.of()
+                : IntStream.range(0, facts.columns().size())
+                        .filter(i -> !Objects.equals(update.before()[i], update.after()[i]))
+                        .mapToObj(i ->
+                                new Difference(facts.columns().get(i).name(), update.before()[i], update.after()[i]))
+                        .toList();
+    }
+}

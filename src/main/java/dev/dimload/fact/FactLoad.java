@@ -1,0 +1,208 @@
+package dev.dimload.fact;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dimload.feed.FactFeed;
+import dev.dimload.feed.file.Feeds;
+import dev.dimload.history.Outcome;
+import dev.dimload.ledger.FactBlocks;
+import dev.dimload.ledger.FeedState;
+import dev.dimload.ledger.FeedStates;
+import dev.dimload.load.Load;
+import dev.dimload.load.Reading;
+import dev.dimload.load.Retyping;
+import dev.dimload.load.TableLoad;
+import dev.dimload.problem.Refusal;
+import dev.dimload.source.Rows;
+import dev.dimload.source.Wanted;
+import dev.dimload.value.FileDates;
+import dev.dimload.warehouse.Catalog;
+import dev.dimload.warehouse.KeyProbe;
+import dev.dimload.warehouse.Locks;
+import dev.dimload.warehouse.ServerSpelling;
+import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.Table;
+import dev.dimload.warehouse.TableColumn;
+import dev.dimload.warehouse.Write;
+import java.time.Instant;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The steps of the fact route, for one load. */
+public final class FactLoad implements TableLoad {
+    private final Load load;
+    private final Session session;
+    private final FactFeed feed;
+    private final Feeds feeds;
+    private final Optional<Table> found;
+    private final RepeatedFacts repeated;
+    private @Nullable Steps steps;
+
+    /** {@code stored} is missing where the table was empty. */
+    private record Steps(
+            FactTable facts, FactBlocks blocks, Lookups lookups, Optional<StoredFacts> stored, FactBatches batches) {}
+
+    /** Locks the dimensions and the table, and finds where the feed stands. */
+    public FactLoad(Load load, Feeds feeds) {
+        this.load = load;
+        this.session = load.session();
+        this.feed = (FactFeed) load.feed();
+        this.feeds = feeds;
+        this.repeated = new RepeatedFacts(load);
+        lock(session, feed, feeds);
+        this.found = Catalog.find(session, feed.table());
+        Optional<FeedState> state = new FeedStates(session, feed.name())
+                .latestFor(found, found.filter(table -> table.hasRows(session)).isPresent());
+        state.filter(any -> feed.mode() == FactFeed.Mode.KEY)
+                .filter(before -> !before.shape().key().isEmpty())
+                .ifPresent(before -> before.checkKey(feed.name(), feed.identity()));
+        load.startFrom(
+                state, load.receipt().asOf() == null && !isDated(load.receipt().name()));
+    }
+
+    static void lock(Session session, FactFeed feed, Feeds feeds) {
+        Locks.readDimensions(
+                session,
+                feed.dimensions().stream()
+                        .map(name -> feeds.named(name).table())
+                        .toList());
+        Locks.writeFacts(session, List.of(feed.table()));
+    }
+
+    @Override
+    public List<Wanted> wanted() {
+        return FactParser.wanted(feed);
+    }
+
+    @Override
+    public boolean needsPass() {
+        load.checkRunning();
+        return !load.isSkipped() && (steps == null || repeated.isSpoiled());
+    }
+
+    @Override
+    public Iterator<FactChunk> chunks(Rows rows, Reading reading) {
+        repeated.beginPass();
+        FactTable prepared = FactTable.prepare(session, feed, found);
+        boolean empty = !prepared.table().hasRows(session);
+        FactTable facts = empty ? prepared : prepared.index(session);
+        if (!empty && !facts.isIndexed()) {
+            load.note(
+                    "%s has no index on %s, so each load scans it; this would help: %s",
+                    facts.table().name(),
+                    String.join(", ", feed.identity()),
+                    KeyProbe.indexFor(facts.table(), facts.identity(), false));
+        }
+        Retyping.notes(facts.table(), feed.columns()).forEach(note -> load.note("%s", note));
+        FactBlocks blocks = new FactBlocks(session, facts.table());
+        Lookups lookups = new Lookups(load, feeds, facts::show);
+        FactParser parser = new FactParser(facts, lookups.targets(), rows);
+        steps = new Steps(
+                facts,
+                blocks,
+                lookups,
+                empty ? Optional.empty() : Optional.of(new StoredFacts(load, facts, blocks, parser::carries)),
+                new FactBatches(load, facts, blocks));
+        return reading.chunks(parser::parse);
+    }
+
+    /** Looks up the chunk's surrogate keys, and its stored rows. */
+    public FactChunk lookUp(FactChunk chunk) {
+        Steps now = steps();
+        boolean keyed = feed.mode() == FactFeed.Mode.KEY;
+        boolean lookupInKey =
+                feed.lookups().stream().anyMatch(lookup -> feed.identity().contains(lookup.column()));
+        ServerSpelling.apply(
+                session,
+                now.facts().columns(),
+                chunk.facts().stream().map(Fact::cells).toList());
+        now.lookups().resolve(chunk);
+        if (keyed && !lookupInKey) {
+            repeated.sift(chunk, now.facts().key());
+        }
+        now.lookups().addStandIns(chunk);
+        if (keyed && lookupInKey) {
+            repeated.sift(chunk, now.facts().key());
+        }
+        if (repeated.isSpoiled()) {
+            return new FactChunk();
+        }
+        now.lookups().count(chunk);
+        now.stored().ifPresent(stored -> stored.meet(chunk.facts()));
+        return chunk;
+    }
+
+    public void count(FactGroup group) {
+        steps().batches().count(group);
+    }
+
+    /** Adds the group to its branch's batch, and gives the statements if that is now full. */
+    public List<Write> aggregate(FactGroup group) {
+        return steps().batches().add(group);
+    }
+
+    /** Once the file has passed every check: a group for each branch that flushes what is left in its batch. */
+    public List<FactGroup> lastGroups() {
+        load.tally().balance();
+        if (feed.mode() == FactFeed.Mode.REPLACE_ALL
+                && load.tally().of(Outcome.NEW) == 0
+                && !load.delivery().options().force()) {
+            throw new Refusal(
+                    "it has no rows, so replace: all would empty the table; if that is meant, load it with --force");
+        }
+        return steps().batches().lastGroups();
+    }
+
+    public void finish() {
+        Steps done = steps();
+        FactTable facts = done.facts();
+        Overwrites overwrites = new Overwrites(load, facts, done.blocks());
+        if (load.isTrial()) {
+            load.endTrial(overwrites.changedTable());
+            return;
+        }
+        overwrites.checkRepaired();
+        facts.index(session);
+        done.lookups().report(load);
+        done.stored()
+                .filter(stored -> stored.replaced() > 0)
+                .ifPresent(stored -> load.note("%,d stored rows were replaced", stored.replaced()));
+        facts.link(session, done.batches().latest());
+        Instant since = FeedState.later(
+                load.state().map(FeedState::since).orElse(null), done.batches().latest());
+        List<String> key = feed.mode() == FactFeed.Mode.KEY
+                ? facts.identity().stream().map(TableColumn::name).toList()
+                : List.of();
+        FeedState.Shape shape = new FeedState.Shape(
+                key,
+                facts.columns().stream().map(TableColumn::name).toList(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of());
+        new FeedStates(session, feed.name())
+                .enter(new FeedState(
+                        load.id(),
+                        facts.table().name().toString(),
+                        shape,
+                        load.id(),
+                        since,
+                        since,
+                        null,
+                        facts.table().hasRows(session)));
+    }
+
+    private boolean isDated(String name) {
+        try {
+            return FileDates.in(name, feed.intake().zone()).isPresent();
+        } catch (Refusal twoDates) {
+            return true;
+        }
+    }
+
+    private Steps steps() {
+        return requireNonNull(steps);
+    }
+}

@@ -1,0 +1,110 @@
+package dev.dimload.fact;
+
+import dev.dimload.feed.FactFeed;
+import dev.dimload.history.Field;
+import dev.dimload.history.Values;
+import dev.dimload.load.BadCell;
+import dev.dimload.load.Cell;
+import dev.dimload.load.Rejection;
+import dev.dimload.source.Rows;
+import dev.dimload.source.SourceRow;
+import dev.dimload.source.Wanted;
+import dev.dimload.warehouse.TableColumn;
+import dev.dimload.warehouse.TimeColumn;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Types a source's rows as facts, with the business keys for their lookups. */
+final class FactParser {
+    private final FactTable facts;
+    private final List<Members> targets;
+    private final List<Cell> cells;
+    private final List<List<Cell>> keys;
+    private final List<Cell> identity = new ArrayList<>();
+    private final boolean[] inKey;
+    private final @Nullable TimeColumn time;
+    private final int timeCell;
+
+    FactParser(FactTable facts, List<Members> targets, Rows rows) {
+        FactFeed feed = facts.feed();
+        this.facts = facts;
+        this.targets = targets;
+        this.cells = feed.columns().stream()
+                .map(column -> Cell.of(rows, column.name(), Cell.wanted(column)))
+                .toList();
+        this.keys = feed.lookups().stream()
+                .map(lookup -> lookup.from().stream()
+                        .map(header -> Cell.of(rows, header, wanted(feed, header)))
+                        .toList())
+                .toList();
+        this.inKey = new boolean[facts.columns().size()];
+        if (feed.mode() == FactFeed.Mode.KEY) {
+            for (Field part : facts.key().fields()) {
+                inKey[part.slot()] = true;
+                identity.addAll(
+                        part.slot() < cells.size()
+                                ? List.of(cells.get(part.slot()))
+                                : keys.get(part.slot() - cells.size()));
+            }
+        }
+        this.time = facts.time()
+                .map(column -> new TimeColumn(column, feed.intake().zone()))
+                .orElse(null);
+        this.timeCell = facts.time().map(facts.columns()::indexOf).orElse(0);
+    }
+
+    static List<Wanted> wanted(FactFeed feed) {
+        return Stream.concat(
+                        feed.columns().stream().map(Cell::wanted),
+                        feed.lookups().stream()
+                                .flatMap(lookup -> lookup.from().stream())
+                                .map(header -> wanted(feed, header)))
+                .toList();
+    }
+
+    boolean carries(int cell) {
+        return cell >= cells.size() || !cells.get(cell).isAbsent();
+    }
+
+    FactChunk parse(List<SourceRow> source) {
+        FactChunk chunk = new FactChunk();
+        for (SourceRow row : source) {
+            try {
+                if (row.problem() == null) {
+                    chunk.facts().add(fact(row));
+                } else {
+                    chunk.leftOut().add(Rejection.ofRow(row.line(), Cell.show(identity, row), row.problem()));
+                }
+            } catch (BadCell bad) {
+                chunk.leftOut().add(bad.in(row, Cell.show(identity, row)));
+            }
+        }
+        return chunk;
+    }
+
+    private Fact fact(SourceRow row) throws BadCell {
+        @Nullable String[] values = new String[inKey.length];
+        for (int i = 0; i < cells.size(); i++) {
+            TableColumn column = facts.columns().get(i);
+            values[i] = inKey[i]
+                    ? cells.get(i).keyPart(row, column.type())
+                    : cells.get(i).value(row, column);
+        }
+        @Nullable Values[] lookedUp = new Values[keys.size()];
+        for (int i = 0; i < lookedUp.length; i++) {
+            lookedUp[i] = targets.get(i).key(row, keys.get(i));
+        }
+        String at = values[timeCell];
+        return new Fact(row.line(), values, lookedUp, time == null || at == null ? null : time.read(at));
+    }
+
+    /** A lookup may name one of the feed's columns in place of the header that the column reads. */
+    private static Wanted wanted(FactFeed feed, String name) {
+        Stream<String> aliases = feed.columns().stream()
+                .filter(column -> column.name().equalsIgnoreCase(name))
+                .flatMap(column -> column.from().stream());
+        return new Wanted(Stream.concat(Stream.of(name), aliases).distinct().toList(), false);
+    }
+}

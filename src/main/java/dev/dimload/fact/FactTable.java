@@ -1,0 +1,148 @@
+package dev.dimload.fact;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dimload.feed.FactFeed;
+import dev.dimload.feed.Lookup;
+import dev.dimload.history.Field;
+import dev.dimload.history.Key;
+import dev.dimload.ledger.FactLinks;
+import dev.dimload.problem.WrongSetup;
+import dev.dimload.warehouse.Catalog;
+import dev.dimload.warehouse.KeyProbe;
+import dev.dimload.warehouse.Results;
+import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.Table;
+import dev.dimload.warehouse.TableColumn;
+import dev.dimload.warehouse.TimeColumn;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A fact feed bound to its table.
+ *
+ * @param columns the feed's columns and then its lookups, which is the order of a fact's cells
+ */
+public record FactTable(FactFeed feed, Table table, List<TableColumn> columns) {
+
+    /** The columns that the feed has and the table lacks, in a sentence each. */
+    public static List<String> misfits(FactFeed feed, Table table) {
+        return definitions(feed).keySet().stream()
+                .filter(name -> !table.owned() && table.column(name).isEmpty())
+                .map(table::lacks)
+                .toList();
+    }
+
+    /** Creates a missing table, and adds new columns to one of dimload's own. */
+    static FactTable prepare(Session session, FactFeed feed, Optional<Table> found) {
+        Map<String, String> definitions = definitions(feed);
+        Table table = found.map(existing -> Catalog.addMissing(session, existing, definitions))
+                .orElseGet(() -> Catalog.create(session, feed.table(), definitions));
+        List<String> problems = new ArrayList<>(misfits(feed, table));
+        if (!table.writable()) {
+            problems.add(table.name() + " is a view or a foreign table; name a table");
+        }
+        if (feed.time() != null
+                && table.column(feed.time())
+                        .filter(column -> !TimeColumn.fits(column))
+                        .isPresent()) {
+            problems.add("time names " + feed.time() + ", which must be a date or a timestamp; give it such a type");
+        }
+        if (!problems.isEmpty()) {
+            throw new WrongSetup(feed.name() + ".yaml: " + String.join("; ", problems));
+        }
+        return new FactTable(
+                feed,
+                table,
+                definitions.keySet().stream()
+                        .map(name -> table.column(name).orElseThrow())
+                        .toList());
+    }
+
+    /** The columns of {@code key} or {@code replace}. */
+    List<TableColumn> identity() {
+        return feed.identity().stream()
+                .map(name -> table.column(name).orElseThrow())
+                .toList();
+    }
+
+    Key key() {
+        return new Key(
+                identity().stream()
+                        .map(column -> new Field(columns.indexOf(column), column.name(), column.type()))
+                        .toList(),
+                false);
+    }
+
+    Optional<TableColumn> time() {
+        return Optional.ofNullable(feed.time()).flatMap(table::column);
+    }
+
+    /** What names a fact in a report: its key, or all of it. */
+    String show(Fact fact) {
+        return feed.mode() == FactFeed.Mode.KEY
+                ? key().show(fact.values())
+                : fact.values().range(0, feed.columns().size()).toString();
+    }
+
+    /** Enters which of its columns point at dimensions, and the time of its latest fact. */
+    void link(Session session, @Nullable Instant latestLoaded) {
+        FactLinks links = new FactLinks(session);
+        String time = time().map(TableColumn::name).orElse(null);
+        List<FactLinks.Link> known = links.ofFacts(feed.name());
+        for (Lookup lookup : feed.lookups()) {
+            if (lookup.target() instanceof Lookup.OfFeed target) {
+                String column = table.column(lookup.column()).orElseThrow().name();
+                boolean tracked = known.stream()
+                        .anyMatch(link -> link.column().equals(column) && Objects.equals(link.time(), time));
+                links.enter(new FactLinks.Link(
+                        feed.name(),
+                        target.feed(),
+                        table.name(),
+                        column,
+                        time,
+                        feed.intake().zone(),
+                        tracked ? latestLoaded : latestStored(session)));
+            }
+        }
+    }
+
+    private @Nullable Instant latestStored(Session session) {
+        return time().flatMap(column -> session.first(
+                        "select least(max(%s), '9999-01-01') as latest from %s t having count(t.%s) > 0"
+                                .formatted(
+                                        TimeColumn.instantSql(
+                                                column, feed.intake().zone()),
+                                        table.sql(),
+                                        column.sql()),
+                        row -> requireNonNull(Results.instant(row, "latest"))))
+                .orElse(null);
+    }
+
+    boolean isIndexed() {
+        return identity().isEmpty() || table.isIndexedOn(identity(), false);
+    }
+
+    /** Not unique, since re-pointing can bring two facts onto one version where a lookup is part of the key. */
+    FactTable index(Session session) {
+        if (!table.owned() || isIndexed()) {
+            return this;
+        }
+        session.update(KeyProbe.indexFor(table, identity(), false));
+        return new FactTable(feed, Catalog.reread(session, table), columns);
+    }
+
+    private static Map<String, String> definitions(FactFeed feed) {
+        Map<String, String> definitions = new LinkedHashMap<>();
+        feed.columns()
+                .forEach(column -> definitions.put(column.name(), column.type().sql()));
+        feed.lookups().forEach(lookup -> definitions.put(lookup.column(), "bigint"));
+        return definitions;
+    }
+}
