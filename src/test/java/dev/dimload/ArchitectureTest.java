@@ -23,6 +23,7 @@ class ArchitectureTest {
             "ledger",
             "inbox",
             "load",
+            "load",
             "dimension",
             "fact",
             "route",

@@ -1,0 +1,118 @@
+package dev.dimload.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dimload.feed.file.Feeds;
+import dev.dimload.problem.Problem;
+import dev.dimload.route.Loader;
+import dev.dimload.warehouse.server.Database;
+import dev.dimload.warehouse.server.Secrets;
+import dev.dimload.warehouse.server.SqlProblems;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The root command, with what every subcommand needs. */
+@Command(
+        name = "dimload",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        versionProvider = Dimload.Version.class,
+        description = "Loads text files into PostgreSQL dimensions and facts, with the right history.",
+        subcommands = {RunCommand.class, LoadCommand.class, UndoCommand.class})
+public final class Dimload {
+    @Option(
+            names = "--home",
+            paramLabel = "DIR",
+            scope = ScopeType.INHERIT,
+            description = "The folder with routes/ and inbox/. Default: DIMLOAD_HOME, else the current folder.")
+    private @Nullable Path home;
+
+    @Option(
+            names = "--verbose",
+            scope = ScopeType.INHERIT,
+            description = "Show what Camel and the other libraries log, and stack traces.")
+    private boolean verbose;
+
+    private final Terminal terminal;
+    private final Map<String, String> env;
+
+    /** For picocli's tools, which only read the annotations. */
+    public Dimload() {
+        this(new Terminal(System.out, System.err, false), Map.of());
+    }
+
+    private Dimload(Terminal terminal, Map<String, String> env) {
+        this.terminal = terminal;
+        this.env = env;
+    }
+
+    /** Gives the exit status. */
+    public static int execute(Terminal terminal, Map<String, String> env, String... arguments) {
+        Dimload dimload = new Dimload(terminal, env);
+        CommandLine commands = new CommandLine(dimload)
+                .setOut(new PrintWriter(terminal.out(), true, UTF_8))
+                .setErr(new PrintWriter(terminal.err(), true, UTF_8))
+                .setExpandAtFiles(false)
+                .setExecutionExceptionHandler((failure, command, parsed) -> dimload.explain(failure));
+        commands.getCommandSpec()
+                .usageMessage()
+                .footer(
+                        "",
+                        "New here? Try: dimload demo",
+                        "Exit status: 0 fine, 1 a file failed or a request was refused, 2 wrong usage or",
+                        "a wrong feed file, 3 the database is out of reach.");
+        return commands.execute(arguments);
+    }
+
+    Terminal terminal() {
+        return terminal;
+    }
+
+    Map<String, String> env() {
+        return env;
+    }
+
+    Path home() {
+        return (home != null ? home : Path.of(env.getOrDefault("DIMLOAD_HOME", "")))
+                .toAbsolutePath()
+                .normalize();
+    }
+
+    Feeds feeds() {
+        return Feeds.read(home().resolve("routes"), env);
+    }
+
+    /** Reads the feed files, and opens the warehouse for as long as the workspace is open. */
+    Workspace workspace() {
+        Feeds feeds = feeds();
+        return new Workspace(new Loader(home(), Database.open(home(), env), feeds));
+    }
+
+    private int explain(Exception failure) {
+        Problem problem = SqlProblems.explain(failure);
+        terminal.err().println("dimload: " + Secrets.hide(problem.getMessage()));
+        if (verbose) {
+            failure.printStackTrace(terminal.err());
+        }
+        return problem.exitStatus();
+    }
+
+    /** The version in the jar's manifest. */
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {
+                "dimload "
+                        + Objects.requireNonNullElse(
+                                Dimload.class.getPackage().getImplementationVersion(), "(unpackaged)")
+            };
+        }
+    }
+}

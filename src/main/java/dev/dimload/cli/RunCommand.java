@@ -1,0 +1,65 @@
+package dev.dimload.cli;
+
+import dev.dimload.feed.Feed;
+import dev.dimload.problem.Problem;
+import dev.dimload.route.Engine;
+import dev.dimload.route.Loader;
+import dev.dimload.route.Schedule;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+
+/** {@code dimload run}. */
+@Command(name = "run", description = "Watch the inbox folders and load each file that arrives, until stopped.")
+final class RunCommand implements Callable<Integer> {
+    @ParentCommand
+    private Dimload dimload;
+
+    @Option(names = "--once", description = "Load what is waiting, whatever the schedules, and exit.")
+    private boolean once;
+
+    @Option(
+            names = "--json",
+            description = "Print one JSON object for each file, and nothing else, on standard output.")
+    private boolean json;
+
+    @Override
+    public Integer call() {
+        try (Workspace workspace = dimload.workspace()) {
+            Loader loader = workspace.loader();
+            LoadPrinter printer = new LoadPrinter(dimload.terminal(), json);
+            loader.listen(printer);
+            if (once) {
+                workspace.start(Engine.Mode.ONCE).pollOnce();
+                return loader.troubles().all().stream()
+                        .mapToInt(Problem::exitStatus)
+                        .max()
+                        .orElse(printer.exitStatus());
+            }
+            workspace.start(Engine.Mode.SERVICE);
+            greet(loader);
+            workspace.awaitStop();
+            return 0;
+        }
+    }
+
+    private static void greet(Loader loader) {
+        Logger log = LoggerFactory.getLogger(RunCommand.class);
+        List<String> feeds = loader.feeds().all().stream()
+                .filter(feed -> Schedule.find(feed).isPresent())
+                .map(Feed::name)
+                .toList();
+        log.info("loading into {}", loader.database().describe());
+        if (feeds.isEmpty()) {
+            log.warn(
+                    "{} has no feed to watch yet; add one with dimload init, or try dimload demo",
+                    loader.home().resolve("routes"));
+        } else {
+            log.info("watching {} for {}; stop with Ctrl-C", loader.home().resolve("inbox"), String.join(", ", feeds));
+        }
+    }
+}

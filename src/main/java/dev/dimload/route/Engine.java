@@ -1,0 +1,105 @@
+package dev.dimload.route;
+
+import dev.dimload.feed.FactFeed;
+import dev.dimload.feed.Feed;
+import dev.dimload.feed.RowFeed;
+import dev.dimload.load.Delivery;
+import dev.dimload.warehouse.server.SqlProblems;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.camel.CamelContext;
+import org.apache.camel.ProducerTemplate;
+import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.main.Main;
+
+/** Camel Main, running dimload's routes and the user's. */
+public final class Engine implements AutoCloseable {
+    private static final Duration STOP_PATIENCE = Duration.ofSeconds(20);
+
+    /** What starts work. */
+    public enum Mode {
+        /** Only {@link #load}. */
+        COMMAND,
+        /** Also {@link #pollOnce}. */
+        ONCE,
+        /** The schedules. */
+        SERVICE
+    }
+
+    private final Loader loader;
+    private final Main main = new Main();
+    private final CamelContext camel;
+    private final FeedRoutes feedRoutes;
+    private final UserRoutes userRoutes;
+    private final ProducerTemplate template;
+
+    public Engine(Loader loader, Mode mode) {
+        this.loader = loader;
+        CamelSettings.apply(main, loader.home());
+        sharedRoutes(loader, mode).forEach(main.configure()::addRoutesBuilder);
+        main.start();
+        camel = main.getCamelContext();
+        template = camel.createProducerTemplate();
+        feedRoutes = new FeedRoutes(loader, camel, mode);
+        userRoutes = new UserRoutes(camel, mode);
+        try {
+            // Listeners come before the polls, so that they miss no load.
+            feedRoutes.addEntrances();
+            userRoutes.add(loader.home().resolve("routes"));
+            if (mode == Mode.SERVICE) {
+                CamelSettings.applyQuartz(camel);
+                camel.addRoutes(feedRoutes.reloadRoute());
+            }
+            feedRoutes.align();
+        } catch (Exception e) {
+            close();
+            throw SqlProblems.explain(e);
+        }
+    }
+
+    /** The routes that all feeds go through. */
+    static List<RouteBuilder> sharedRoutes(Loader loader, Mode mode) {
+        List<RouteBuilder> routes =
+                new ArrayList<>(List.of(new LoadRoutes(loader, mode == Mode.SERVICE), new DimensionRoutes()));
+        if (mode == Mode.SERVICE || loader.feeds().all().stream().anyMatch(FactFeed.class::isInstance)) {
+            routes.add(new FactRoutes(loader));
+        }
+        return routes;
+    }
+
+    public CamelContext camel() {
+        return camel;
+    }
+
+    /** Returns when it is settled, and the listeners have heard how. Throws a {@link Problem} where it cannot be. */
+    public void load(Delivery delivery) {
+        Steps.throwFailure(template.send(
+                Entrance.uri(delivery.feed().name()),
+                exchange -> exchange.getMessage().setBody(delivery)));
+    }
+
+    /** Loads what is waiting, dimensions first. What cannot be settled is left in the loader's troubles. */
+    public void pollOnce() {
+        userRoutes.pollOnce();
+        for (Feed feed : loader.feeds().all()) {
+            if (feed instanceof RowFeed rows
+                    && Schedule.find(feed).filter(Schedule::query).isPresent()) {
+                loader.troubles().catching(feed.name(), () -> load(Delivery.ofQuery(rows, Delivery.Options.NONE)));
+            } else if (feed instanceof RowFeed rows) {
+                feedRoutes.pollSettled(rows);
+            }
+        }
+    }
+
+    /** Rolls back the loads in hand, whose files wait for the next start. */
+    @Override
+    public synchronized void close() {
+        Instant deadline = Instant.now().plus(STOP_PATIENCE);
+        while (!loader.stop() && Instant.now().isBefore(deadline)) {
+            Pause.of(Duration.ofMillis(100));
+        }
+        main.stop();
+    }
+}

@@ -1,0 +1,168 @@
+package dev.dimload.route;
+
+import dev.dimload.feed.Source;
+import dev.dimload.inbox.Claim;
+import dev.dimload.inbox.Inbox;
+import dev.dimload.inbox.Waiting;
+import dev.dimload.load.Delivery;
+import dev.dimload.warehouse.server.SqlProblems;
+import java.io.File;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.apache.camel.Consumer;
+import org.apache.camel.Endpoint;
+import org.apache.camel.Exchange;
+import org.apache.camel.component.file.GenericFile;
+import org.apache.camel.spi.PollingConsumerPollStrategy;
+
+/** Decides what each poll of one feed's folder takes. Polls of a feed run one at a time, whoever starts them. */
+final class Poll implements PollingConsumerPollStrategy {
+    private static final String CLAIMED = "dimload.claimed";
+
+    private final Loader loader;
+    private final String name;
+    private final Waiting waiting;
+    private final Growth growth;
+    private final BooleanSupplier dimensionsFirst;
+    private final ReentrantLock polling = new ReentrantLock();
+    private final Map<Path, Integer> turns = new HashMap<>();
+    private boolean heldUp;
+
+    /** {@code dimensionsFirst} loads what this feed's files depend on, and tells whether they may follow. */
+    Poll(Loader loader, String name, Growth growth, BooleanSupplier dimensionsFirst) {
+        this.loader = loader;
+        this.name = name;
+        this.waiting = loader.waiting(name);
+        this.growth = growth;
+        this.dimensionsFirst = dimensionsFirst;
+    }
+
+    Inbox inbox() {
+        return loader.inbox(name);
+    }
+
+    /** Lines up the files that are ready, as far as the first that is not: none may overtake that one. */
+    @Override
+    public boolean begin(Consumer consumer, Endpoint endpoint) {
+        polling.lock();
+        turns.clear();
+        heldUp = loader.isStopping()
+                || loader.feeds().find(name).isEmpty()
+                || !loader.troubles().catching(name, () -> {
+                    growth.check();
+                    waiting.files(source()).stream()
+                            .takeWhile(this::isReady)
+                            .forEach(file -> turns.put(file.getFileName(), turns.size()));
+                });
+        if (heldUp || (turns.isEmpty() && waiting.claims().isEmpty())) {
+            if (!heldUp && isIdle()) {
+                loader.troubles().clear(name);
+            }
+            polling.unlock();
+            return false;
+        }
+        return true;
+    }
+
+    @Override
+    public void commit(Consumer consumer, Endpoint endpoint, int polledMessages) {
+        polling.unlock();
+    }
+
+    @Override
+    public boolean rollback(Consumer consumer, Endpoint endpoint, int retryCounter, Exception cause) {
+        if (polling.isHeldByCurrentThread()) {
+            polling.unlock();
+        }
+        loader.troubles().report(name, SqlProblems.explain(cause));
+        return false;
+    }
+
+    /** The file's place in this poll, or -1. */
+    int turnOf(Path file) {
+        return turns.getOrDefault(file.getFileName(), -1);
+    }
+
+    boolean mayGoOn() {
+        heldUp = heldUp || loader.isStopping() || !dimensionsFirst.getAsBoolean();
+        return !heldUp;
+    }
+
+    /** A file that cannot be settled now holds up the rest of the poll. */
+    void holdingFeed(Exchange exchange, Runnable steps) {
+        exchange.setProperty(
+                CLAIMED,
+                exchange.getMessage().getBody() instanceof GenericFile<?> file ? Optional.of(file) : Optional.empty());
+        heldUp |= !loader.troubles()
+                .catching(
+                        name,
+                        () -> loader.holding(name, session -> {
+                            exchange.setProperty(Steps.SESSION, session);
+                            steps.run();
+                            return session;
+                        }));
+    }
+
+    /** Sets the next delivery as the body: first the claims that were left unsettled, then the polled file. */
+    boolean claimNext(Exchange exchange) {
+        Optional<Claim> claim = waiting.claims().stream().findFirst();
+        if (claim.isPresent()) {
+            heldUp |= !waiting.readyIn(claim.get(), source()).isZero();
+        } else if (exchange.removeProperty(CLAIMED) instanceof Optional<?> polled
+                && polled.orElse(null) instanceof GenericFile<?> generic) {
+            Path file = ((File) generic.getFile()).toPath();
+            heldUp |= !isReady(file);
+            claim = heldUp ? claim : Claim.take(inbox(), file);
+        }
+        claim.ifPresent(taken -> exchange.getMessage().setBody(Delivery.ofClaim(loader.feed(name), taken)));
+        return claim.isPresent() && !heldUp;
+    }
+
+    /** Waits, for no longer than this, until the files that lie there now have settled. */
+    void awaitSettled(Duration patience) {
+        Instant deadline = Instant.now().plus(patience);
+        Source source = source();
+        List<Path> files = waiting.files(source);
+        while (!loader.isStopping() && Instant.now().isBefore(deadline)) {
+            Duration longest = Stream.concat(
+                            files.stream().flatMap(file -> waiting.readyIn(file, source).stream()),
+                            waiting.claims().stream()
+                                    .filter(claim -> !loader.isBusy(name))
+                                    .map(claim -> waiting.readyIn(claim, source)))
+                    .max(Comparator.naturalOrder())
+                    .orElse(Duration.ZERO);
+            if (longest.isZero()) {
+                return;
+            }
+            Pause.of(Collections.min(List.of(longest.plusMillis(1), Duration.ofMillis(200))));
+        }
+    }
+
+    void checkGrowth() {
+        growth.check();
+    }
+
+    private boolean isIdle() {
+        return !loader.isBusy(name)
+                && loader.troubles().of(name).isPresent()
+                && waiting.files(source()).isEmpty();
+    }
+
+    private boolean isReady(Path file) {
+        return waiting.readyIn(file, source()).filter(Duration::isZero).isPresent();
+    }
+
+    private Source source() {
+        return loader.feed(name).intake().source();
+    }
+}

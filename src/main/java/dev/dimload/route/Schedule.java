@@ -1,0 +1,53 @@
+package dev.dimload.route;
+
+import dev.dimload.feed.Feed;
+import dev.dimload.feed.RowFeed;
+import dev.dimload.feed.Source;
+import java.text.ParseException;
+import java.time.Instant;
+import java.util.Date;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TimeZone;
+import org.quartz.CronExpression;
+
+/** When a feed is polled, and whether that reads its folder or runs its query. */
+public record Schedule(String cron, TimeZone zone, boolean query) {
+    private static final String EVERY_SECOND = "* * * * * ?";
+
+    static Schedule of(RowFeed feed) {
+        Source source = feed.intake().source();
+        return new Schedule(
+                Objects.requireNonNullElse(source.schedule(), EVERY_SECOND),
+                TimeZone.getTimeZone(feed.intake().zone().normalized()),
+                source.query() != null);
+    }
+
+    /** Nothing for a query with no schedule, which only {@code dimload load} runs. */
+    public static Optional<Schedule> find(Feed feed) {
+        return feed instanceof RowFeed rows
+                        && (rows.intake().source().query() == null
+                                || rows.intake().source().schedule() != null)
+                ? Optional.of(of(rows))
+                : Optional.empty();
+    }
+
+    static String routeId(String feed) {
+        return "dimload-poll-" + feed;
+    }
+
+    public boolean isEverySecond() {
+        return cron.equals(EVERY_SECOND);
+    }
+
+    public Optional<Instant> nextAfter(Instant time) {
+        try {
+            CronExpression expression = new CronExpression(cron);
+            expression.setTimeZone(zone);
+            return Optional.ofNullable(expression.getNextValidTimeAfter(Date.from(time)))
+                    .map(Date::toInstant);
+        } catch (ParseException e) {
+            throw new IllegalStateException("the feed file's reader let a wrong schedule through", e);
+        }
+    }
+}

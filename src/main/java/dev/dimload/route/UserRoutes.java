@@ -1,0 +1,110 @@
+package dev.dimload.route;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.dimload.feed.Globs;
+import dev.dimload.problem.WrongSetup;
+import dev.dimload.warehouse.server.Secrets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Endpoint;
+import org.apache.camel.Route;
+import org.apache.camel.component.direct.DirectEndpoint;
+import org.apache.camel.component.seda.SedaEndpoint;
+import org.apache.camel.support.PluginHelper;
+import org.apache.camel.support.ResourceHelper;
+import org.apache.camel.support.RoutePolicySupport;
+import org.apache.camel.support.ScheduledPollConsumer;
+import org.apache.camel.support.ScheduledPollEndpoint;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+
+/** The plain Camel routes of {@code routes/*.camel.yaml}. */
+final class UserRoutes {
+    private static final Globs FILES = new Globs(List.of("*.camel.yaml", "*.camel.yml"));
+    /** How long a single round leaves a timer, a queue or the like to deliver. */
+    private static final Duration EVENTS_WINDOW = Duration.ofSeconds(2);
+
+    private final CamelContext camel;
+    private final Engine.Mode mode;
+    private final List<Route> routes = new CopyOnWriteArrayList<>();
+
+    UserRoutes(CamelContext camel, Engine.Mode mode) {
+        this.camel = camel;
+        this.mode = mode;
+    }
+
+    /** Adds them to a running context, after dimload's own. */
+    void add(Path folder) {
+        List<Path> files = Arrays.stream(
+                        Objects.requireNonNullElse(folder.toFile().list(), new String[0]))
+                .filter(name -> !name.startsWith(".") && FILES.matches(name))
+                .sorted()
+                .map(folder::resolve)
+                .toList();
+        if (files.isEmpty()) {
+            return;
+        }
+        camel.addRoutePolicyFactory((context, id, definition) -> id.startsWith("dimload-")
+                ? null
+                : new RoutePolicySupport() {
+                    @Override
+                    public void onInit(Route route) {
+                        adapt(route);
+                    }
+                });
+        for (Path file : files) {
+            try {
+                PluginHelper.getRoutesLoader(camel)
+                        .loadRoutes(ResourceHelper.fromString(
+                                String.valueOf(file.getFileName())
+                                                .replaceFirst("(?i)\\.camel\\.ya?ml$", "")
+                                                .replace('.', '_')
+                                        + ".camel.yaml",
+                                Files.readString(file)));
+            } catch (Exception e) {
+                String cause = ExceptionUtils.getRootCauseMessage(e)
+                        .lines()
+                        .filter(line -> !line.startsWith("    "))
+                        .collect(joining(" "));
+                throw new WrongSetup(file.getFileName() + ": " + Secrets.hide(cause), e);
+            }
+        }
+    }
+
+    /** One poll of each route that polls, and a moment for those that wait for events. */
+    void pollOnce() {
+        for (Route route : routes) {
+            if (route.getConsumer() instanceof ScheduledPollConsumer consumer) {
+                consumer.run();
+            }
+        }
+        if (routes.stream()
+                .anyMatch(route ->
+                        !(route.getConsumer() instanceof ScheduledPollConsumer) && !isInternal(route.getEndpoint()))) {
+            Pause.of(EVENTS_WINDOW);
+        }
+        while (camel.getInflightRepository().size() > 0 && camel.isStarted()) {
+            Pause.of(Duration.ofMillis(50));
+        }
+    }
+
+    /** A single command starts no source of a user's, but still tells a listener of its loads. */
+    private void adapt(Route route) {
+        routes.add(route);
+        if (mode == Engine.Mode.COMMAND && !isInternal(route.getEndpoint())) {
+            route.setAutoStartup(false);
+        } else if (mode == Engine.Mode.ONCE && route.getEndpoint() instanceof ScheduledPollEndpoint polled) {
+            polled.setStartScheduler(false);
+        }
+    }
+
+    private static boolean isInternal(Endpoint endpoint) {
+        return endpoint instanceof DirectEndpoint || endpoint instanceof SedaEndpoint;
+    }
+}
