@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Predicate;
@@ -18,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  * sighting is first spelled out as an observation. That is how A, A and a late B give A, B, A.
  */
 public final class Timeline {
-    private static final Predicate<Scd> EVERY = scd -> true;
-    private static final Predicate<Scd> COMPARED = scd -> scd != Scd.NONE;
+    private static final Predicate<Scd> EVERY = EnumSet.allOf(Scd.class)::contains;
+    private static final Predicate<Scd> COMPARED = EnumSet.complementOf(EnumSet.of(Scd.NONE))::contains;
 
     private final Rules rules;
     private final Member member;
@@ -132,11 +133,12 @@ public final class Timeline {
             keepMeaning(sighting);
             return outranked(row);
         }
-        if (needsNoEntry(row)) {
+        Observation whole = sighting == null ? row : row.correcting(knownBefore.spellOut(sighting, rules));
+        if (whole.coverage().equals(row.coverage()) && needsNoEntry(row)) {
             return fold.judge(null, row);
         }
-        remembered.add(row);
-        return observe(row);
+        remembered.add(whole);
+        return observe(whole);
     }
 
     private Verdict correct(Observation stored, @Nullable Sighting confirmation, Observation row) {

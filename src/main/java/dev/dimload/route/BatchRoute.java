@@ -1,6 +1,7 @@
 package dev.dimload.route;
 
 import static dev.dimload.route.Steps.load;
+import static java.util.Objects.requireNonNull;
 
 import dev.dimload.warehouse.Write;
 import java.util.List;
@@ -62,7 +63,7 @@ final class BatchRoute {
     }
 
     private static void verify(Exchange exchange) {
-        exchange.getProperty(WRITE, Write.Arrays.class)
-                .verify(exchange.getMessage().getHeader(SqlConstants.SQL_UPDATE_COUNT, Long.class));
+        Long written = exchange.getMessage().getHeader(SqlConstants.SQL_UPDATE_COUNT, Long.class);
+        requireNonNull(exchange.getProperty(WRITE, Write.Arrays.class)).verify(requireNonNull(written));
     }
 }

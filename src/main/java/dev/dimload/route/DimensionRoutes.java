@@ -41,7 +41,7 @@ final class DimensionRoutes extends RouteBuilder {
 
         from(CHUNK).routeId("dimload-dimension-chunk")
                 .policy(Steps.haltOnFailure())
-                .enrich(LOOKUP, DimensionRoutes::classify)
+                .enrich(LOOKUP, Steps.merging(DimensionRoutes::classify))
                 .split(body()).stopOnException().to(BRANCH);
 
         from(LOOKUP).routeId("dimload-dimension-lookup")

@@ -43,7 +43,7 @@ final class Entrance implements Processor {
                 from(uri(feed))
                         .routeId("dimload-enter-" + feed)
                         .setProperty(FEED, () -> feed)
-                        .enrich(LoadRoutes.LOAD, Entrance::answer);
+                        .enrich(LoadRoutes.LOAD, Steps.merging(Entrance::answer));
             }
         };
     }

@@ -41,7 +41,7 @@ final class FactRoutes extends RouteBuilder {
 
         from(CHUNK).routeId("dimload-fact-chunk")
                 .policy(Steps.haltOnFailure())
-                .enrich(LOOKUP, FactRoutes::classify)
+                .enrich(LOOKUP, Steps.merging(FactRoutes::classify))
                 .split(body()).stopOnException().to(BRANCH);
 
         from(LOOKUP).routeId("dimload-fact-lookup")

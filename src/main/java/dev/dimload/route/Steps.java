@@ -6,7 +6,9 @@ import dev.dimload.load.Load;
 import dev.dimload.load.TableLoad;
 import dev.dimload.warehouse.server.SqlProblems;
 import java.util.function.BiConsumer;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import org.apache.camel.AggregationStrategy;
 import org.apache.camel.Exchange;
 import org.apache.camel.Expression;
 import org.apache.camel.NamedNode;
@@ -29,11 +31,11 @@ final class Steps {
     }
 
     static <L extends TableLoad> L tableLoad(Exchange exchange, Class<L> type) {
-        return type.cast(exchange.getProperty(TABLE_LOAD));
+        return requireNonNull(exchange.getProperty(TABLE_LOAD, type));
     }
 
     static <T> T body(Exchange exchange, Class<T> type) {
-        return type.cast(exchange.getMessage().getBody());
+        return type.cast(requireNonNull(exchange.getMessage().getBody()));
     }
 
     static Expression computed(Function<Exchange, Object> function) {
@@ -43,6 +45,11 @@ final class Steps {
                 return function.apply(exchange);
             }
         };
+    }
+
+    /** For {@code enrich}, whose two exchanges are always there. */
+    static AggregationStrategy merging(BinaryOperator<Exchange> merge) {
+        return (original, resource) -> merge.apply(requireNonNull(original), requireNonNull(resource));
     }
 
     /** Camel asks a loop's condition again even after a step in it has failed. */

@@ -8,6 +8,7 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoField;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -96,7 +97,7 @@ public final class TimeColumn {
             return time.equals(Instant.MIN) ? "-infinity" : "infinity";
         }
         LocalDateTime local = LocalDateTime.ofInstant(time, zone);
-        String text = LOCAL.format(local.withNano(local.getNano() / nanosPerStep * nanosPerStep));
+        String text = LOCAL.format(local.minusNanos(local.get(ChronoField.NANO_OF_SECOND) % nanosPerStep));
         return switch (column.type().kind()) {
             case DATE -> text.substring(0, 10);
             case TIMESTAMPTZ -> text + "+00";
