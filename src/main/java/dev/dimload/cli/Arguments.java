@@ -7,9 +7,15 @@ import dev.dimload.value.Shown;
 import java.time.Instant;
 import java.time.ZoneId;
 
-/** Reads command-line values that depend on a feed. */
+/** Reads and writes command-line values. */
 final class Arguments {
     private Arguments() {}
+
+    /** As it must be typed in a shell. */
+    static String quoted(String argument) {
+        String shown = Shown.line(argument);
+        return shown.matches("[\\p{L}\\w./:=@+,-]+") ? shown : "'" + shown.replace("'", "'\\''") + "'";
+    }
 
     /** A time with no offset is in the feed's zone. */
     static Instant time(String option, String text, ZoneId zone) {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.problem.Problem;
-import dev.dimload.route.Loader;
 import dev.dimload.warehouse.server.Database;
 import dev.dimload.warehouse.server.Secrets;
 import dev.dimload.warehouse.server.SqlProblems;
@@ -25,7 +24,7 @@ import picocli.CommandLine.ScopeType;
         scope = ScopeType.INHERIT,
         versionProvider = Dimload.Version.class,
         description = "Loads text files into PostgreSQL dimensions and facts, with the right history.",
-        subcommands = {RunCommand.class, LoadCommand.class, UndoCommand.class})
+        subcommands = {DemoCommand.class, RunCommand.class, LoadCommand.class, UndoCommand.class})
 public final class Dimload {
     @Option(
             names = "--home",
@@ -85,6 +84,11 @@ public final class Dimload {
                 .normalize();
     }
 
+    /** How a command that is suggested to the user starts, so that it finds the same home. */
+    String invocation() {
+        return home == null ? "dimload" : "dimload --home " + Arguments.quoted(home.toString());
+    }
+
     Feeds feeds() {
         return Feeds.read(home().resolve("routes"), env);
     }
@@ -92,7 +96,12 @@ public final class Dimload {
     /** Reads the feed files, and opens the warehouse for as long as the workspace is open. */
     Workspace workspace() {
         Feeds feeds = feeds();
-        return new Workspace(new Loader(home(), Database.open(home(), env), feeds));
+        return workspaceWithoutFeeds().with(feeds);
+    }
+
+    /** For a command that must work although a feed file is broken. */
+    Workspace workspaceWithoutFeeds() {
+        return new Workspace(home(), Database.open(home(), env));
     }
 
     private int explain(Exception failure) {

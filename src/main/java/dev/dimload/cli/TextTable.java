@@ -1,43 +1,96 @@
 package dev.dimload.cli;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.dimload.value.Shown;
 import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
-import java.util.stream.IntStream;
+import org.jline.utils.WCWidth;
 import org.jspecify.annotations.Nullable;
 
 /** Rows printed in aligned columns. Null is left blank. */
 final class TextTable {
+    /** A wider cell is printed whole, but the other rows are not padded to it. */
+    private static final int WIDEST = 100;
+
+    private final List<String> headings;
+    private final int[] widths;
+    private final BitSet rightAligned = new BitSet();
     private final List<List<String>> rows = new ArrayList<>();
+    private long heldCharacters;
+    private boolean headed;
 
     TextTable(List<String> headings) {
-        add(headings);
+        this.widths = new int[headings.size()];
+        this.headings = measured(headings);
+    }
+
+    TextTable alignRight(int... columns) {
+        Arrays.stream(columns).forEach(rightAligned::set);
+        return this;
     }
 
     void add(List<? extends @Nullable String> cells) {
-        rows.add(
-                cells.stream().map(cell -> cell == null ? "" : Shown.line(cell)).toList());
+        rows.add(measured(cells));
     }
 
+    /** About how much the next {@link #print} writes. */
+    long heldCharacters() {
+        return heldCharacters;
+    }
+
+    /** Prints and forgets the rows added so far, so that a long table can go out in parts under one heading. */
     void print(PrintStream out) {
-        int[] widths = IntStream.range(0, rows.get(0).size())
-                .map(column -> rows.stream()
-                        .mapToInt(row -> row.get(column).length())
-                        .max()
-                        .orElse(0))
-                .toArray();
-        List<List<String>> ruled = new ArrayList<>(rows);
-        ruled.add(1, Arrays.stream(widths).mapToObj("-"::repeat).toList());
-        for (List<String> row : ruled) {
-            out.println(IntStream.range(0, widths.length)
-                    .mapToObj(column -> row.get(column)
-                            + " ".repeat(widths[column] - row.get(column).length()))
-                    .collect(joining("  "))
-                    .stripTrailing());
+        StringBuilder text = new StringBuilder();
+        if (!headed) {
+            append(headings, text);
+            append(Arrays.stream(widths).mapToObj("-"::repeat).toList(), text);
+            headed = true;
         }
+        rows.forEach(row -> append(row, text));
+        out.print(text);
+        out.flush();
+        rows.clear();
+        heldCharacters = 0;
+    }
+
+    private List<String> measured(List<? extends @Nullable String> cells) {
+        List<String> shown = new ArrayList<>(widths.length);
+        for (int column = 0; column < widths.length; column++) {
+            String cell = cells.get(column);
+            String text = cell == null ? "" : isAscii(cell) ? cell : Shown.line(cell);
+            widths[column] = Math.max(widths[column], Math.min(width(text), WIDEST));
+            heldCharacters += Math.max(widths[column], text.length()) + 2;
+            shown.add(text);
+        }
+        heldCharacters++;
+        return shown;
+    }
+
+    private void append(List<String> row, StringBuilder text) {
+        StringBuilder line = new StringBuilder();
+        for (int column = 0; column < widths.length; column++) {
+            String cell = row.get(column);
+            String padding = " ".repeat(Math.max(widths[column] - width(cell), 0));
+            line.append(rightAligned.get(column) ? padding + cell : cell + padding)
+                    .append("  ");
+        }
+        text.append(line.toString().stripTrailing()).append(System.lineSeparator());
+    }
+
+    private static int width(String text) {
+        return isAscii(text)
+                ? text.length()
+                : text.codePoints().map(c -> Math.max(WCWidth.wcwidth(c), 0)).sum();
+    }
+
+    private static boolean isAscii(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) < ' ' || text.charAt(i) > '~') {
+                return false;
+            }
+        }
+        return true;
     }
 }

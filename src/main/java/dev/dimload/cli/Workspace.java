@@ -1,5 +1,8 @@
 package dev.dimload.cli;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.dimload.feed.file.Feeds;
 import dev.dimload.problem.Outage;
 import dev.dimload.problem.Problem;
 import dev.dimload.route.Engine;
@@ -7,6 +10,7 @@ import dev.dimload.route.Loader;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.server.Database;
 import dev.dimload.warehouse.server.SqlProblems;
+import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CountDownLatch;
@@ -14,24 +18,37 @@ import org.jspecify.annotations.Nullable;
 
 /** A command's database and routes. They close in order when it ends, and also on Ctrl-C or SIGTERM. */
 final class Workspace implements AutoCloseable {
-    private final Loader loader;
+    private final Path home;
+    private final Database database;
     private final Thread hook = new Thread(this::stop, "stop");
     private final CountDownLatch stopped = new CountDownLatch(1);
+    private @Nullable Loader loader;
     private @Nullable Engine engine;
 
-    Workspace(Loader loader) {
-        this.loader = loader;
+    Workspace(Path home, Database database) {
+        this.home = home;
+        this.database = database;
         Runtime.getRuntime().addShutdownHook(hook);
     }
 
+    /** Comes before {@link #loader} and {@link #start}. */
+    Workspace with(Feeds feeds) {
+        loader = new Loader(home, database, feeds);
+        return this;
+    }
+
+    Database database() {
+        return database;
+    }
+
     Loader loader() {
-        return loader;
+        return requireNonNull(loader);
     }
 
     /** Starts the routes, and meanwhile the first connection, which takes about as long. */
     synchronized Engine start(Engine.Mode mode) {
-        CompletableFuture<Void> connected = CompletableFuture.runAsync(() -> new Session(loader.database()).close());
-        Engine started = new Engine(loader, mode);
+        CompletableFuture<Void> connected = CompletableFuture.runAsync(() -> new Session(database).close());
+        Engine started = new Engine(loader(), mode);
         engine = started;
         try {
             connected.join();
@@ -66,7 +83,7 @@ final class Workspace implements AutoCloseable {
 
     private synchronized void stop() {
         if (stopped.getCount() > 0) {
-            try (Database database = loader.database()) {
+            try (database) {
                 if (engine != null) {
                     engine.close();
                 }
