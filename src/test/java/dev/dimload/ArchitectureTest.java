@@ -23,7 +23,6 @@ class ArchitectureTest {
             "ledger",
             "inbox",
             "load",
-            "load",
             "dimension",
             "fact",
             "route",
