@@ -5,6 +5,8 @@ import dev.dimload.problem.Problem;
 import dev.dimload.route.Engine;
 import dev.dimload.route.Loader;
 import dev.dimload.route.Schedule;
+import dev.dimload.web.Access;
+import dev.dimload.web.StatusServer;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.slf4j.Logger;
@@ -27,8 +29,22 @@ final class RunCommand implements Callable<Integer> {
             description = "Print one JSON object for each file, and nothing else, on standard output.")
     private boolean json;
 
+    @Option(
+            names = "--port",
+            paramLabel = "N",
+            description = "The status page's port, or 0 for no page. Default: ${DEFAULT-VALUE}.")
+    private int port = 8480;
+
+    @Option(
+            names = "--host",
+            paramLabel = "ADDRESS",
+            description = "The status page's address. Any but loopback needs a password in DIMLOAD_WEB_PASSWORD."
+                    + " Default: ${DEFAULT-VALUE}.")
+    private String host = "127.0.0.1";
+
     @Override
     public Integer call() {
+        Access access = once || port == 0 ? null : Access.of(host, port, dimload.home(), dimload.env());
         try (Workspace workspace = dimload.workspace()) {
             Loader loader = workspace.loader();
             LoadPrinter printer = new LoadPrinter(dimload.terminal(), json);
@@ -40,8 +56,11 @@ final class RunCommand implements Callable<Integer> {
                         .max()
                         .orElse(printer.exitStatus());
             }
-            workspace.start(Engine.Mode.SERVICE);
+            Engine engine = workspace.start(Engine.Mode.SERVICE);
             greet(loader);
+            if (access != null) {
+                StatusServer.start(engine.camel(), loader, access);
+            }
             workspace.awaitStop();
             return 0;
         }

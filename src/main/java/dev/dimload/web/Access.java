@@ -1,0 +1,119 @@
+package dev.dimload.web;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dimload.problem.WrongSetup;
+import dev.dimload.value.Shown;
+import io.netty.util.NetUtil;
+import java.io.IOException;
+import java.io.StringReader;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.util.Base64;
+import java.util.Map;
+import java.util.Properties;
+import org.apache.commons.text.StringSubstitutor;
+import org.jspecify.annotations.Nullable;
+
+/** Where the page listens, and who may see it. It shows personal data, so only loopback may go without a password. */
+public final class Access {
+    private static final String VARIABLE = "DIMLOAD_WEB_PASSWORD";
+    private static final String PROPERTY = "dimload.web.password";
+    private static final String BASIC = "Basic ";
+
+    private final String host;
+    private final InetAddress address;
+    private final int port;
+    private final byte[] password;
+
+    private Access(String host, InetAddress address, int port, String password) {
+        this.host = host;
+        this.address = address;
+        this.port = port;
+        this.password = password.getBytes(UTF_8);
+    }
+
+    public static Access of(String host, int port, Path home, Map<String, String> env) {
+        if (port < 1 || port > 65_535) {
+            throw new WrongSetup("--port " + port + " is no port; give one from 1 to 65535, or 0 for no status page");
+        }
+        InetAddress address;
+        try {
+            address = InetAddress.getByName(host);
+        } catch (UnknownHostException e) {
+            throw new WrongSetup("--host " + Shown.value(host) + " is no address or known name", e);
+        }
+        String password = env.getOrDefault(VARIABLE, "").strip();
+        if (password.isEmpty()) {
+            password = property(home.resolve("application.properties"), env);
+        }
+        if (password.isEmpty() && !address.isLoopbackAddress()) {
+            throw new WrongSetup("--host " + host + " would show the warehouse's data to other machines, so it needs a"
+                    + " password: set " + VARIABLE + ", or " + PROPERTY + " in application.properties");
+        }
+        return new Access(host, address, port, password);
+    }
+
+    String address() {
+        return address.getHostAddress();
+    }
+
+    int port() {
+        return port;
+    }
+
+    String url() {
+        return "http://" + (NetUtil.isValidIpV6Address(host) && !host.startsWith("[") ? "[" + host + "]" : host) + ":" + port;
+    }
+
+    /** A web site can point a name of its own at loopback, and would then read the page through a visitor's browser. */
+    boolean answersTo(String name) {
+        if (!address.isLoopbackAddress() || name.equalsIgnoreCase("localhost") || name.equalsIgnoreCase(host)) {
+            return true;
+        }
+        InetAddress literal = NetUtil.createInetAddressFromIpAddressString(name);
+        return literal != null && literal.isLoopbackAddress();
+    }
+
+    /** Basic authentication, under any user name. */
+    boolean admits(@Nullable String authorization) {
+        if (password.length == 0) {
+            return true;
+        }
+        if (authorization == null || !authorization.regionMatches(true, 0, BASIC, 0, BASIC.length())) {
+            return false;
+        }
+        try {
+            String[] login = new String(Base64.getDecoder().decode(authorization.substring(BASIC.length()).strip()), UTF_8)
+                    .split(":", 2);
+            // Its time depends on the length of the first argument alone.
+            return login.length == 2 && MessageDigest.isEqual(login[1].getBytes(UTF_8), password);
+        } catch (IllegalArgumentException notBase64) {
+            return false;
+        }
+    }
+
+    private static String property(Path file, Map<String, String> env) {
+        Properties properties = new Properties();
+        try {
+            properties.load(new StringReader(Files.readString(file).replaceFirst("^\\uFEFF", "")));
+        } catch (NoSuchFileException e) {
+            return "";
+        } catch (IOException | IllegalArgumentException e) {
+            throw new WrongSetup("cannot read " + file + ": " + e.getMessage(), e);
+        }
+        try {
+            return new StringSubstitutor(env, "{{env:", "}}", '\0', ":")
+                    .setDisableSubstitutionInValues(true)
+                    .setEnableUndefinedVariableException(true)
+                    .replace(properties.getProperty(PROPERTY, ""))
+                    .strip();
+        } catch (IllegalArgumentException e) {
+            throw new WrongSetup(file + ": " + PROPERTY + " names an environment variable that is not set", e);
+        }
+    }
+}

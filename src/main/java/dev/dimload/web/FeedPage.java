@@ -1,0 +1,47 @@
+package dev.dimload.web;
+
+import dev.dimload.feed.RowFeed;
+import dev.dimload.ledger.LoadPages;
+import dev.dimload.ledger.LoadRecord;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One feed, and a page of its loads, newest first.
+ *
+ * @param newer the address of the page before this one
+ */
+public record FeedPage(FeedSummary summary, boolean failedOnly, List<LoadRecord> loads, @Nullable String newer, @Nullable String older) {
+    private static final int SIZE = 50;
+
+    static FeedPage read(Site site, Request request) {
+        RowFeed feed = site.feed(request.part("feed"));
+        FeedSummary summary = FeedSummary.read(site, feed);
+        String name = feed.name();
+        boolean failedOnly = request.all("only").contains("failed");
+        Optional<Long> after = request.number("after");
+        long before = request.number("before").orElse(Long.MAX_VALUE);
+        return site.read(session -> {
+            LoadPages ledger = new LoadPages(session);
+            List<LoadRecord> loads = after.map(id -> ledger.after(name, failedOnly, id, SIZE))
+                    .orElseGet(() -> ledger.before(name, failedOnly, before, SIZE))
+                    .stream()
+                    .sorted(Comparator.comparingLong(LoadRecord::id).reversed())
+                    .toList();
+            if (loads.isEmpty()) {
+                return new FeedPage(summary, failedOnly, loads, null, null);
+            }
+            long first = loads.get(0).id();
+            long last = loads.get(loads.size() - 1).id();
+            String address = Links.feed(name) + (failedOnly ? "?only=failed&" : "?");
+            return new FeedPage(
+                    summary,
+                    failedOnly,
+                    loads,
+                    ledger.after(name, failedOnly, first, 1).isEmpty() ? null : address + "after=" + first,
+                    ledger.before(name, failedOnly, last, 1).isEmpty() ? null : address + "before=" + last);
+        });
+    }
+}

@@ -1,0 +1,95 @@
+package dev.dimload.web;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.dimload.feed.DimensionFeed;
+import dev.dimload.feed.RowFeed;
+import dev.dimload.ledger.LoadPages;
+import dev.dimload.ledger.LoadRecord;
+import dev.dimload.ledger.Status;
+import dev.dimload.route.Schedule;
+import dev.dimload.value.Shown;
+import dev.dimload.warehouse.server.SqlProblems;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one feed stands.
+ *
+ * @param recent its latest loads, newest first
+ * @param trouble why it waits
+ */
+public record FeedSummary(
+        RowFeed feed, List<LoadRecord> recent, List<String> waiting, long failedFiles, boolean busy, @Nullable String trouble) {
+    private static final int NAMED_FILES = 3;
+
+    /** The first that applies. */
+    public enum State {
+        BLOCKED("blocked", "failed"),
+        FAILED("needs a look", "failed"),
+        LOADING("loading", "waiting"),
+        WAITING("waiting", "waiting"),
+        UNUSED("no loads yet", "skipped"),
+        CURRENT("up to date", "loaded");
+
+        public final String label;
+        public final String style;
+
+        State(String label, String style) {
+            this.label = label;
+            this.style = style;
+        }
+    }
+
+    static FeedSummary read(Site site, RowFeed feed) {
+        List<LoadRecord> recent = site.read(session -> new LoadPages(session).before(feed.name(), false, Long.MAX_VALUE, Chart.BARS));
+        Optional<String> trouble = site.trouble(feed).map(problem -> Words.sentence(problem.getMessage()));
+        try {
+            return new FeedSummary(
+                    feed, recent, site.waitingFiles(feed), site.inbox(feed.name()).failedFiles(), site.isBusy(feed), trouble.orElse(null));
+        } catch (UncheckedIOException unreadable) {
+            return new FeedSummary(feed, recent, List.of(), 0, false, Words.sentence(SqlProblems.explain(unreadable).getMessage()));
+        }
+    }
+
+    public State state() {
+        if (trouble != null) {
+            return State.BLOCKED;
+        }
+        // Taking a file out of failed/ settles the matter. A query, or a file given by hand, leaves none there.
+        if (failedFiles > 0 || (!recent.isEmpty() && recent.get(0).status() == Status.FAILED && recent.get(0).receipt().claim() == null)) {
+            return State.FAILED;
+        }
+        if (busy) {
+            return State.LOADING;
+        }
+        if (!waiting.isEmpty()) {
+            return State.WAITING;
+        }
+        return recent.isEmpty() ? State.UNUSED : State.CURRENT;
+    }
+
+    public String kind() {
+        return feed instanceof DimensionFeed ? "Dimension" : "Facts";
+    }
+
+    public Chart chart() {
+        return Chart.of(recent);
+    }
+
+    public String waitingNames() {
+        String first = waiting.stream().limit(NAMED_FILES).map(Shown::line).collect(joining(", "));
+        return waiting.size() > NAMED_FILES ? first + " and " + Words.number(waiting.size() - NAMED_FILES) + " more" : first;
+    }
+
+    public String nextPoll() {
+        return Schedule.find(feed)
+                .map(schedule -> schedule.isEverySecond()
+                        ? "every second"
+                        : schedule.nextAfter(Instant.now()).map(Words::time).orElse("never again"))
+                .orElse("only by hand");
+    }
+}

@@ -1,0 +1,93 @@
+package dev.dimload.web;
+
+import dev.dimload.dimension.MemberHistory;
+import dev.dimload.feed.DimensionFeed;
+import dev.dimload.history.Period;
+import dev.dimload.problem.WrongSetup;
+import dev.dimload.value.Shown;
+import dev.dimload.warehouse.server.Secrets;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What happened to this member? A page of its versions, newest first.
+ *
+ * @param remark why there are none
+ */
+public record MemberPage(DimensionFeed feed, List<String> key, MemberHistory history, int page, @Nullable String remark) {
+    private static final int SIZE = 20;
+    private static final MemberHistory NONE = new MemberHistory(List.of(), List.of());
+
+    /** {@code number} counts from the oldest version, which is 1. */
+    public record Card(int number, MemberHistory.Item item, List<Value> values) {
+        public Period period() {
+            return item.version().period();
+        }
+    }
+
+    /** {@code before} is that of the version before. */
+    public record Value(String column, @Nullable String text, boolean changed, @Nullable String before) {}
+
+    static Reply reply(Site site, Request request) {
+        if (!(site.feed(request.part("feed")) instanceof DimensionFeed feed)) {
+            throw new Unanswerable(Notice.notFound("Only a dimension has members."));
+        }
+        List<String> key = request.all("key");
+        MemberHistory history;
+        try {
+            history = site.read(session -> MemberHistory.of(session, feed, key));
+        } catch (WrongSetup wrong) {
+            return Reply.page(400, "member", new MemberPage(feed, key, NONE, 1, Secrets.hide(wrong.getMessage())));
+        }
+        if (history.versions().isEmpty()) {
+            return Reply.page(404, "member", new MemberPage(feed, key, NONE, 1, "No member has this key."));
+        }
+        int pages = (history.versions().size() + SIZE - 1) / SIZE;
+        int page = (int) Math.max(1, Math.min(pages, request.number("page").orElse(1L)));
+        return Reply.page("member", new MemberPage(feed, key, history, page, null));
+    }
+
+    public String title() {
+        return key.isEmpty() ? "Find a member" : Shown.line(String.join(", ", key));
+    }
+
+    public List<Card> cards() {
+        int newest = history.versions().size() - 1 - (page - 1) * SIZE;
+        return IntStream.iterate(newest, index -> index >= 0, index -> index - 1).limit(SIZE).mapToObj(this::card).toList();
+    }
+
+    public String time(Instant time) {
+        return Words.validity(time, feed.intake().zone());
+    }
+
+    public @Nullable String newer() {
+        return page > 1 ? link(page - 1) : null;
+    }
+
+    public @Nullable String older() {
+        return page * SIZE < history.versions().size() ? link(page + 1) : null;
+    }
+
+    private String link(int other) {
+        return Links.member(feed.name(), key) + "&page=" + other;
+    }
+
+    private Card card(int index) {
+        List<MemberHistory.Item> versions = history.versions();
+        MemberHistory.Item item = versions.get(index);
+        MemberHistory.Item before = IntStream.iterate(index - 1, earlier -> earlier >= 0, earlier -> earlier - 1)
+                .mapToObj(versions::get)
+                .filter(earlier -> !earlier.version().period().isEmpty())
+                .findFirst()
+                .orElse(item);
+        List<Value> values = new ArrayList<>();
+        for (String column : history.columns()) {
+            int place = values.size();
+            values.add(new Value(column, item.values().get(place), item.changed().contains(column), before.values().get(place)));
+        }
+        return new Card(index + 1, item, values);
+    }
+}

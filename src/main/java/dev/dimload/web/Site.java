@@ -1,0 +1,89 @@
+package dev.dimload.web;
+
+import dev.dimload.feed.RowFeed;
+import dev.dimload.feed.file.Feeds;
+import dev.dimload.inbox.Claim;
+import dev.dimload.inbox.Inbox;
+import dev.dimload.inbox.Waiting;
+import dev.dimload.ledger.Ledger;
+import dev.dimload.ledger.LoadRecord;
+import dev.dimload.problem.Problem;
+import dev.dimload.route.Loader;
+import dev.dimload.warehouse.Session;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** What the pages may see of the running service. */
+final class Site {
+    private final Loader loader;
+    // Kept, since each new one would name the files that are left alone in the log again.
+    private final Map<String, Waiting> waiting = new ConcurrentHashMap<>();
+
+    Site(Loader loader) {
+        this.loader = loader;
+    }
+
+    /** The time limit keeps a page from queueing behind a table lock for as long as a load takes. */
+    <T> T read(Function<Session, T> work) {
+        return loader.read(session -> {
+            session.update("set transaction read only; set local statement_timeout = '10s'");
+            return work.apply(session);
+        });
+    }
+
+    boolean isDatabaseUp() {
+        try {
+            return read(session -> session.exists("select"));
+        } catch (Problem down) {
+            return false;
+        }
+    }
+
+    Feeds feeds() {
+        return loader.feeds();
+    }
+
+    List<RowFeed> rowFeeds() {
+        return feeds().all().stream().filter(RowFeed.class::isInstance).map(RowFeed.class::cast).toList();
+    }
+
+    RowFeed feed(String name) {
+        if (feeds().find(name).orElse(null) instanceof RowFeed feed) {
+            return feed;
+        }
+        throw new Unanswerable(Notice.notFound("No feed of this name loads files or a query."));
+    }
+
+    LoadRecord load(long id) {
+        return read(session -> new Ledger(session).find(id))
+                .orElseThrow(() -> new Unanswerable(Notice.notFound("There is no load " + id + ".")));
+    }
+
+    Inbox inbox(String feed) {
+        return loader.inbox(feed);
+    }
+
+    Optional<Problem> trouble(RowFeed feed) {
+        return loader.troubles().of(feed.name());
+    }
+
+    boolean isBusy(RowFeed feed) {
+        return loader.isBusy(feed.name());
+    }
+
+    /** Their names in the order of loading, starting with any that is loading now. */
+    List<String> waitingFiles(RowFeed feed) {
+        if (feed.intake().source().query() != null) {
+            return List.of();
+        }
+        Waiting folder = waiting.computeIfAbsent(feed.name(), loader::waiting);
+        return Stream.concat(
+                        folder.claims().stream().map(Claim::name),
+                        folder.files(feed.intake().source()).stream().map(file -> String.valueOf(file.getFileName())))
+                .toList();
+    }
+}

@@ -1,0 +1,46 @@
+package dev.dimload.web;
+
+import dev.dimload.route.Loader;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
+import org.apache.camel.CamelContext;
+import org.apache.camel.component.platform.http.vertx.VertxPlatformHttpRouter;
+import org.apache.camel.component.platform.http.vertx.VertxPlatformHttpServer;
+import org.apache.camel.component.platform.http.vertx.VertxPlatformHttpServerConfiguration;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Adds the HTTP server and its routes to a running Camel, which also stops them. */
+public final class StatusServer {
+    private static final Logger LOG = LoggerFactory.getLogger(StatusServer.class);
+    /** Each may hold a connection, and the loads need the rest of the pool. */
+    private static final int WORKERS = 8;
+
+    private StatusServer() {}
+
+    /** A page that cannot be served is reported, and is no reason to stop loading. */
+    public static void start(CamelContext camel, Loader loader, Access access) {
+        VertxPlatformHttpServerConfiguration settings = new VertxPlatformHttpServerConfiguration();
+        settings.setBindHost(access.address());
+        settings.setBindPort(access.port());
+        settings.getBodyHandler().setHandleFileUploads(false);
+        camel.getRegistry().bind("dimload-vertx", new VertxOptions()
+                .setEventLoopPoolSize(1)
+                .setWorkerPoolSize(WORKERS)
+                .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
+        try {
+            camel.addService(new VertxPlatformHttpServer(settings), true, true);
+            new Gate(access).guard(
+                    VertxPlatformHttpRouter.lookup(camel, VertxPlatformHttpRouter.getRouterNameFromPort(access.port())));
+            camel.addRoutes(new WebRoutes(loader));
+            LOG.info("the status page is at {}", access.url());
+        } catch (Exception failure) {
+            LOG.debug("the status page did not start", failure);
+            LOG.warn(
+                    "no status page at {}: {}; loading goes on, and --port chooses another port",
+                    access.url(),
+                    ExceptionUtils.getRootCause(failure).getMessage());
+        }
+    }
+}

@@ -1,0 +1,111 @@
+package dev.dimload.web;
+
+import dev.dimload.history.Outcome;
+import dev.dimload.ledger.LoadRecord;
+import dev.dimload.value.Shown;
+import dev.dimload.warehouse.server.Secrets;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+
+/** Numbers, times and messages as the pages spell them. */
+public final class Words {
+    private static final DateTimeFormatter SECONDS = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
+
+    private Words() {}
+
+    public static String number(long number) {
+        return String.format(Locale.ROOT, "%,d", number);
+    }
+
+    public static String count(long number, String noun) {
+        return number(number) + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    public static String size(long bytes) {
+        if (bytes < 1000) {
+            return count(bytes, "byte");
+        }
+        return bytes < 1_000_000
+                ? String.format(Locale.ROOT, "%.1f kB", bytes / 1e3)
+                : String.format(Locale.ROOT, "%,.1f MB", bytes / 1e6);
+    }
+
+    public static String time(Instant time) {
+        return SECONDS.format(time.atOffset(ZoneOffset.UTC)) + " UTC";
+    }
+
+    public static String ago(Instant time) {
+        Duration age = Duration.between(time, Instant.now());
+        if (age.toMinutes() < 1) {
+            return "just now";
+        }
+        if (age.toHours() < 1) {
+            return count(age.toMinutes(), "minute") + " ago";
+        }
+        return (age.toDays() < 2 ? count(age.toHours(), "hour") : count(age.toDays(), "day")) + " ago";
+    }
+
+    public static String took(Duration took) {
+        if (took.toSeconds() < 1) {
+            return took.toMillis() + " ms";
+        }
+        return took.toMinutes() < 1
+                ? String.format(Locale.ROOT, "%.1f s", took.toMillis() / 1e3)
+                : took.toMinutes() + " min " + took.toSecondsPart() + " s";
+    }
+
+    public static String file(LoadRecord load) {
+        return Shown.line(load.receipt().name());
+    }
+
+    /** Its counts, or why it has none. */
+    public static String result(LoadRecord load) {
+        return switch (load.status()) {
+            case LOADED, UNDONE -> load.counts().summary();
+            case SKIPPED -> "The same content was loaded before.";
+            case FAILED -> {
+                String error = String.valueOf(load.error());
+                String prefix = file(load) + ": ";
+                yield sentence(error.startsWith(prefix) ? error.substring(prefix.length()) : error);
+            }
+        };
+    }
+
+    public static String meaning(Outcome outcome) {
+        return switch (outcome) {
+            case REJECTED -> "bad rows";
+            case DUPLICATE -> "a later row won";
+            case DELETED -> "marked as deleted";
+            case NEW -> "added";
+            case INFERRED -> "placeholders filled in";
+            case TYPE2 -> "new versions";
+            case TYPE3 -> "old value kept beside";
+            case TYPE1 -> "overwritten";
+            case UNCHANGED -> "nothing to do";
+            case FIXED -> "Type 0 change refused";
+            case RETIRED -> "not in the snapshot";
+        };
+    }
+
+    /** Midnight is the date alone. */
+    static String validity(Instant time, ZoneId zone) {
+        if (time.equals(Instant.MIN) || time.equals(Instant.MAX)) {
+            return time.equals(Instant.MIN) ? "-infinity" : "infinity";
+        }
+        ZonedDateTime local = time.atZone(zone);
+        return local.toLocalTime().equals(LocalTime.MIDNIGHT) ? local.toLocalDate().toString() : SECONDS.format(local);
+    }
+
+    /** One of dimload's messages, without passwords. It gets no capital where it starts with a name. */
+    static String sentence(String message) {
+        String text = Secrets.hide(message);
+        String begun = text.matches("(?s)[a-z]+[ ,].*") ? Character.toUpperCase(text.charAt(0)) + text.substring(1) : text;
+        return begun.endsWith(".") || begun.endsWith("?") ? begun : begun + ".";
+    }
+}

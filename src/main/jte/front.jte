@@ -1,0 +1,52 @@
+@import dev.dimload.web.Words
+@param dev.dimload.web.FrontPage page
+@template.part.layout(title = page.headline(), content = @`
+  <h1 class="verdict ${page.state().style}">${page.headline()}</h1>
+  <p class="lead">
+    @if(page.feeds().isEmpty())
+      Write a feed file with <code>dimload init</code>, and it shows here.
+    @else
+      ${Words.count(page.feeds().size() + page.calendars().size(), "feed")} ·
+      ${Words.count(page.waitingFiles(), "file")} waiting ·
+      ${Words.count(page.failedFiles(), "file")} in <code>failed/</code>
+    @endif
+  </p>
+
+  @if(!page.failures().isEmpty())
+    <h2>Latest failed files</h2>
+    <ul class="card failures">
+      @for(var failure : page.failures())
+        <li class="${failure.retry() == null ? "open" : "closed"}">
+          <p>
+            @template.part.file(failure.load())
+            <span class="quiet" title="${Words.time(failure.load().startedAt())}">${failure.load().receipt().feed()} · ${Words.ago(failure.load().startedAt())}</span>
+            @template.part.retry(failure)
+          </p>
+          <p class="reason">${Words.result(failure.load())}</p>
+        </li>
+      @endfor
+    </ul>
+  @endif
+
+  @if(!page.feeds().isEmpty() || !page.calendars().isEmpty())
+    <div class="heading">
+      <h2>Feeds</h2>
+      @template.part.legend(page.feeds())
+    </div>
+    <section class="card">
+      <div class="feed captions"><span>Feed</span><span>Last load</span><span>Inbox</span><span>Recent loads</span></div>
+      @for(var feed : page.feeds())
+        @template.part.summary(feed)
+      @endfor
+      @for(var calendar : page.calendars())
+        <article class="feed">
+          <div>
+            <h3>${calendar.name()}</h3>
+            <p class="quiet">Calendar · ${calendar.table().toString()}</p>
+          </div>
+          <p class="quiet">${calendar.from().toString()} to ${calendar.to().toString()}, filled when needed</p>
+        </article>
+      @endfor
+    </section>
+  @endif
+`)

@@ -1,0 +1,11 @@
+@import dev.dimload.feed.DimensionFeed
+@import dev.dimload.web.Links
+@import java.util.List
+@param DimensionFeed feed
+@param List<String> key
+<form role="search" action="${Links.feed(feed.name())}/member">
+  @for(int part = 0; part < feed.key().size(); part++)
+    <label>${feed.key().get(part)} <input name="key" required value="${part < key.size() ? key.get(part) : null}"></label>
+  @endfor
+  <button>Show history</button>
+</form>
