@@ -8,12 +8,14 @@ import dev.dimload.history.Version;
 import dev.dimload.ledger.CreatedKeys;
 import dev.dimload.ledger.Journal;
 import dev.dimload.load.Batch;
+import dev.dimload.load.Suspects;
 import dev.dimload.warehouse.Write;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Gathers each branch's changes, and turns a full batch into statements for the table and the journal. */
 final class Batches {
@@ -90,12 +92,24 @@ final class Batches {
                 repointing.note(change.stored(), own, List.of());
             }
         }
+        pass.load()
+                .writing(new Suspects(
+                        pass.dimension().slotNames(), () -> changes.stream().flatMap(this::suspects)));
         changedTable |= !edits.isEmpty();
         List<Write> writes = new ArrayList<>(pass.versions().writes(edits));
         if (!entries.isEmpty()) {
             writes.add(pass.memory().journal().append(entries));
         }
         return writes;
+    }
+
+    private Stream<Suspects.Suspect> suspects(Change change) {
+        return change.incoming().rows().stream()
+                .filter(row -> row.line() > 0)
+                .map(row -> new Suspects.Suspect(
+                        row.line(),
+                        rules.key().show(row.observation().values()),
+                        row.observation().values()));
     }
 
     private Journal.Addition entry(Change change, List<Edit> edits) {

@@ -9,6 +9,8 @@ import dev.dimload.ledger.FeedState;
 import dev.dimload.load.Batch;
 import dev.dimload.load.Load;
 import dev.dimload.load.Reading;
+import dev.dimload.load.Suspects;
+import dev.dimload.warehouse.TableColumn;
 import dev.dimload.warehouse.TableWriter;
 import dev.dimload.warehouse.Write;
 import java.time.Instant;
@@ -62,6 +64,9 @@ final class FactBatches {
         if (full.isEmpty()) {
             return List.of();
         }
+        load.writing(new Suspects(
+                facts.columns().stream().map(TableColumn::name).toList(),
+                () -> full.stream().map(fact -> new Suspects.Suspect(fact.line(), facts.show(fact), fact.values()))));
         if (group.branch() == FactGroup.Branch.NEW) {
             List<@Nullable String[]> rows = full.stream().map(Fact::cells).toList();
             return List.of(writer.insert(rows), blocks.keep(load.id(), FactBlocks.Kind.ADDED, facts.columns(), rows));

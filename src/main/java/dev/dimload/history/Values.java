@@ -35,7 +35,7 @@ public final class Values {
     }
 
     public Values range(int from, int to) {
-        return new Values(Arrays.copyOfRange(slots, from, to));
+        return new Values(Arrays.copyOfRange(slots.length < to ? copy(to) : slots, from, to));
     }
 
     @Override

@@ -19,7 +19,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lastSuccess the end of the latest load that was loaded and not undone
  */
-public record FeedTotals(long loaded, long skipped, long failed, Counts rows, @Nullable Instant lastSuccess) {
+public record FeedTotals(
+        long loaded,
+        long skipped,
+        long failed,
+        Counts rows,
+        @Nullable Instant lastSuccess) {
     public static final FeedTotals NONE = new FeedTotals(0, 0, 0, Counts.NONE, null);
 
     /** By feed. It reads the whole ledger. */
@@ -30,8 +35,8 @@ public record FeedTotals(long loaded, long skipped, long failed, Counts rows, @N
                        count(*) filter (where status = 'failed') as failed,
                        max(started_at + millis * interval '1 millisecond') filter (where status = 'loaded') as last_success,
                        sum(rows_read) as rows_read, %s
-                from dimload.load group by feed""".formatted(
-                Sql.list(List.of(Outcome.values()), outcome -> "sum(rows_%1$s) as rows_%1$s".formatted(outcome.label())));
+                from dimload.load group by feed""".formatted(Sql.list(
+                List.of(Outcome.values()), outcome -> "sum(rows_%1$s) as rows_%1$s".formatted(outcome.label())));
         return session.list(sql, row -> Map.entry(row.getString("feed"), read(row))).stream()
                 .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
     }

@@ -8,6 +8,7 @@ import dev.dimload.ledger.Receipt;
 import dev.dimload.problem.Outage;
 import dev.dimload.problem.Refusal;
 import dev.dimload.source.Rows;
+import dev.dimload.value.Shown;
 import dev.dimload.warehouse.Pulled;
 import dev.dimload.warehouse.Session;
 import java.util.Iterator;
@@ -33,6 +34,7 @@ public final class Load {
     private RepeatRule repeat = RepeatRule.LOAD;
     private @Nullable Reading reading;
     private @Nullable Long transformed;
+    private Suspects suspects = Suspects.NONE;
     private boolean begun;
     private volatile boolean halted;
 
@@ -134,6 +136,18 @@ public final class Load {
 
     public void leaveOut(Rejection row) {
         tally.leaveOut(row, place(row.line()));
+    }
+
+    public void writing(Suspects batch) {
+        suspects = batch;
+    }
+
+    /** The refusal's message, after the row that caused it where that is known. */
+    String explain(Refusal refusal) {
+        return suspects.behind(refusal)
+                        .map(row -> place(row.line()) + ", key " + Shown.value(row.key()) + ": ")
+                        .orElse("")
+                + refusal.getMessage();
     }
 
     public void note(String format, Object... arguments) {

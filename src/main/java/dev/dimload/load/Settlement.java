@@ -122,7 +122,7 @@ public final class Settlement {
         publish(EXPLAIN_FAILURE::contains);
         long rejected = load.tally().of(Outcome.REJECTED);
         Counts counts = new Counts(rejected, Map.of(Outcome.REJECTED, rejected));
-        String error = Shown.line(load.receipt().name() + ": " + refusal.getMessage());
+        String error = Shown.line(load.receipt().name() + ": " + load.explain(refusal));
         return close(new Settled(record(Status.FAILED, error, counts, List.of()), List.of()));
     }
 

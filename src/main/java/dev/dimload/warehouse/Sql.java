@@ -14,8 +14,10 @@ import org.jspecify.annotations.Nullable;
 public final class Sql {
     private Sql() {}
 
+    /** A question mark is escaped, since Camel SQL would take it for a parameter even in quotes. */
     public static String name(String identifier) {
-        return '"' + identifier.replace("\"", "\"\"") + '"';
+        String quoted = '"' + identifier.replace("\"", "\"\"") + '"';
+        return quoted.contains("?") ? "U&" + quoted.replace("\\", "\\\\").replace("?", "\\003F") : quoted;
     }
 
     /** The name for something that dimload creates: lower case, so that queries need not quote it. */

@@ -8,6 +8,7 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
 import java.time.temporal.ChronoField;
 import java.util.HashMap;
 import java.util.Locale;
@@ -19,8 +20,10 @@ import java.util.regex.Pattern;
 /** A date or timestamp column, read and written as instants. One with no offset holds the feed's local time. */
 public final class TimeColumn {
     private static final Pattern DIGITS = Pattern.compile("\\((\\d)\\)");
-    private static final DateTimeFormatter LOCAL =
-            DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT);
+    private static final DateTimeFormatter LOCAL = new DateTimeFormatterBuilder()
+            .appendPattern("uuuu-MM-dd HH:mm:ss")
+            .appendFraction(ChronoField.NANO_OF_SECOND, 0, 6, true)
+            .toFormatter(Locale.ROOT);
     private static final int CACHED = 4096;
 
     private final TableColumn column;

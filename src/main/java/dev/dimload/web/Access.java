@@ -67,7 +67,8 @@ public final class Access {
     }
 
     String url() {
-        return "http://" + (NetUtil.isValidIpV6Address(host) && !host.startsWith("[") ? "[" + host + "]" : host) + ":" + port;
+        return "http://" + (NetUtil.isValidIpV6Address(host) && !host.startsWith("[") ? "[" + host + "]" : host) + ":"
+                + port;
     }
 
     /** A web site can point a name of its own at loopback, and would then read the page through a visitor's browser. */
@@ -88,7 +89,12 @@ public final class Access {
             return false;
         }
         try {
-            String[] login = new String(Base64.getDecoder().decode(authorization.substring(BASIC.length()).strip()), UTF_8)
+            String[] login = new String(
+                            Base64.getDecoder()
+                                    .decode(authorization
+                                            .substring(BASIC.length())
+                                            .strip()),
+                            UTF_8)
                     .split(":", 2);
             // Its time depends on the length of the first argument alone.
             return login.length == 2 && MessageDigest.isEqual(login[1].getBytes(UTF_8), password);

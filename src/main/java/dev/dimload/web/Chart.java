@@ -21,15 +21,27 @@ public record Chart(List<Bar> bars) {
     private static final int THINNEST = 2;
 
     private static final List<Outcome> BOTTOM_UP = List.of(
-            Outcome.UNCHANGED, Outcome.NEW, Outcome.INFERRED, Outcome.TYPE2, Outcome.TYPE3, Outcome.TYPE1,
-            Outcome.DELETED, Outcome.RETIRED, Outcome.DUPLICATE, Outcome.REJECTED);
+            Outcome.UNCHANGED,
+            Outcome.NEW,
+            Outcome.INFERRED,
+            Outcome.TYPE2,
+            Outcome.TYPE3,
+            Outcome.TYPE1,
+            Outcome.DELETED,
+            Outcome.RETIRED,
+            Outcome.DUPLICATE,
+            Outcome.REJECTED);
 
     public record Bar(LoadRecord load, int x, List<Segment> segments) {}
 
     public record Segment(String style, int y, int height) {}
 
     static Chart of(List<LoadRecord> newestFirst) {
-        long most = newestFirst.stream().filter(load -> load.status() == Status.LOADED).mapToLong(Chart::rows).max().orElse(0);
+        long most = newestFirst.stream()
+                .filter(load -> load.status() == Status.LOADED)
+                .mapToLong(Chart::rows)
+                .max()
+                .orElse(0);
         List<Bar> bars = new ArrayList<>();
         for (int age = newestFirst.size() - 1; age >= 0; age--) {
             LoadRecord load = newestFirst.get(age);
@@ -45,7 +57,9 @@ public record Chart(List<Bar> bars) {
                 .flatMap(bar -> bar.segments().stream())
                 .map(Segment::style)
                 .collect(Collectors.toSet());
-        return Stream.concat(BOTTOM_UP.stream().map(Outcome::label), Arrays.stream(Status.values()).map(Status::label))
+        return Stream.concat(
+                        BOTTOM_UP.stream().map(Outcome::label),
+                        Arrays.stream(Status.values()).map(Status::label))
                 .filter(used::contains)
                 .toList();
     }
@@ -57,7 +71,9 @@ public record Chart(List<Bar> bars) {
         if (load.status() != Status.LOADED || rows(load) == 0) {
             return List.of(new Segment(load.status().label(), HEIGHT - 2 * THINNEST, 2 * THINNEST));
         }
-        List<Outcome> present = BOTTOM_UP.stream().filter(outcome -> load.counts().of(outcome) > 0).toList();
+        List<Outcome> present = BOTTOM_UP.stream()
+                .filter(outcome -> load.counts().of(outcome) > 0)
+                .toList();
         int room = HEIGHT - THINNEST * present.size();
         List<Segment> segments = new ArrayList<>();
         int top = HEIGHT;

@@ -13,7 +13,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param newer the address of the page before this one
  */
-public record FeedPage(FeedSummary summary, boolean failedOnly, List<LoadRecord> loads, @Nullable String newer, @Nullable String older) {
+public record FeedPage(
+        FeedSummary summary,
+        boolean failedOnly,
+        List<LoadRecord> loads,
+        @Nullable String newer,
+        @Nullable String older) {
     private static final int SIZE = 50;
 
     static FeedPage read(Site site, Request request) {
@@ -25,7 +30,8 @@ public record FeedPage(FeedSummary summary, boolean failedOnly, List<LoadRecord>
         long before = request.number("before").orElse(Long.MAX_VALUE);
         return site.read(session -> {
             LoadPages ledger = new LoadPages(session);
-            List<LoadRecord> loads = after.map(id -> ledger.after(name, failedOnly, id, SIZE))
+            List<LoadRecord> loads = after
+                    .map(id -> ledger.after(name, failedOnly, id, SIZE))
                     .orElseGet(() -> ledger.before(name, failedOnly, before, SIZE))
                     .stream()
                     .sorted(Comparator.comparingLong(LoadRecord::id).reversed())

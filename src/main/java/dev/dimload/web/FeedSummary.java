@@ -23,7 +23,12 @@ import org.jspecify.annotations.Nullable;
  * @param trouble why it waits
  */
 public record FeedSummary(
-        RowFeed feed, List<LoadRecord> recent, List<String> waiting, long failedFiles, boolean busy, @Nullable String trouble) {
+        RowFeed feed,
+        List<LoadRecord> recent,
+        List<String> waiting,
+        long failedFiles,
+        boolean busy,
+        @Nullable String trouble) {
     private static final int NAMED_FILES = 3;
 
     /** The first that applies. */
@@ -45,13 +50,25 @@ public record FeedSummary(
     }
 
     static FeedSummary read(Site site, RowFeed feed) {
-        List<LoadRecord> recent = site.read(session -> new LoadPages(session).before(feed.name(), false, Long.MAX_VALUE, Chart.BARS));
+        List<LoadRecord> recent =
+                site.read(session -> new LoadPages(session).before(feed.name(), false, Long.MAX_VALUE, Chart.BARS));
         Optional<String> trouble = site.trouble(feed).map(problem -> Words.sentence(problem.getMessage()));
         try {
             return new FeedSummary(
-                    feed, recent, site.waitingFiles(feed), site.inbox(feed.name()).failedFiles(), site.isBusy(feed), trouble.orElse(null));
+                    feed,
+                    recent,
+                    site.waitingFiles(feed),
+                    site.inbox(feed.name()).failedFiles(),
+                    site.isBusy(feed),
+                    trouble.orElse(null));
         } catch (UncheckedIOException unreadable) {
-            return new FeedSummary(feed, recent, List.of(), 0, false, Words.sentence(SqlProblems.explain(unreadable).getMessage()));
+            return new FeedSummary(
+                    feed,
+                    recent,
+                    List.of(),
+                    0,
+                    false,
+                    Words.sentence(SqlProblems.explain(unreadable).getMessage()));
         }
     }
 
@@ -60,7 +77,10 @@ public record FeedSummary(
             return State.BLOCKED;
         }
         // Taking a file out of failed/ settles the matter. A query, or a file given by hand, leaves none there.
-        if (failedFiles > 0 || (!recent.isEmpty() && recent.get(0).status() == Status.FAILED && recent.get(0).receipt().claim() == null)) {
+        if (failedFiles > 0
+                || (!recent.isEmpty()
+                        && recent.get(0).status() == Status.FAILED
+                        && recent.get(0).receipt().claim() == null)) {
             return State.FAILED;
         }
         if (busy) {
@@ -82,7 +102,9 @@ public record FeedSummary(
 
     public String waitingNames() {
         String first = waiting.stream().limit(NAMED_FILES).map(Shown::line).collect(joining(", "));
-        return waiting.size() > NAMED_FILES ? first + " and " + Words.number(waiting.size() - NAMED_FILES) + " more" : first;
+        return waiting.size() > NAMED_FILES
+                ? first + " and " + Words.number(waiting.size() - NAMED_FILES) + " more"
+                : first;
     }
 
     public String nextPoll() {

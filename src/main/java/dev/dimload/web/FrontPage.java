@@ -12,11 +12,18 @@ public record FrontPage(List<FeedSummary> feeds, List<CalendarFeed> calendars, L
     static FrontPage read(Site site) {
         List<Failure> failures = site.read(session -> {
             LoadPages ledger = new LoadPages(session);
-            return ledger.latestFailed(FAILURES).stream().map(load -> Failure.read(ledger, load)).toList();
+            return ledger.latestFailed(FAILURES).stream()
+                    .map(load -> Failure.read(ledger, load))
+                    .toList();
         });
         return new FrontPage(
-                site.rowFeeds().stream().map(feed -> FeedSummary.read(site, feed)).toList(),
-                site.feeds().all().stream().filter(CalendarFeed.class::isInstance).map(CalendarFeed.class::cast).toList(),
+                site.rowFeeds().stream()
+                        .map(feed -> FeedSummary.read(site, feed))
+                        .toList(),
+                site.feeds().all().stream()
+                        .filter(CalendarFeed.class::isInstance)
+                        .map(CalendarFeed.class::cast)
+                        .toList(),
                 failures);
     }
 

@@ -12,10 +12,14 @@ final class Gate {
     private static final Map<String, String> HEADERS = Map.of(
             "Content-Security-Policy",
             "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
-            "X-Content-Type-Options", "nosniff",
-            "Cross-Origin-Resource-Policy", "same-origin",
-            "Referrer-Policy", "no-referrer",
-            "Cache-Control", "no-store");
+            "X-Content-Type-Options",
+            "nosniff",
+            "Cross-Origin-Resource-Policy",
+            "same-origin",
+            "Referrer-Policy",
+            "no-referrer",
+            "Cache-Control",
+            "no-store");
 
     private final Access access;
 
@@ -25,10 +29,12 @@ final class Gate {
 
     void guard(Router router) {
         router.route().order(Integer.MIN_VALUE).handler(this::check).failureHandler(Gate::fail);
-        router.route().last().handler(context -> context.response()
-                .setStatusCode(404)
-                .putHeader("Content-Type", Reply.HTML)
-                .end(Templates.render("notice", Notice.notFound("There is no page at this address."))));
+        router.route()
+                .last()
+                .handler(context -> context.response()
+                        .setStatusCode(404)
+                        .putHeader("Content-Type", Reply.HTML)
+                        .end(Templates.render("notice", Notice.notFound("There is no page at this address."))));
     }
 
     private void check(RoutingContext context) {
@@ -40,7 +46,8 @@ final class Gate {
         } else if (!request.method().equals(HttpMethod.GET) && !request.method().equals(HttpMethod.HEAD)) {
             context.response().putHeader("Allow", "GET, HEAD");
             refuse(context, 405, "This page is read-only.");
-        } else if (!context.normalizedPath().equals(WebRoutes.HEALTH) && !access.admits(request.getHeader("Authorization"))) {
+        } else if (!context.normalizedPath().equals(WebRoutes.HEALTH)
+                && !access.admits(request.getHeader("Authorization"))) {
             context.response().putHeader("WWW-Authenticate", "Basic realm=\"dimload\", charset=\"UTF-8\"");
             refuse(context, 401, "This page needs its password, under any user name.");
         } else {
@@ -61,6 +68,9 @@ final class Gate {
     }
 
     private static void refuse(RoutingContext context, int status, String reason) {
-        context.response().setStatusCode(status).putHeader("Content-Type", Reply.TEXT).end(reason + "\n");
+        context.response()
+                .setStatusCode(status)
+                .putHeader("Content-Type", Reply.TEXT)
+                .end(reason + "\n");
     }
 }

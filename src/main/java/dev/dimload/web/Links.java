@@ -19,6 +19,8 @@ public final class Links {
     }
 
     static String member(String feed, List<String> key) {
-        return key.stream().map(part -> "key=" + URLEncoder.encode(part, UTF_8)).collect(joining("&", feed(feed) + "/member?", ""));
+        return key.stream()
+                .map(part -> "key=" + URLEncoder.encode(part, UTF_8))
+                .collect(joining("&", feed(feed) + "/member?", ""));
     }
 }

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param feed null once its feed file is gone
  */
-public record LoadPage(LoadRecord load, @Nullable Feed feed, Failure aftermath, List<Report> reports, List<SampledChange> sample) {
+public record LoadPage(
+        LoadRecord load, @Nullable Feed feed, Failure aftermath, List<Report> reports, List<SampledChange> sample) {
 
     static LoadPage read(Site site, Request request) {
         LoadRecord load = site.load(request.loadId());
@@ -29,12 +30,17 @@ public record LoadPage(LoadRecord load, @Nullable Feed feed, Failure aftermath, 
     }
 
     public List<Outcome> outcomes() {
-        return Arrays.stream(Outcome.values()).filter(outcome -> load.counts().of(outcome) > 0).toList();
+        return Arrays.stream(Outcome.values())
+                .filter(outcome -> load.counts().of(outcome) > 0)
+                .toList();
     }
 
     /** Without those that give a report's path, since the page links to the reports. */
     public List<String> notes() {
-        return load.notes().stream().filter(note -> !note.startsWith("report: ")).map(Words::sentence).toList();
+        return load.notes().stream()
+                .filter(note -> !note.startsWith("report: "))
+                .map(Words::sentence)
+                .toList();
     }
 
     /** Null for a fact, and where the sample's spelling of the key does not give its parts back. */
@@ -42,7 +48,9 @@ public record LoadPage(LoadRecord load, @Nullable Feed feed, Failure aftermath, 
         if (!(feed instanceof DimensionFeed dimension) || change.key().endsWith("...")) {
             return null;
         }
-        List<String> key = dimension.key().size() == 1 ? List.of(change.key()) : List.of(change.key().split(", ", -1));
+        List<String> key = dimension.key().size() == 1
+                ? List.of(change.key())
+                : List.of(change.key().split(", ", -1));
         return key.size() == dimension.key().size() ? Links.member(dimension.name(), key) : null;
     }
 }

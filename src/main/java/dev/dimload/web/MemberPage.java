@@ -17,7 +17,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param remark why there are none
  */
-public record MemberPage(DimensionFeed feed, List<String> key, MemberHistory history, int page, @Nullable String remark) {
+public record MemberPage(
+        DimensionFeed feed,
+        List<String> key,
+        MemberHistory history,
+        int page,
+        @Nullable String remark) {
     private static final int SIZE = 20;
     private static final MemberHistory NONE = new MemberHistory(List.of(), List.of());
 
@@ -29,7 +34,11 @@ public record MemberPage(DimensionFeed feed, List<String> key, MemberHistory his
     }
 
     /** {@code before} is that of the version before. */
-    public record Value(String column, @Nullable String text, boolean changed, @Nullable String before) {}
+    public record Value(
+            String column,
+            @Nullable String text,
+            boolean changed,
+            @Nullable String before) {}
 
     static Reply reply(Site site, Request request) {
         if (!(site.feed(request.part("feed")) instanceof DimensionFeed feed)) {
@@ -56,7 +65,10 @@ public record MemberPage(DimensionFeed feed, List<String> key, MemberHistory his
 
     public List<Card> cards() {
         int newest = history.versions().size() - 1 - (page - 1) * SIZE;
-        return IntStream.iterate(newest, index -> index >= 0, index -> index - 1).limit(SIZE).mapToObj(this::card).toList();
+        return IntStream.iterate(newest, index -> index >= 0, index -> index - 1)
+                .limit(SIZE)
+                .mapToObj(this::card)
+                .toList();
     }
 
     public String time(Instant time) {
@@ -86,7 +98,11 @@ public record MemberPage(DimensionFeed feed, List<String> key, MemberHistory his
         List<Value> values = new ArrayList<>();
         for (String column : history.columns()) {
             int place = values.size();
-            values.add(new Value(column, item.values().get(place), item.changed().contains(column), before.values().get(place)));
+            values.add(new Value(
+                    column,
+                    item.values().get(place),
+                    item.changed().contains(column),
+                    before.values().get(place)));
         }
         return new Card(index + 1, item, values);
     }

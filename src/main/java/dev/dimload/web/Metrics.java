@@ -41,16 +41,25 @@ final class Metrics {
     }
 
     private void addFolders(Site site, RowFeed feed, Tags tags) {
-        gauge("dimload.feed.blocked", "1 if something keeps the feed from loading", tags, site.trouble(feed).isPresent() ? 1 : 0);
+        gauge(
+                "dimload.feed.blocked",
+                "1 if something keeps the feed from loading",
+                tags,
+                site.trouble(feed).isPresent() ? 1 : 0);
         ifReadable(() -> site.inbox(feed.name()).failedFiles())
                 .ifPresent(files -> gauge("dimload.failed.files", "Files in failed/", tags, files));
         ifReadable(() -> site.waitingFiles(feed))
-                .ifPresent(files -> gauge("dimload.waiting.files", "Files that wait or are loading", tags, files.size()));
+                .ifPresent(
+                        files -> gauge("dimload.waiting.files", "Files that wait or are loading", tags, files.size()));
     }
 
     private void addTotals(FeedTotals totals, Tags tags) {
         for (Outcome outcome : Outcome.values()) {
-            counter("dimload.rows", "Rows by outcome", tags.and("outcome", outcome.label()), totals.rows().of(outcome));
+            counter(
+                    "dimload.rows",
+                    "Rows by outcome",
+                    tags.and("outcome", outcome.label()),
+                    totals.rows().of(outcome));
         }
         Map.of(Status.LOADED, totals.loaded(), Status.SKIPPED, totals.skipped(), Status.FAILED, totals.failed())
                 .forEach((status, loads) ->

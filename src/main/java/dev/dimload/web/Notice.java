@@ -13,7 +13,10 @@ public record Notice(int status, String title, String text) {
     static Notice of(Problem problem) {
         String reason = Words.sentence(problem.getMessage());
         return problem instanceof Outage
-                ? new Notice(503, "The database is out of reach", reason + " Files wait in the inbox, and load when it is back.")
+                ? new Notice(
+                        503,
+                        "The database is out of reach",
+                        reason + " Files wait in the inbox, and load when it is back.")
                 : new Notice(500, "This page cannot be shown", reason);
     }
 

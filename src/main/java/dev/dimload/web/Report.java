@@ -16,7 +16,8 @@ public record Report(long load, String outcome, Path file) {
     static List<Report> of(Site site, LoadRecord load) {
         return site.inbox(load.receipt().feed()).reportsOf(load.id()).stream()
                 .filter(file -> !Files.isSymbolicLink(file))
-                .map(file -> new Report(load.id(), String.valueOf(file.getFileName()).replaceAll("^\\d+_|\\.csv$", ""), file))
+                .map(file -> new Report(
+                        load.id(), String.valueOf(file.getFileName()).replaceAll("^\\d+_|\\.csv$", ""), file))
                 .toList();
     }
 
@@ -45,8 +46,10 @@ public record Report(long load, String outcome, Path file) {
             return new Reply(
                     200,
                     Map.of(
-                            Exchange.CONTENT_TYPE, "text/csv; charset=utf-8",
-                            "Content-Disposition", "attachment; filename=\"" + name() + "\""),
+                            Exchange.CONTENT_TYPE,
+                            "text/csv; charset=utf-8",
+                            "Content-Disposition",
+                            "attachment; filename=\"" + name() + "\""),
                     // Whoever may write to the inbox must not be able to publish other files through it.
                     Files.newInputStream(file, LinkOption.NOFOLLOW_LINKS));
         } catch (IOException e) {

@@ -17,7 +17,10 @@ record Request(Message message, Map<String, List<String>> query) {
         HttpMessage message = exchange.getMessage(HttpMessage.class);
         return new Request(
                 message,
-                QueryStringDecoder.builder().semicolonIsNormalChar(true).build(message.getRequest().uri()).parameters());
+                QueryStringDecoder.builder()
+                        .semicolonIsNormalChar(true)
+                        .build(message.getRequest().uri())
+                        .parameters());
     }
 
     String part(String name) {

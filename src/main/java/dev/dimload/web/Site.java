@@ -48,7 +48,10 @@ final class Site {
     }
 
     List<RowFeed> rowFeeds() {
-        return feeds().all().stream().filter(RowFeed.class::isInstance).map(RowFeed.class::cast).toList();
+        return feeds().all().stream()
+                .filter(RowFeed.class::isInstance)
+                .map(RowFeed.class::cast)
+                .toList();
     }
 
     RowFeed feed(String name) {

@@ -25,14 +25,18 @@ public final class StatusServer {
         settings.setBindHost(access.address());
         settings.setBindPort(access.port());
         settings.getBodyHandler().setHandleFileUploads(false);
-        camel.getRegistry().bind("dimload-vertx", new VertxOptions()
-                .setEventLoopPoolSize(1)
-                .setWorkerPoolSize(WORKERS)
-                .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
+        camel.getRegistry()
+                .bind(
+                        "dimload-vertx",
+                        new VertxOptions()
+                                .setEventLoopPoolSize(1)
+                                .setWorkerPoolSize(WORKERS)
+                                .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
         try {
             camel.addService(new VertxPlatformHttpServer(settings), true, true);
-            new Gate(access).guard(
-                    VertxPlatformHttpRouter.lookup(camel, VertxPlatformHttpRouter.getRouterNameFromPort(access.port())));
+            new Gate(access)
+                    .guard(VertxPlatformHttpRouter.lookup(
+                            camel, VertxPlatformHttpRouter.getRouterNameFromPort(access.port())));
             camel.addRoutes(new WebRoutes(loader));
             LOG.info("the status page is at {}", access.url());
         } catch (Exception failure) {

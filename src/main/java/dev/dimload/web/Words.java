@@ -99,13 +99,16 @@ public final class Words {
             return time.equals(Instant.MIN) ? "-infinity" : "infinity";
         }
         ZonedDateTime local = time.atZone(zone);
-        return local.toLocalTime().equals(LocalTime.MIDNIGHT) ? local.toLocalDate().toString() : SECONDS.format(local);
+        return local.toLocalTime().equals(LocalTime.MIDNIGHT)
+                ? local.toLocalDate().toString()
+                : SECONDS.format(local);
     }
 
     /** One of dimload's messages, without passwords. It gets no capital where it starts with a name. */
     static String sentence(String message) {
         String text = Secrets.hide(message);
-        String begun = text.matches("(?s)[a-z]+[ ,].*") ? Character.toUpperCase(text.charAt(0)) + text.substring(1) : text;
+        String begun =
+                text.matches("(?s)[a-z]+[ ,].*") ? Character.toUpperCase(text.charAt(0)) + text.substring(1) : text;
         return begun.endsWith(".") || begun.endsWith("?") ? begun : begun + ".";
     }
 }

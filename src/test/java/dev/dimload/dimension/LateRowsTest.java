@@ -1,0 +1,112 @@
+package dev.dimload.dimension;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dimload.WithHome;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LateRowsTest extends WithHome {
+    private static final String FEED = "{key: id, %s columns: {id: {}, plan: {}, mail: {scd: 1}}}";
+
+    @Test
+    void aLateRowCountsAgainstItsOwnTimeAndKeepsTheSurrogateKeys() {
+        home.feed("user_plan", FEED.formatted(""));
+        home.load("user_plan", "2022-03-01.csv", "id,plan,mail\n1,free,new\n");
+        home.load("user_plan", "2022-05-01.csv", "id,plan,mail\n1,paid,new\n");
+
+        assertThat(home.load("user_plan", "2022-01-01.csv", "id,plan,mail\n1,free,old\n")
+                        .counts())
+                .isEqualTo("read=1 new=1");
+        assertThat(home.load("user_plan", "2022-04-01.csv", "id,plan,mail\n1,paid,new\n")
+                        .counts())
+                .isEqualTo("read=1 type2=1");
+        assertThat(home.load("user_plan", "2022-02-01.csv", "id,plan,mail\n1,free,old\n")
+                        .counts())
+                .isEqualTo("read=1 unchanged=1");
+
+        assertThat(home.history("user_plan", "user_plan_sk, plan, mail"))
+                .containsExactly("1|free|new|2022-01-01|2022-04-01|f", "2|paid|new|2022-04-01|-|t");
+    }
+
+    @Test
+    void aVersionThatACorrectionMakesRedundantStaysAsAnEmptyInterval() {
+        home.feed("user_plan", FEED.formatted(""));
+        home.load("user_plan", "2022-01-01.csv", "id,plan,mail\n1,free,a\n");
+        home.load("user_plan", "2022-02-01.csv", "id,plan,mail\n1,fre,a\n");
+        home.load("user_plan", "2022-02-01.csv", "id,plan,mail\n1,free,b\n");
+
+        assertThat(
+                        home.rows(
+                                "select plan, mail, valid_from::date, valid_to::date, is_current from user_plan order by user_plan_sk"))
+                .containsExactly("free|b|2022-01-01|-|t", "fre|b|2022-02-01|2022-02-01|f");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "snapshot: true,", "effective: {column: at},"})
+    void aRepairedFileGivesWayToWhatArrivedAfterIt(String settings) {
+        home.feed("user_plan", FEED.formatted(settings + "source: {settle: 0s},"));
+        String header = "id,plan,mail,at\n";
+        home.write("inbox/user_plan/a_2022-01-01.csv", header + "1,free,a,2022-01-01\n");
+        home.write("inbox/user_plan/b_2022-01-01.csv", header + "1,paid\n");
+        home.write("inbox/user_plan/c_2022-01-01.csv", header + "1,free,a,2022-01-01\n");
+        home.run("run", "--once");
+
+        home.write("inbox/user_plan/2_b_2022-01-01.csv", header + "1,paid,a,2022-01-01\n");
+
+        assertThat(home.run("run", "--once", "--json").statuses()).containsExactly("loaded");
+        assertThat(home.history("user_plan", "plan")).containsExactly("free|2022-01-01|-|t");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "snapshot: true,", "effective: {column: day},", "effective: {column: changed},"})
+    void unchangedFilesAddNothingToTheJournal(String settings) {
+        home.feed("user_plan", "{key: id, %s columns: {id: {}, born: {scd: 0}, run: {scd: none}}}".formatted(settings));
+        for (int day : List.of(1, 2, 5, 6, 3)) {
+            home.load(
+                    "user_plan",
+                    "2022-01-0" + day + ".csv",
+                    numbered(
+                            "id,born,run,day,changed",
+                            1,
+                            3000,
+                            n -> "%d,x,%s,2022-01-0%d,%s"
+                                    .formatted(
+                                            n, settings.contains("changed") ? n : day, day, Instant.ofEpochSecond(n))));
+        }
+
+        assertThat(home.rows("select count(*) from dimload.journal")).containsExactly("0");
+    }
+
+    @Test
+    void undoRefusesWhereRowsWereChangedByHandAndALateRowLeavesThemAlone() {
+        home.feed("user_plan", FEED.formatted(""));
+        home.load("user_plan", "2022-01-01.csv", "id,plan,mail\n1,free,a\n");
+        home.load("user_plan", "2022-03-01.csv", "id,plan,mail\n1,paid,a\n");
+        home.execute("update user_plan set mail = 'erased'");
+        List<String> edited = whole("user_plan");
+
+        assertFails(home.run("undo", "user_plan"), "changed by hand");
+        assertFails(home.tryLoad("user_plan", "2022-02-01.csv", "id,plan,mail\n1,trial,a\n"), "sealed");
+        assertThat(whole("user_plan")).isEqualTo(edited);
+    }
+
+    @Test
+    void undoSaysWhatItTookBackAndLetsTheFileLoadAgain() {
+        home.feed("user_plan", FEED.formatted(""));
+        home.load("user_plan", "2022-01-01.csv", "id,plan,mail\n1,free,a\n");
+        home.load("user_plan", "2022-03-01.csv", "id,plan,mail\n1,paid,a\n2,free,b\n");
+
+        assertThat(home.run("undo", "user_plan").out())
+                .contains("2022-03-01.csv", "load 2", "2 rows removed, 1 restored");
+        assertThat(home.load("user_plan", "2022-03-01.csv", "id,plan,mail\n1,paid,a\n2,free,b\n")
+                        .counts())
+                .isEqualTo("read=2 new=1 type2=1");
+        undo("user_plan");
+        undo("user_plan");
+        assertFails(home.run("undo", "user_plan"), "no load to undo");
+    }
+}

@@ -1,0 +1,49 @@
+package dev.dimload.dimension;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dimload.TestHome;
+import dev.dimload.feed.RowFeed;
+import dev.dimload.feed.file.Feeds;
+import dev.dimload.ledger.Status;
+import dev.dimload.load.Delivery;
+import dev.dimload.load.Settled;
+import dev.dimload.route.Engine;
+import dev.dimload.route.Loader;
+import dev.dimload.route.Undo;
+import dev.dimload.warehouse.server.Database;
+
+/** One running set of routes over a test home, for tests that load many files. */
+final class Stage implements AutoCloseable {
+    private final TestHome home;
+    private final Loader loader;
+    private final Engine engine;
+    private Settled last;
+
+    Stage(TestHome home) {
+        this.home = home;
+        loader = new Loader(
+                home.path(),
+                Database.open(home.path(), home.env()),
+                Feeds.read(home.path().resolve("routes"), home.env()));
+        loader.listen(settled -> last = settled);
+        engine = new Engine(loader, Engine.Mode.COMMAND);
+    }
+
+    void load(String feed, String name, String content) {
+        Delivery.Options forced = new Delivery.Options(null, false, false, true);
+        engine.load(
+                Delivery.ofFile((RowFeed) loader.feeds().named(feed), home.write("given/" + name, content), forced));
+        assertThat(last.load().status()).as(name + ": " + last.load().error()).isEqualTo(Status.LOADED);
+    }
+
+    void undo(String feed) {
+        Undo.latest(loader, feed);
+    }
+
+    @Override
+    public void close() {
+        engine.close();
+        loader.database().close();
+    }
+}
