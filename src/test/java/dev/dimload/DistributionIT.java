@@ -77,7 +77,8 @@ class DistributionIT {
             assertThat(warehouse.rows("select name from city")).containsExactly("Köln");
         }
         assertThat(dimload(Map.of("JAVA_OPTS", "-Xlog:class+load"), "--help").out())
-                .containsPattern("dev.dimload.cli.Main source: shared objects file");
+                .as("classes from the archive that the first load made")
+                .contains("source: shared objects file (top)");
     }
 
     @Test
