@@ -219,6 +219,7 @@
             <version>3.11.0</version>
             <configuration>
               <java>
+                <includes><include>src/*/java/**/*.java</include></includes>
                 <palantirJavaFormat><version>2.103.0</version></palantirJavaFormat>
                 <!-- The formatter would flatten the nesting of a route. -->
                 <toggleOffOn/>
@@ -234,7 +235,10 @@
             <configuration>
               <configLocation>src/build/checkstyle.xml</configLocation>
               <sourceDirectories><sourceDirectory>src/main/java</sourceDirectory></sourceDirectories>
-              <testSourceDirectories><testSourceDirectory>src/test/java</testSourceDirectory></testSourceDirectories>
+              <testSourceDirectories>
+                <testSourceDirectory>src/test/java</testSourceDirectory>
+                <testSourceDirectory>src/bench/java</testSourceDirectory>
+              </testSourceDirectories>
               <includeTestSourceDirectory>true</includeTestSourceDirectory>
               <includeResources>false</includeResources>
               <includeTestResources>false</includeTestResources>
