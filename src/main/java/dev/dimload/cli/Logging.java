@@ -17,10 +17,9 @@ final class Logging {
             set("log.dev.dimload", "debug");
             return;
         }
-        List.of("org.apache.camel", "org.quartz", "org.springframework")
-                .forEach(library -> set("log." + library, "warn"));
-        // dimload says in a sentence what these would say with a stack trace.
-        List.of("com.zaxxer", "org.flywaydb", "io.vertx", "io.netty").forEach(library -> set("log." + library, "off"));
+        // dimload says in a sentence what these would say with a stack trace, and some with a password.
+        List.of("org.apache.camel", "org.quartz", "org.springframework", "com.zaxxer", "org.flywaydb", "io.vertx", "io.netty")
+                .forEach(library -> set("log." + library, "off"));
     }
 
     private static void set(String setting, String value) {

@@ -22,11 +22,12 @@ public final class Archive {
                         .resolve(target.getFileName());
                 if (Files.notExists(earlier, LinkOption.NOFOLLOW_LINKS)) {
                     Files.move(target, earlier);
+                    reason(target).toFile().renameTo(reason(earlier).toFile());
                 }
             }
             if (load.error() != null) {
                 Files.writeString(
-                        target.resolveSibling(target.getFileName() + Inbox.REASON),
+                        reason(target),
                         load.error()
                                 + "\n\nMend the file and move it back to the inbox under the name it has here, so that it keeps its place in time.\n");
             }
@@ -37,17 +38,17 @@ public final class Archive {
     }
 
     /** Puts a file back in the inbox under the name it has now, unless another waits there under that name. */
-    public static void reopen(Inbox inbox, Path file, boolean withDoneFile) {
-        Path target = inbox.folder().resolve(file.getFileName());
+    public static void reopen(Inbox inbox, Path file) {
         try {
-            if (withDoneFile && Files.notExists(target)) {
-                Files.write(Claim.marker(target), new byte[0]);
-            }
-            Files.move(file, target);
+            Files.move(file, inbox.folder().resolve(file.getFileName()));
         } catch (FileAlreadyExistsException taken) {
             // It stays where it is, and is tried again from there.
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    private static Path reason(Path file) {
+        return file.resolveSibling(file.getFileName() + Inbox.REASON);
     }
 }

@@ -32,7 +32,7 @@ public record Claim(Inbox inbox, UUID id, Path file) {
             } finally {
                 claim.folder().toFile().delete(); // Only an empty one goes.
             }
-            Files.deleteIfExists(marker(waiting));
+            marker(waiting).toFile().delete();
             return Optional.of(claim);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -77,7 +77,16 @@ public record Claim(Inbox inbox, UUID id, Path file) {
 
     /** Back to the inbox, for a load that is known not to have committed. It stays claimed if its name is taken. */
     public void giveBack(boolean withDoneFile) {
-        Archive.reopen(inbox, file, withDoneFile);
+        attempts().toFile().delete();
+        Path waiting = inbox.folder().resolve(name());
+        try {
+            if (withDoneFile && Files.notExists(waiting)) {
+                Files.write(marker(waiting), new byte[0]);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        Archive.reopen(inbox, file);
         release();
     }
 

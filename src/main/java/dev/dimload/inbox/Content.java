@@ -3,7 +3,10 @@ package dev.dimload.inbox;
 import dev.dimload.problem.Refusal;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
@@ -20,8 +23,13 @@ public record Content(long size, FileTime modified, String hash) {
         try {
             BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
             return new Content(attributes.size(), attributes.lastModifiedTime(), hash(file, attributes.size()));
+        } catch (AccessDeniedException e) {
+            throw new Refusal("dimload may not read it; check its permissions", e);
+        } catch (NoSuchFileException e) {
+            throw new Refusal("it is no longer there", e);
         } catch (IOException e) {
-            throw new Refusal("the file cannot be read (" + e + ")", e);
+            // A disk or a share that falters says nothing against the file.
+            throw new UncheckedIOException(e);
         }
     }
 

@@ -13,6 +13,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -35,8 +37,6 @@ public final class Waiting {
             "*.crdownload",
             "*.swp",
             "*.done"));
-    private static final Comparator<Candidate> LOAD_ORDER = Comparator.comparingLong(Candidate::earlierLoad)
-            .thenComparing(candidate -> String.valueOf(candidate.file().getFileName()), new NaturalOrder());
 
     private final Inbox inbox;
     private final Function<String, Optional<LoadRecord>> archivedAs;
@@ -44,8 +44,17 @@ public final class Waiting {
     private final Set<Path> named = ConcurrentHashMap.newKeySet();
     private final Map<Path, Optional<LoadRecord>> returned = new ConcurrentHashMap<>();
 
-    /** A file that comes back goes before the new ones, which have no {@code earlierLoad}. */
-    private record Candidate(Path file, long earlierLoad) {}
+    /** One that comes back from the archive goes before the new ones, and is known by the name that it first had. */
+    private record Entry(Path file, String name, Optional<LoadRecord> earlier) implements Comparable<Entry> {
+        private static final Comparator<Entry> LOAD_ORDER = Comparator.<Entry>comparingLong(
+                        entry -> entry.earlier().map(LoadRecord::id).orElse(Long.MAX_VALUE))
+                .thenComparing(Entry::name, new NaturalOrder());
+
+        @Override
+        public int compareTo(Entry other) {
+            return LOAD_ORDER.compare(this, other);
+        }
+    }
 
     /** {@code archivedAs} finds the load that gave a file its name in {@code done/} or {@code failed/}. */
     public Waiting(Inbox inbox, Function<String, Optional<LoadRecord>> archivedAs) {
@@ -62,10 +71,24 @@ public final class Waiting {
         named.retainAll(present);
         returned.keySet().retainAll(present);
         return entries.stream()
-                .flatMap(entry -> candidate(entry, source).stream())
-                .sorted(LOAD_ORDER)
-                .map(Candidate::file)
+                .map(this::entry)
+                .sorted()
+                .filter(entry -> isToLoad(entry, source))
+                .map(Entry::file)
                 .toList();
+    }
+
+    /** The first of {@link #files}, without a look at all the others. */
+    public Optional<Path> first(Source source) {
+        Queue<Entry> entries = new PriorityQueue<>(
+                Inbox.list(inbox.folder()).stream().map(this::entry).toList());
+        while (!entries.isEmpty()) {
+            Entry entry = entries.remove();
+            if (isToLoad(entry, source)) {
+                return Optional.of(entry.file());
+            }
+        }
+        return Optional.empty();
     }
 
     /** Files that were claimed and not settled, because of a crash or an outage, or because they are loading now. */
@@ -75,7 +98,8 @@ public final class Waiting {
 
     /** How long until the file may be taken, if it stays as it is. Nothing where it waits for its done file. */
     public Optional<Duration> readyIn(Path file, Source source) {
-        if (!source.doneFile()) {
+        // Its sender will not write a second done file for one that comes back from the archive.
+        if (!source.doneFile() || entry(file).earlier().isPresent()) {
             return Optional.of(settling.remaining(file, source.settle()));
         }
         if (Files.exists(Claim.marker(file)) || Files.notExists(file)) {
@@ -89,26 +113,29 @@ public final class Waiting {
         return settling.remaining(claim.file(), source.settle());
     }
 
-    private Optional<Candidate> candidate(Path entry, Source source) {
-        String name = String.valueOf(entry.getFileName());
-        boolean reason = ArchivedNames.mayBeOne(name) && name.endsWith(Inbox.REASON);
-        if (TEMPORARY.matches(name)
+    private Entry entry(Path file) {
+        String name = String.valueOf(file.getFileName());
+        return new Entry(
+                file,
+                name,
+                ArchivedNames.mayBeOne(name)
+                        ? returned.computeIfAbsent(file, any -> archivedAs.apply(name))
+                        : Optional.empty());
+    }
+
+    private boolean isToLoad(Entry entry, Source source) {
+        boolean reason = ArchivedNames.mayBeOne(entry.name()) && entry.name().endsWith(Inbox.REASON);
+        if (TEMPORARY.matches(entry.name())
                 || reason
-                || List.of(inbox.done(), inbox.failed(), inbox.reports()).contains(entry)) {
-            return Optional.empty();
+                || List.of(inbox.done(), inbox.failed(), inbox.reports()).contains(entry.file())) {
+            return false;
         }
-        Optional<LoadRecord> earlier = ArchivedNames.mayBeOne(name)
-                ? returned.computeIfAbsent(entry, any -> archivedAs.apply(name))
-                : Optional.empty();
-        String obstacle =
-                obstacle(entry, earlier.map(load -> load.receipt().name()).orElse(name), source);
-        if (obstacle == null) {
-            return Optional.of(new Candidate(entry, earlier.map(LoadRecord::id).orElse(Long.MAX_VALUE)));
+        String ownName = entry.earlier().map(load -> load.receipt().name()).orElse(entry.name());
+        String obstacle = obstacle(entry.file(), ownName, source);
+        if (obstacle != null && Files.exists(entry.file(), LinkOption.NOFOLLOW_LINKS)) {
+            nameOnce(entry.file(), "is left alone: " + obstacle);
         }
-        if (Files.exists(entry, LinkOption.NOFOLLOW_LINKS)) {
-            nameOnce(entry, "is left alone: " + obstacle);
-        }
-        return Optional.empty();
+        return obstacle == null;
     }
 
     private static @Nullable String obstacle(Path entry, String name, Source source) {

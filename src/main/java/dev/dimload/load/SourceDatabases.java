@@ -8,6 +8,7 @@ import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.Properties;
+import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 
 /** Connects to the database of a {@code source.url}. */
@@ -28,6 +29,8 @@ final class SourceDatabases {
         } catch (SQLException e) {
             throw new Outage(
                     "cannot connect to the database of source.url: " + Secrets.hide(String.valueOf(e.getMessage())));
+        } catch (ServiceConfigurationError | LinkageError e) {
+            throw new WrongSetup("a JDBC driver in lib/ cannot be loaded: " + e.getMessage(), e);
         }
         throw new WrongSetup(
                 "no JDBC driver takes source.url; check that it reads jdbc:KIND://..., and put the driver's jar in lib/");

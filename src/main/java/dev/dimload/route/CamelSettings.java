@@ -41,7 +41,9 @@ final class CamelSettings {
             }
         });
         main.setDefaultPropertyPlaceholderLocation("false");
-        main.setInitialProperties(properties(home.resolve("application.properties")));
+        Properties properties = properties(home.resolve("application.properties"));
+        properties.setProperty("dimload.home", home.toString());
+        main.setInitialProperties(properties);
         ((DefaultMainShutdownStrategy) main.getShutdownStrategy()).disableHangupSupport();
         main.configure()
                 .withName("dimload")
@@ -56,7 +58,8 @@ final class CamelSettings {
     static void applyQuartz(CamelContext camel) {
         QuartzComponent quartz = new QuartzComponent();
         quartz.setEnableJmx(false);
-        quartz.setProperties(Map.of("org.quartz.threadPool.threadCount", Integer.toString(POLLING_THREADS)));
+        // Quartz shares a scheduler among all in the JVM that give the same name.
+        quartz.setProperties(Map.of("org.quartz.scheduler.instanceName", camel.getUuidGenerator().generateUuid(), "org.quartz.threadPool.threadCount", Integer.toString(POLLING_THREADS)));
         camel.addComponent("quartz", quartz);
     }
 

@@ -4,6 +4,7 @@ import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.Feed;
 import dev.dimload.feed.RowFeed;
 import dev.dimload.load.Delivery;
+import dev.dimload.problem.Problem;
 import dev.dimload.warehouse.server.SqlProblems;
 import java.time.Duration;
 import java.time.Instant;
@@ -43,16 +44,18 @@ public final class Engine implements AutoCloseable {
         camel = main.getCamelContext();
         template = camel.createProducerTemplate();
         feedRoutes = new FeedRoutes(loader, camel, mode);
-        userRoutes = new UserRoutes(camel, mode);
+        userRoutes = new UserRoutes(camel, mode, loader.troubles());
         try {
+            if (mode == Mode.SERVICE) {
+                CamelSettings.applyQuartz(camel);
+            }
             // Listeners come before the polls, so that they miss no load.
             feedRoutes.addEntrances();
             userRoutes.add(loader.home().resolve("routes"));
-            if (mode == Mode.SERVICE) {
-                CamelSettings.applyQuartz(camel);
-                camel.addRoutes(feedRoutes.reloadRoute());
-            }
             feedRoutes.align();
+            if (mode == Mode.SERVICE) {
+                camel.addRoutes(new UpkeepRoutes(loader, feedRoutes));
+            }
         } catch (Exception e) {
             close();
             throw SqlProblems.explain(e);
@@ -96,6 +99,7 @@ public final class Engine implements AutoCloseable {
     /** Rolls back the loads in hand, whose files wait for the next start. */
     @Override
     public synchronized void close() {
+        userRoutes.stopSources();
         Instant deadline = Instant.now().plus(STOP_PATIENCE);
         while (!loader.stop() && Instant.now().isBefore(deadline)) {
             Pause.of(Duration.ofMillis(100));

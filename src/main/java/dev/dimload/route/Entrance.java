@@ -52,6 +52,12 @@ final class Entrance implements Processor {
         return requireNonNull(exchange.getProperty(DELIVERY, Delivery.class));
     }
 
+    /** For content that waits, perhaps for its feed file to be mended. */
+    static void redefine(Exchange exchange, RowFeed feed) {
+        Delivery old = delivery(exchange);
+        exchange.setProperty(DELIVERY, new Delivery(feed, old.name(), old.file(), old.claim(), old.options()));
+    }
+
     /** Whether a user's route sent it. */
     static boolean isForeign(Exchange exchange) {
         return exchange.getProperty(FOREIGN) != null;

@@ -3,9 +3,8 @@ package dev.dimload.route;
 import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.Feed;
 import dev.dimload.feed.RowFeed;
-import dev.dimload.feed.file.Feeds;
+import dev.dimload.problem.WrongSetup;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +15,7 @@ import org.apache.camel.CamelContext;
 import org.apache.camel.Route;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.support.ScheduledPollConsumer;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,26 +31,13 @@ final class FeedRoutes {
     private final CamelContext camel;
     private final Engine.Mode mode;
     private final Set<String> entrances = new HashSet<>();
-    private final Map<String, Schedule> schedules = new HashMap<>();
+    private final Map<String, Schedule> schedules = new ConcurrentHashMap<>();
     private final Map<String, Poll> polls = new ConcurrentHashMap<>();
-    private List<String> problems = List.of();
 
     FeedRoutes(Loader loader, CamelContext camel, Engine.Mode mode) {
         this.loader = loader;
         this.camel = camel;
         this.mode = mode;
-    }
-
-    RouteBuilder reloadRoute() {
-        return new RouteBuilder() {
-            @Override
-            public void configure() {
-                errorHandler(noErrorHandler());
-                from("timer:dimload-feed-files?period=1000")
-                        .routeId("dimload-feed-files")
-                        .process(exchange -> reload());
-            }
-        };
     }
 
     void addEntrances() throws Exception {
@@ -59,21 +46,6 @@ final class FeedRoutes {
                 camel.addRoutes(Entrance.route(feed.name()));
             }
         }
-    }
-
-    /** A broken feed file is reported once, and its last good definition stays in force. */
-    private void reload() throws Exception {
-        Feeds before = loader.feeds();
-        Feeds.Reload reload = before.reread();
-        reload.problems().stream()
-                .filter(problem -> !problems.contains(problem))
-                .forEach(problem -> LOG.warn("{} (the last good definition stays in force)", problem));
-        problems = reload.problems();
-        reload.feeds().all().stream()
-                .filter(feed -> !before.all().contains(feed))
-                .forEach(feed -> LOG.info("{}: its feed file is in force", feed.name()));
-        loader.reload(reload.feeds());
-        align();
     }
 
     /** A feed that is loading keeps its old schedule until the next call. */
@@ -90,8 +62,9 @@ final class FeedRoutes {
             }
         }
         for (Feed feed : loader.feeds().all()) {
-            if (feed instanceof RowFeed rows) {
-                add(rows);
+            if (feed instanceof RowFeed rows && mode != Engine.Mode.COMMAND && !schedules.containsKey(feed.name())) {
+                // One feed whose folders cannot be made must not stop the others.
+                loader.troubles().catching(feed.name(), () -> Schedule.find(feed).ifPresent(found -> add(rows, found)));
             }
         }
     }
@@ -102,26 +75,57 @@ final class FeedRoutes {
         if (poll != null) {
             loader.troubles().catching(feed.name(), () -> {
                 poll.checkGrowth();
-                poll.awaitSettled(ONCE_PATIENCE.plus(feed.intake().source().settle()));
+                if (!poll.awaitSettled(ONCE_PATIENCE.plus(feed.intake().source().settle()))) {
+                    LOG.warn("{}: a file is still being written, and waits with those behind it", feed.name());
+                }
                 pollNow(feed.name());
             });
         }
     }
 
-    private void add(RowFeed feed) throws Exception {
-        String name = feed.name();
-        Optional<Schedule> schedule = Schedule.find(feed);
-        if (mode == Engine.Mode.COMMAND || schedule.isEmpty() || schedules.putIfAbsent(name, schedule.get()) != null) {
-            return;
+    /** The feeds with work that was cut short, and whose schedule may not come round for a long while. */
+    List<String> interrupted() {
+        return schedules.entrySet().stream()
+                .filter(feed -> !feed.getValue().isEverySecond())
+                .map(Map.Entry::getKey)
+                .filter(feed -> loader.troubles().of(feed).isPresent()
+                        || Optional.ofNullable(polls.get(feed)).filter(Poll::hasClaims).isPresent())
+                .filter(feed -> !loader.isBusy(feed))
+                .toList();
+    }
+
+    /** Does on this thread what the feed's schedule does. */
+    void pollNow(String feed) {
+        Route route = camel.getRoute(Schedule.routeId(feed));
+        if (route != null && route.getConsumer() instanceof ScheduledPollConsumer folder) {
+            folder.run();
+        } else if (route != null) {
+            Steps.run(route.getConsumer().getProcessor(), route.getEndpoint().createExchange());
         }
-        if (!schedule.get().query()) {
+    }
+
+    private void add(RowFeed feed, Schedule schedule) {
+        String name = feed.name();
+        if (!schedule.query()) {
             loader.inbox(name).create();
             Poll poll = new Poll(
                     loader, name, new Growth(loader, name, new Aftermath(loader, camel)), () -> dimensionsFirst(name));
             polls.put(name, poll);
-            camel.addRoutes(new InboxRoute(poll, feed, mode == Engine.Mode.SERVICE));
-        } else if (mode == Engine.Mode.SERVICE) {
-            camel.addRoutes(new QueryRoute(loader, name, schedule.get()));
+            start(name, new InboxRoute(poll, feed, mode == Engine.Mode.SERVICE && schedule.comesAgain()));
+        } else if (mode == Engine.Mode.SERVICE && schedule.comesAgain()) {
+            start(name, new QueryRoute(loader, name, schedule));
+        }
+        if (mode == Engine.Mode.SERVICE && !schedule.comesAgain()) {
+            LOG.warn("{}: its schedule names no time in the future", name);
+        }
+        schedules.put(name, schedule);
+    }
+
+    private void start(String feed, RouteBuilder route) {
+        try {
+            camel.addRoutes(route);
+        } catch (Exception e) {
+            throw new WrongSetup("cannot start polling " + feed + ": " + ExceptionUtils.getRootCauseMessage(e), e);
         }
     }
 
@@ -140,12 +144,5 @@ final class FeedRoutes {
             }
         }
         return true;
-    }
-
-    private void pollNow(String feed) {
-        Route route = camel.getRoute(Schedule.routeId(feed));
-        if (route != null) {
-            ((ScheduledPollConsumer) route.getConsumer()).run();
-        }
     }
 }

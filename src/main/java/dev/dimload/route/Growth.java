@@ -58,10 +58,7 @@ final class Growth {
                     feed,
                     Shown.value(load.receipt().name()),
                     load.id());
-            Archive.reopen(
-                    inbox,
-                    inbox.archived(load),
-                    loader.feed(feed).intake().source().doneFile());
+            Archive.reopen(inbox, inbox.archived(load));
         } catch (Refusal refusal) {
             session.rollback();
             fail(session, load, refusal);

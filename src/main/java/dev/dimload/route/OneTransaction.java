@@ -8,8 +8,8 @@ import dev.dimload.load.Settled;
 import dev.dimload.load.Settlement;
 import dev.dimload.load.TableLoad;
 import dev.dimload.problem.Outage;
-import dev.dimload.problem.Problem;
 import dev.dimload.problem.Refusal;
+import dev.dimload.problem.WrongSetup;
 import dev.dimload.warehouse.Session;
 import java.time.Duration;
 import java.util.List;
@@ -43,12 +43,13 @@ final class OneTransaction implements BiConsumer<Exchange, Runnable> {
         while (true) {
             try {
                 return loader.holding(feed, session -> settle(session, exchange, steps));
-            } catch (Outage outage) {
+            } catch (Outage | WrongSetup unsettled) {
                 if (!patient || !Entrance.isForeign(exchange) || loader.isStopping()) {
-                    throw outage;
+                    throw unsettled;
                 }
-                loader.troubles().report(feed, outage);
+                loader.troubles().report(feed, unsettled);
                 Pause.of(RETRY_AFTER);
+                Entrance.redefine(exchange, loader.feed(feed));
             }
         }
     }
@@ -72,7 +73,7 @@ final class OneTransaction implements BiConsumer<Exchange, Runnable> {
             return loader.running(
                     settlement.load(),
                     () -> settlement.around(crashes < MOST_CRASHES ? steps : OneTransaction::refuseCrasher));
-        } catch (Problem unsettled) {
+        } catch (RuntimeException unsettled) {
             if (claim != null) {
                 release(session, delivery, claim);
             }

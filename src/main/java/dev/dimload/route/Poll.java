@@ -7,11 +7,11 @@ import dev.dimload.inbox.Waiting;
 import dev.dimload.load.Delivery;
 import dev.dimload.warehouse.server.SqlProblems;
 import java.io.File;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +27,7 @@ import org.apache.camel.spi.PollingConsumerPollStrategy;
 
 /** Decides what each poll of one feed's folder takes. Polls of a feed run one at a time, whoever starts them. */
 final class Poll implements PollingConsumerPollStrategy {
-    private static final String CLAIMED = "dimload.claimed";
+    private static final String POLLED = "dimload.polled";
 
     private final Loader loader;
     private final String name;
@@ -100,9 +100,9 @@ final class Poll implements PollingConsumerPollStrategy {
 
     /** A file that cannot be settled now holds up the rest of the poll. */
     void holdingFeed(Exchange exchange, Runnable steps) {
-        exchange.setProperty(
-                CLAIMED,
-                exchange.getMessage().getBody() instanceof GenericFile<?> file ? Optional.of(file) : Optional.empty());
+        if (exchange.getMessage().getBody() instanceof GenericFile<?> polled && polled.getFile() instanceof File file) {
+            exchange.setProperty(POLLED, file.toPath());
+        }
         heldUp |= !loader.troubles()
                 .catching(
                         name,
@@ -113,39 +113,50 @@ final class Poll implements PollingConsumerPollStrategy {
                         }));
     }
 
-    /** Sets the next delivery as the body: first the claims that were left unsettled, then the polled file. */
+    /**
+     * Sets the next delivery as the body, up to and including the polled file. Before it go the claims that were left
+     * unsettled, and any earlier file that has appeared since the poll began, as one that another instance gave back.
+     */
     boolean claimNext(Exchange exchange) {
         Optional<Claim> claim = waiting.claims().stream().findFirst();
         if (claim.isPresent()) {
             heldUp |= !waiting.readyIn(claim.get(), source()).isZero();
-        } else if (exchange.removeProperty(CLAIMED) instanceof Optional<?> polled
-                && polled.orElse(null) instanceof GenericFile<?> generic) {
-            Path file = ((File) generic.getFile()).toPath();
-            heldUp |= !isReady(file);
-            claim = heldUp ? claim : Claim.take(inbox(), file);
+        } else if (exchange.getProperty(POLLED) instanceof Path polled && Files.exists(polled)) {
+            Optional<Path> first = waiting.first(source());
+            heldUp |= first.isPresent() && !isReady(first.get());
+            claim = first.filter(any -> !heldUp).flatMap(file -> Claim.take(inbox(), file));
+            if (first.equals(Optional.of(polled))) {
+                exchange.removeProperty(POLLED);
+            }
         }
         claim.ifPresent(taken -> exchange.getMessage().setBody(Delivery.ofClaim(loader.feed(name), taken)));
         return claim.isPresent() && !heldUp;
     }
 
-    /** Waits, for no longer than this, until the files that lie there now have settled. */
-    void awaitSettled(Duration patience) {
+    boolean hasClaims() {
+        return !waiting.claims().isEmpty();
+    }
+
+    /** Waits until the files that lie there now have settled, as far as they can in this time. False if one has not. */
+    boolean awaitSettled(Duration patience) {
         Instant deadline = Instant.now().plus(patience);
         Source source = source();
         List<Path> files = waiting.files(source);
-        while (!loader.isStopping() && Instant.now().isBefore(deadline)) {
-            Duration longest = Stream.concat(
+        while (!loader.isStopping()) {
+            List<Duration> unsettled = Stream.concat(
                             files.stream().flatMap(file -> waiting.readyIn(file, source).stream()),
                             waiting.claims().stream()
                                     .filter(claim -> !loader.isBusy(name))
                                     .map(claim -> waiting.readyIn(claim, source)))
-                    .max(Comparator.naturalOrder())
-                    .orElse(Duration.ZERO);
-            if (longest.isZero()) {
-                return;
+                    .filter(left -> !left.isZero())
+                    .sorted()
+                    .toList();
+            if (unsettled.isEmpty() || Instant.now().plus(unsettled.get(0)).isAfter(deadline)) {
+                return unsettled.isEmpty();
             }
-            Pause.of(Collections.min(List.of(longest.plusMillis(1), Duration.ofMillis(200))));
+            Pause.of(Collections.min(List.of(unsettled.get(0).plusMillis(1), Duration.ofMillis(200))));
         }
+        return false;
     }
 
     void checkGrowth() {

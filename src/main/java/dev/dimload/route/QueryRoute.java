@@ -1,10 +1,9 @@
 package dev.dimload.route;
 
 import dev.dimload.load.Delivery;
-import java.util.HashMap;
 import java.util.Map;
+import org.apache.camel.Endpoint;
 import org.apache.camel.builder.RouteBuilder;
-import org.apache.camel.component.quartz.QuartzEndpoint;
 
 /** Runs one feed's query on its Quartz schedule. */
 final class QueryRoute extends RouteBuilder {
@@ -29,12 +28,11 @@ final class QueryRoute extends RouteBuilder {
                 .to(Entrance.uri(feed));
     }
 
-    private QuartzEndpoint quartz() {
-        QuartzEndpoint quartz =
-                getContext().getEndpoint("quartz://dimload/" + feed + "?stateful=true", QuartzEndpoint.class);
-        quartz.setCron(schedule.cron());
-        quartz.setTriggerParameters(
-                new HashMap<>(Map.of("timeZone", schedule.zone().getID())));
-        return quartz;
+    // An endpoint schedules its trigger as it is made, so nothing can be set on it afterwards.
+    private Endpoint quartz() {
+        return getContext()
+                .getEndpoint(
+                        "quartz://dimload/" + feed,
+                        Map.of("stateful", true, "cron", schedule.cron(), "trigger.timeZone", schedule.zone().getID()));
     }
 }

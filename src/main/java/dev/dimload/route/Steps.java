@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dimload.load.Load;
 import dev.dimload.load.TableLoad;
+import dev.dimload.problem.Problem;
 import dev.dimload.warehouse.server.SqlProblems;
 import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
@@ -94,7 +95,7 @@ final class Steps {
         }
     }
 
-    private static void run(Processor steps, Exchange exchange) {
+    static void run(Processor steps, Exchange exchange) {
         try {
             steps.process(exchange);
         } catch (Exception e) {

@@ -4,10 +4,15 @@ import dev.dimload.problem.Outage;
 import dev.dimload.problem.Problem;
 import dev.dimload.warehouse.server.Secrets;
 import dev.dimload.warehouse.server.SqlProblems;
+import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -16,6 +21,7 @@ public final class Troubles {
     private static final Logger LOG = LoggerFactory.getLogger(Troubles.class);
 
     private final Map<String, Problem> byFeed = new HashMap<>();
+    private final Map<String, Set<String>> logged = new HashMap<>();
     private boolean muted;
 
     public synchronized Optional<Problem> of(String feed) {
@@ -39,21 +45,42 @@ public final class Troubles {
     }
 
     synchronized void report(String feed, Problem problem) {
-        boolean known = (problem instanceof Outage && byFeed.get(feed) instanceof Outage)
+        String kind = kind(feed, problem);
+        boolean known = isLogged(kind)
                 || byFeed.values().stream().anyMatch(other -> other.getMessage().equals(problem.getMessage()));
         byFeed.put(feed, problem);
+        logged.computeIfAbsent(feed, any -> new HashSet<>()).add(kind);
         if (!known && !muted) {
             LOG.warn("{} waits: {}", feed, Secrets.hide(problem.getMessage()));
         }
     }
 
     synchronized void clear(String feed) {
-        if (byFeed.remove(feed) != null && byFeed.isEmpty() && !muted) {
-            LOG.info("loading goes on");
+        byFeed.remove(feed);
+        Set<String> ended = logged.remove(feed);
+        if (ended != null && ended.stream().noneMatch(this::isLogged) && !muted) {
+            LOG.info("{}: loading goes on", feed);
         }
     }
 
     synchronized void mute() {
         muted = true;
+    }
+
+    private boolean isLogged(String kind) {
+        return logged.values().stream().anyMatch(kinds -> kinds.contains(kind));
+    }
+
+    /** One outage has many wordings: a broken connection, then a refused one, then a server that is starting up. */
+    private static String kind(String feed, Problem problem) {
+        if (!(problem instanceof Outage)) {
+            return problem.getMessage();
+        }
+        SQLException cause = ExceptionUtils.throwableOfType(problem, SQLException.class);
+        if (cause == null) {
+            return feed + " " + StringUtils.substringBefore(problem.getMessage(), ": ");
+        }
+        String state = cause.getSQLState();
+        return state == null || state.startsWith("08") || state.startsWith("57P") ? "out of reach" : state;
     }
 }

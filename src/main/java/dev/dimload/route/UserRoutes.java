@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.dimload.feed.Globs;
 import dev.dimload.problem.WrongSetup;
 import dev.dimload.warehouse.server.Secrets;
+import dev.dimload.warehouse.server.SqlProblems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -12,14 +13,15 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Route;
+import org.apache.camel.component.direct.DirectComponent;
 import org.apache.camel.component.direct.DirectEndpoint;
 import org.apache.camel.component.seda.SedaEndpoint;
 import org.apache.camel.support.PluginHelper;
 import org.apache.camel.support.ResourceHelper;
-import org.apache.camel.support.RoutePolicySupport;
 import org.apache.camel.support.ScheduledPollConsumer;
 import org.apache.camel.support.ScheduledPollEndpoint;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -30,13 +32,21 @@ final class UserRoutes {
     /** How long a single round leaves a timer, a queue or the like to deliver. */
     private static final Duration EVENTS_WINDOW = Duration.ofSeconds(2);
 
+    /** How long a source may take to finish the file in hand when dimload stops. */
+    private static final Duration STOP_PATIENCE = Duration.ofSeconds(10);
+
+    /** Camel would wait half a minute for a feed whose name is mistyped. */
+    private static final Duration DIRECT_PATIENCE = Duration.ofSeconds(3);
+
     private final CamelContext camel;
     private final Engine.Mode mode;
+    private final Troubles troubles;
     private final List<Route> routes = new CopyOnWriteArrayList<>();
 
-    UserRoutes(CamelContext camel, Engine.Mode mode) {
+    UserRoutes(CamelContext camel, Engine.Mode mode, Troubles troubles) {
         this.camel = camel;
         this.mode = mode;
+        this.troubles = troubles;
     }
 
     /** Adds them to a running context, after dimload's own. */
@@ -50,14 +60,9 @@ final class UserRoutes {
         if (files.isEmpty()) {
             return;
         }
-        camel.addRoutePolicyFactory((context, id, definition) -> id.startsWith("dimload-")
-                ? null
-                : new RoutePolicySupport() {
-                    @Override
-                    public void onInit(Route route) {
-                        adapt(route);
-                    }
-                });
+        camel.getComponent("direct", DirectComponent.class).setTimeout(DIRECT_PATIENCE.toMillis());
+        camel.addRoutePolicyFactory((context, id, definition) ->
+                id.startsWith("dimload-") ? null : new UserRouteWatch("route " + id, troubles, this::adapt));
         for (Path file : files) {
             try {
                 PluginHelper.getRoutesLoader(camel)
@@ -91,6 +96,19 @@ final class UserRoutes {
         }
         while (camel.getInflightRepository().size() > 0 && camel.isStarted()) {
             Pause.of(Duration.ofMillis(50));
+        }
+    }
+
+    /** A load that is rolled back would look to its sender like a file that failed, so these get time to finish. */
+    void stopSources() {
+        for (Route route : routes) {
+            try {
+                if (!isInternal(route.getEndpoint())) {
+                    camel.getRouteController().stopRoute(route.getId(), STOP_PATIENCE.toSeconds(), TimeUnit.SECONDS);
+                }
+            } catch (Exception e) {
+                troubles.report("route " + route.getId(), SqlProblems.explain(e));
+            }
         }
     }
 
