@@ -160,7 +160,14 @@ public final class Load {
     }
 
     public <T> Iterator<T> whileRunning(Iterator<T> elements) {
-        return new Pulled<>(() -> !halted && elements.hasNext() ? Optional.of(elements.next()) : Optional.empty());
+        return new Pulled<>(() -> {
+            try {
+                return !halted && elements.hasNext() ? Optional.of(elements.next()) : Optional.empty();
+            } catch (RuntimeException failure) {
+                halt();
+                throw failure;
+            }
+        });
     }
 
     /** Keeps a load that was cut short from going on as if it had read everything. */
