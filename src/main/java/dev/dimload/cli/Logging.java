@@ -18,7 +18,14 @@ final class Logging {
             return;
         }
         // dimload says in a sentence what these would say with a stack trace, and some with a password.
-        List.of("org.apache.camel", "org.quartz", "org.springframework", "com.zaxxer", "org.flywaydb", "io.vertx", "io.netty")
+        List.of(
+                        "org.apache.camel",
+                        "org.quartz",
+                        "org.springframework",
+                        "com.zaxxer",
+                        "org.flywaydb",
+                        "io.vertx",
+                        "io.netty")
                 .forEach(library -> set("log." + library, "off"));
     }
 

@@ -1,89 +1,141 @@
 package dev.dimload.dimension;
 
-import com.carrotsearch.hppc.LongHashSet;
 import dev.dimload.history.Member;
-import dev.dimload.history.Observation;
 import dev.dimload.history.Past;
-import dev.dimload.history.Plan;
+import dev.dimload.history.Reach;
+import dev.dimload.history.Rules;
 import dev.dimload.history.Sightings;
 import dev.dimload.history.Values;
 import dev.dimload.history.Version;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The dimension lookup, a chunk at a time: digests first, then the table's rows, then the journal. */
+/** The dimension lookup, a chunk at a time. Each step settles the members that it can, and passes on the rest. */
 final class MemberLookup {
-    /** Probing a key costs about as much as scanning this many rows. */
-    private static final int ROWS_A_PROBE = 6;
-
-    private static final int SCAN_FROM_ROWS = 2000;
-
     private final Pass pass;
-    private @Nullable CurrentDigests digests;
-    private LongHashSet strayFixed = new LongHashSet();
-    private LongHashSet strayRiders = new LongHashSet();
+    private final Rules rules;
+    private final Unchanged unchanged;
+
+    /** A member that is still to be matched, with the rows that have been read of it. */
+    private record Open(int index, Incoming incoming, List<Version> rows) {
+        Values key() {
+            return incoming.first().values();
+        }
+    }
 
     MemberLookup(Pass pass) {
         this.pass = pass;
+        this.rules = pass.dimension().rules();
+        this.unchanged = new Unchanged(pass);
     }
 
     Matches find(Chunk chunk, long expectedRows) {
-        List<Incoming> members = chunk.members();
-        Matches matches = new Matches(members.size());
-        scanIfWorthIt(members, expectedRows);
-        List<Integer> open = new ArrayList<>();
-        for (int i = 0; i < members.size(); i++) {
-            Match same = digests == null ? null : byDigest(digests, members.get(i));
-            if (same != null) {
-                matches.set(i, same);
-            } else if (!pass.startedEmpty() || !isInOrder(members.get(i), List.of())) {
-                open.add(i);
-            }
-        }
-        List<Values> keys =
-                open.stream().map(i -> members.get(i).first().values()).toList();
-        List<List<Version>> rows = pass.startedEmpty()
-                ? Collections.nCopies(keys.size(), List.of())
-                : pass.versions().soundOf(keys);
-        List<Integer> deep = new ArrayList<>();
-        for (int i = 0; i < open.size(); i++) {
-            if (isInOrder(members.get(open.get(i)), rows.get(i)) && !needsJournal(rows.get(i))) {
-                matches.set(open.get(i), new Match.Stored(rows.get(i)));
-            } else {
-                deep.add(i);
-            }
-        }
-        if (!deep.isEmpty()) {
-            Instant earliest = deep.stream()
-                    .map(i -> members.get(open.get(i)).first().at())
-                    .min(Comparator.naturalOrder())
-                    .orElseThrow();
-            Sightings sightings = pass.memory()
-                    .sightings()
-                    .since(earliest, pass.epoch(), pass.timing().arrival());
-            Iterator<Member> recalled = pass.memory()
-                    .recall(
-                            deep.stream().map(keys::get).toList(),
-                            deep.stream().map(rows::get).toList(),
-                            pass.epoch())
-                    .iterator();
-            deep.forEach(i -> matches.set(
-                    open.get(i),
-                    new Match.Recalled(recalled.next(), sightings, !isInOrder(members.get(open.get(i)), rows.get(i)))));
-        }
+        Matches matches = new Matches(chunk.members().size());
+        unchanged.scanIfWorthIt(chunk, expectedRows);
+        List<Open> open = byDigest(chunk, matches);
+        byJournal(pass.startedEmpty() ? open : byRows(open, matches), matches);
         return matches;
     }
 
     void close() {
-        if (digests != null) {
-            digests.release();
-            digests = null;
+        unchanged.close();
+    }
+
+    private List<Open> byDigest(Chunk chunk, Matches matches) {
+        List<Open> open = new ArrayList<>();
+        for (int i = 0; i < chunk.members().size(); i++) {
+            Incoming incoming = chunk.members().get(i);
+            Match same = unchanged.match(incoming);
+            if (same != null) {
+                matches.set(i, same);
+            } else if (!pass.startedEmpty() || !isInOrder(incoming, List.of())) {
+                open.add(new Open(i, incoming, List.of()));
+            }
         }
+        return open;
+    }
+
+    /** A long history is read whole only where its current version is not enough. */
+    private List<Open> byRows(List<Open> open, Matches matches) {
+        List<Open> whole = new ArrayList<>();
+        List<Open> longer = new ArrayList<>();
+        read(open, Versions.Scope.FIRST_FEW)
+                .forEach(member -> (member.rows().size() < Versions.FEW ? whole : longer).add(member));
+        List<Open> current = read(longer, Versions.Scope.CURRENT);
+        whole.addAll(read(
+                settle(current, member -> suffices(member) && reach(member) != Reach.EVERY_VERSION, matches),
+                Versions.Scope.ALL));
+        return settle(whole, this::suffices, matches);
+    }
+
+    private void byJournal(List<Open> open, Matches matches) {
+        if (open.isEmpty()) {
+            return;
+        }
+        Instant earliest = open.stream()
+                .map(member -> member.incoming().first().at())
+                .min(Comparator.naturalOrder())
+                .orElseThrow();
+        Sightings sightings = pass.memory()
+                .sightings()
+                .since(earliest, pass.epoch(), pass.timing().arrival());
+        Iterator<Member> recalled = pass.memory()
+                .recall(
+                        open.stream().map(Open::key).toList(),
+                        open.stream().map(Open::rows).toList(),
+                        pass.epoch())
+                .iterator();
+        open.forEach(member -> matches.set(
+                member.index(),
+                new Match.Recalled(recalled.next(), sightings, !isInOrder(member.incoming(), member.rows()))));
+    }
+
+    private List<Open> read(List<Open> members, Versions.Scope scope) {
+        Iterator<List<Version>> rows = pass.versions()
+                .soundOf(members.stream().map(Open::key).toList(), scope)
+                .iterator();
+        return members.stream()
+                .map(member -> new Open(member.index(), member.incoming(), rows.next()))
+                .toList();
+    }
+
+    /** Gives the members for which their rows are not enough. */
+    private static List<Open> settle(List<Open> members, Predicate<Open> enough, Matches matches) {
+        List<Open> rest = new ArrayList<>();
+        for (Open member : members) {
+            if (enough.test(member)) {
+                matches.set(member.index(), new Match.Stored(member.rows()));
+            } else {
+                rest.add(member);
+            }
+        }
+        return rest;
+    }
+
+    /** Whether the rows decide the incoming one without the journal. */
+    private boolean suffices(Open member) {
+        List<Version> rows = member.rows();
+        if (!isInOrder(member.incoming(), rows)) {
+            return false;
+        }
+        if (current(rows) == null) {
+            // An empty interval may be a version that a correction took away, and so nothing to carry on from.
+            return rows.stream().noneMatch(row -> row.period().isEmpty());
+        }
+        // To note an unchanged row takes its member's number, and what its last observation really was.
+        return !(rules.hidesValues() || rows.get(0).id() == Version.NO_ID) || reach(member) != Reach.NOTHING;
+    }
+
+    private Reach reach(Open member) {
+        Version current = current(member.rows());
+        return current == null || current.inferred()
+                ? Reach.EVERY_VERSION
+                : Reach.of(rules, current, member.incoming().first());
     }
 
     private boolean isInOrder(Incoming incoming, List<Version> rows) {
@@ -91,48 +143,12 @@ final class MemberLookup {
         return incoming.rows().size() == 1 && at.isAfter(pass.horizon()) && !at.isBefore(Past.lastBoundary(rows));
     }
 
-    /** Whether the rows alone leave open what was last observed, or what stands for the member in a sighting. */
-    private boolean needsJournal(List<Version> rows) {
-        boolean anyCurrent = false;
-        boolean anyEmpty = false;
+    private static @Nullable Version current(List<Version> rows) {
         for (Version row : rows) {
-            anyCurrent |= row.period().current();
-            anyEmpty |= row.period().isEmpty();
-        }
-        return !rows.isEmpty()
-                && (pass.dimension().rules().hidesValues()
-                        || rows.get(0).id() == Version.NO_ID
-                        || (anyEmpty && !anyCurrent));
-    }
-
-    private @Nullable Match byDigest(CurrentDigests current, Incoming incoming) {
-        Digest.Of digest = incoming.rows().get(0).digest();
-        Observation row = incoming.first();
-        int slot = digest == null || !row.at().isAfter(pass.horizon()) ? CurrentDigests.NONE : current.find(digest);
-        if (digest == null || slot == CurrentDigests.NONE || strayFixed.contains(incoming.member())) {
-            return null;
-        }
-        boolean plain = current.sameRiders(slot, digest) && !strayRiders.contains(incoming.member());
-        Plan.Sighted sighted = plain ? pass.seen().plain(row) : pass.seen().withRiders(row);
-        return pass.seen().admits(sighted) ? new Match.Same(current.id(slot), sighted) : null;
-    }
-
-    private void scanIfWorthIt(List<Incoming> members, long expectedRows) {
-        DimensionTable dimension = pass.dimension();
-        if (digests != null
-                || expectedRows < Math.max(SCAN_FROM_ROWS, dimension.table().estimatedRows() / ROWS_A_PROBE)) {
-            return;
-        }
-        long helped = members.stream()
-                .filter(incoming -> incoming.rows().get(0).digest() != null
-                        && incoming.first().at().isAfter(pass.horizon()))
-                .count();
-        if (helped > members.size() / 2) {
-            digests = CurrentDigests.scan(pass.load().session(), dimension, pass.coverage());
-            if (dimension.rules().hidesValues()) {
-                strayFixed = pass.memory().journal().straying(Plan.Strays.IN_FIXED, pass.epoch());
-                strayRiders = pass.memory().journal().straying(Plan.Strays.IN_RIDERS, pass.epoch());
+            if (row.period().current()) {
+                return row;
             }
         }
+        return null;
     }
 }

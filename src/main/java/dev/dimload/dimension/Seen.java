@@ -43,7 +43,9 @@ final class Seen {
             }
         }
         shares.forEach((sighted, rows) -> {
-            if (rows >= FEWEST_ROWS && sightings.size() < MOST_SIGHTINGS) {
+            boolean wholeFile =
+                    !timing.rowsCarryTimes() && rows == chunk.members().size();
+            if ((rows >= FEWEST_ROWS || wholeFile) && sightings.size() < MOST_SIGHTINGS) {
                 sightings.computeIfAbsent(sighted, any -> new Roaring64NavigableMap());
             }
         });

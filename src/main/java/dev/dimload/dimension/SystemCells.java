@@ -30,6 +30,9 @@ public final class SystemCells {
     /** The surrogate key of the unknown member, which is no member of the feed. */
     public static final long UNKNOWN = -1;
 
+    static final int END_CELL = 2;
+    static final int CURRENT_CELL = 3;
+
     private final @Nullable TableColumn surrogate;
     private final @Nullable TimeColumn from;
     private final @Nullable TimeColumn to;
@@ -125,11 +128,11 @@ public final class SystemCells {
     public Version read(@Nullable String[] cells, int start, @Nullable String address, Values values) {
         String id = cells[start];
         String begins = cells[start + 1];
-        String ends = cells[start + 2];
+        String ends = cells[start + END_CELL];
         Period period = new Period(
                 from == null || begins == null ? null : from.read(begins),
                 to == null || ends == null || ends.equals(openEnd) ? null : to.read(ends),
-                isTrue(cells[start + 3]));
+                isTrue(cells[start + CURRENT_CELL]));
         return new Version(
                 id == null ? Version.NO_ID : Long.parseLong(id), address, values, period, isTrue(cells[start + 4]));
     }

@@ -24,6 +24,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads and writes a dimension's rows, a batch at a time. */
 final class Versions {
+    static final int FEW = 8;
+
+    /** Which of a member's rows are read. */
+    enum Scope {
+        FIRST_FEW,
+        CURRENT,
+        ALL
+    }
+
     private final DimensionTable dimension;
     private final KeyProbe probe;
     private final TableWriter writer;
@@ -62,15 +71,20 @@ final class Versions {
     }
 
     /** Each member's rows. Refuses a member that a load would make worse. */
-    List<List<Version>> soundOf(List<Values> keys) {
+    List<List<Version>> soundOf(List<Values> keys, Scope scope) {
+        String narrowing = switch (scope) {
+            case FIRST_FEW -> "limit " + FEW;
+            case CURRENT -> "where t.s" + (width + 2 + SystemCells.CURRENT_CELL);
+            case ALL -> "";
+        };
         List<List<Version>> members = new ArrayList<>(keys.size());
-        for (List<@Nullable String[]> found : probe.find(keys)) {
+        for (List<@Nullable String[]> found : probe.find(keys, narrowing)) {
             List<Version> rows = new ArrayList<>(found.size());
             int current = 0;
             for (@Nullable String[] cells : found) {
                 Version row = version(cells);
                 if (SystemCells.isTrue(cells[width + 1])) {
-                    throw unsound(row, dimension.system().wrongEnd(cells[width + 4]));
+                    throw unsound(row, dimension.system().wrongEnd(cells[width + 2 + SystemCells.END_CELL]));
                 }
                 if (row.period().current() && ++current > 1) {
                     throw unsound(row, HistoryCheck.doubled(dimension));

@@ -59,7 +59,11 @@ final class CamelSettings {
         QuartzComponent quartz = new QuartzComponent();
         quartz.setEnableJmx(false);
         // Quartz shares a scheduler among all in the JVM that give the same name.
-        quartz.setProperties(Map.of("org.quartz.scheduler.instanceName", camel.getUuidGenerator().generateUuid(), "org.quartz.threadPool.threadCount", Integer.toString(POLLING_THREADS)));
+        quartz.setProperties(Map.of(
+                "org.quartz.scheduler.instanceName",
+                camel.getUuidGenerator().generateUuid(),
+                "org.quartz.threadPool.threadCount",
+                Integer.toString(POLLING_THREADS)));
         camel.addComponent("quartz", quartz);
     }
 

@@ -64,7 +64,8 @@ final class FeedRoutes {
         for (Feed feed : loader.feeds().all()) {
             if (feed instanceof RowFeed rows && mode != Engine.Mode.COMMAND && !schedules.containsKey(feed.name())) {
                 // One feed whose folders cannot be made must not stop the others.
-                loader.troubles().catching(feed.name(), () -> Schedule.find(feed).ifPresent(found -> add(rows, found)));
+                loader.troubles()
+                        .catching(feed.name(), () -> Schedule.find(feed).ifPresent(found -> add(rows, found)));
             }
         }
     }
@@ -89,7 +90,9 @@ final class FeedRoutes {
                 .filter(feed -> !feed.getValue().isEverySecond())
                 .map(Map.Entry::getKey)
                 .filter(feed -> loader.troubles().of(feed).isPresent()
-                        || Optional.ofNullable(polls.get(feed)).filter(Poll::hasClaims).isPresent())
+                        || Optional.ofNullable(polls.get(feed))
+                                .filter(Poll::hasClaims)
+                                .isPresent())
                 .filter(feed -> !loader.isBusy(feed))
                 .toList();
     }

@@ -33,6 +33,12 @@ final class QueryRoute extends RouteBuilder {
         return getContext()
                 .getEndpoint(
                         "quartz://dimload/" + feed,
-                        Map.of("stateful", true, "cron", schedule.cron(), "trigger.timeZone", schedule.zone().getID()));
+                        Map.of(
+                                "stateful",
+                                true,
+                                "cron",
+                                schedule.cron(),
+                                "trigger.timeZone",
+                                schedule.zone().getID()));
     }
 }

@@ -29,7 +29,9 @@ final class UpkeepRoutes extends RouteBuilder {
         errorHandler(noErrorHandler());
         ExecutorService threads = getContext().getExecutorServiceManager().newCachedThreadPool(this, "resume");
 
-        from("timer:dimload-feed-files?period=1000").routeId("dimload-feed-files").process(exchange -> reload());
+        from("timer:dimload-feed-files?period=1000")
+                .routeId("dimload-feed-files")
+                .process(exchange -> reload());
 
         from("timer:dimload-resume?period=5000")
                 .routeId("dimload-resume")

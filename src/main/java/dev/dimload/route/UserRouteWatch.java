@@ -97,7 +97,8 @@ final class UserRouteWatch extends RoutePolicySupport implements ExceptionHandle
         }
 
         @Override
-        public boolean rollback(Consumer consumer, Endpoint endpoint, int retryCounter, Exception cause) throws Exception {
+        public boolean rollback(Consumer consumer, Endpoint endpoint, int retryCounter, Exception cause)
+                throws Exception {
             return own.rollback(consumer, endpoint, retryCounter, cause);
         }
     }

@@ -64,6 +64,11 @@ public final class KeyProbe {
 
     /** For each key, the selected cells of its rows. A key's parts are the first values of its {@link Values}. */
     public List<List<@Nullable String[]>> find(List<Values> keys) {
+        return find(keys, "");
+    }
+
+    /** The same, narrowed for each key by a {@code where} over the cells as {@code t.s0, t.s1...}, or to at least a {@code limit}. */
+    public List<List<@Nullable String[]>> find(List<Values> keys, String narrowing) {
         List<List<@Nullable String[]>> found = new ArrayList<>(keys.size());
         keys.forEach(any -> found.add(new ArrayList<>(1)));
         if (!keys.isEmpty()) {
@@ -71,7 +76,7 @@ public final class KeyProbe {
                     keys.stream().map(values -> values.copy(key.size())).toList();
             int count = selected.size();
             session.list(
-                    query(),
+                    query(narrowing),
                     row -> found.get(row.getInt(count + 1) - 1).add(Results.cells(row, count)),
                     Sql.arrays(parts, IntStream.range(0, key.size())).toArray());
         }
@@ -90,26 +95,41 @@ public final class KeyProbe {
         copy = null;
     }
 
-    private String query() {
+    private String query(String narrowing) {
         String keys = Sql.unnest(key.size());
-        String cells = String.join(", ", selected);
+        String rows;
         if (indexed) {
-            // "offset 0" keeps this one index probe a key, however stale the table's statistics are.
-            return "select t.*, u.n from %s, lateral (select %s from %s t where %s and %s offset 0) t"
-                    .formatted(keys, cells, table.sql(), matching(this::indexedPart), condition);
-        }
-        if (!scanned) {
+            rows = "select %s from %s t where %s and %s"
+                    .formatted(cells(), table.sql(), matching(this::indexedPart), condition);
+        } else if (!scanned) {
             scanned = true;
-            return "select %s, u.n from %s join %s t on %s where %s"
-                    .formatted(cells, keys, table.sql(), matching(i -> comparable(key.get(i), ignoresCase)), condition);
+            return "select * from (select %s, u.n from %s join %s t on %s where %s) t %s"
+                    .formatted(
+                            cells(),
+                            keys,
+                            table.sql(),
+                            matching(i -> comparable(key.get(i), ignoresCase)),
+                            condition,
+                            narrowing.startsWith("limit") ? "" : narrowing);
+        } else {
+            rows = "select %s from %s t where %s"
+                    .formatted(Sql.numbered(selected.size(), i -> "s" + i, ", "), copy(), matching(i -> "t.k" + i));
         }
+        // "offset 0" keeps this one index probe a key, however stale the table's statistics are.
+        return "select t.*, u.n from %s, lateral (select * from (%s) t %s offset 0) t".formatted(keys, rows, narrowing);
+    }
+
+    private String copy() {
         if (copy == null) {
             copy = "pg_temp.dimload_keys_" + COPIES.incrementAndGet();
             session.update("create temp table " + copy + " on commit drop as " + copiedRows());
             session.update("create index on " + copy + " (" + Sql.numbered(key.size(), i -> "k" + i, ", ") + ")");
         }
-        return "select t.*, u.n from %s, lateral (select %s from %s t where %s offset 0) t"
-                .formatted(keys, Sql.numbered(selected.size(), i -> "s" + i, ", "), copy, matching(i -> "t.k" + i));
+        return copy;
+    }
+
+    private String cells() {
+        return Sql.numbered(selected.size(), i -> selected.get(i) + " as s" + i, ", ");
     }
 
     private String indexedPart(int part) {
@@ -131,7 +151,7 @@ public final class KeyProbe {
         return "select %s, %s from %s t where %s"
                 .formatted(
                         Sql.numbered(key.size(), i -> comparable(key.get(i), ignoresCase) + " as k" + i, ", "),
-                        Sql.numbered(selected.size(), i -> selected.get(i) + " as s" + i, ", "),
+                        cells(),
                         table.sql(),
                         condition);
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dimload.WithHome;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -79,6 +80,37 @@ class LateRowsTest extends WithHome {
         }
 
         assertThat(home.rows("select count(*) from dimload.journal")).containsExactly("0");
+    }
+
+    @Test
+    void aLongHistoryTakesEveryKindOfChange() {
+        home.feed("user_plan", FEED.formatted("effective: {column: at}, delete: {column: plan, values: [gone]},"));
+        String header = "id,plan,mail,at";
+        home.load(
+                "user_plan",
+                "a.csv",
+                numbered(
+                        header,
+                        0,
+                        59,
+                        n -> n % 3 + ",p" + n + ",a," + LocalDate.of(2021, 1, 1).plusDays(n)));
+        List<String> first = whole("user_plan");
+
+        assertThat(home.load(
+                                "user_plan",
+                                "b.csv",
+                                header + "\n0,new,a,2022-01-01\n1,p58,b,2022-01-01\n2,gone,,2022-01-01\n")
+                        .counts())
+                .isEqualTo("read=3 deleted=1 type2=1 type1=1");
+        home.load("user_plan", "c.csv", header + "\n0,old,z,2020-01-01\n2,back,c,2022-02-01\n");
+
+        assertThat(
+                        home.rows(
+                                "select id, mail, count(*), count(*) filter (where is_current) from user_plan group by 1, 2 order by 1"))
+                .containsExactly("0|a|22|1", "1|b|20|1", "2|c|21|1");
+        undo("user_plan");
+        undo("user_plan");
+        assertThat(whole("user_plan")).isEqualTo(first);
     }
 
     @Test
