@@ -1,9 +1,11 @@
 package dev.dimload.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.problem.Problem;
+import dev.dimload.value.Shown;
 import dev.dimload.warehouse.server.Database;
 import dev.dimload.warehouse.server.Secrets;
 import dev.dimload.warehouse.server.SqlProblems;
@@ -23,8 +25,19 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
         versionProvider = Dimload.Version.class,
+        synopsisSubcommandLabel = "COMMAND",
         description = "Loads text files into PostgreSQL dimensions and facts, with the right history.",
-        subcommands = {DemoCommand.class, RunCommand.class, LoadCommand.class, UndoCommand.class})
+        subcommands = {
+            DemoCommand.class,
+            InitCommand.class,
+            CheckCommand.class,
+            RunCommand.class,
+            LoadCommand.class,
+            StatusCommand.class,
+            HistoryCommand.class,
+            SqlCommand.class,
+            UndoCommand.class
+        })
 public final class Dimload {
     @Option(
             names = "--home",
@@ -59,7 +72,10 @@ public final class Dimload {
                 .setOut(new PrintWriter(terminal.out(), true, UTF_8))
                 .setErr(new PrintWriter(terminal.err(), true, UTF_8))
                 .setExpandAtFiles(false)
+                .setParameterExceptionHandler((mistake, all) -> dimload.explainUsage(mistake))
                 .setExecutionExceptionHandler((failure, command, parsed) -> dimload.explain(failure));
+        // SQL may open with a comment, which looks like an option.
+        requireNonNull(commands.getSubcommands().get("sql")).setUnmatchedOptionsArePositionalParams(true);
         commands.getCommandSpec()
                 .usageMessage()
                 .footer(
@@ -89,6 +105,10 @@ public final class Dimload {
         return home == null ? "dimload" : "dimload --home " + Arguments.quoted(home.toString());
     }
 
+    String noFeeds() {
+        return home().resolve("routes") + " has no feeds. Write one with dimload init, or try dimload demo.";
+    }
+
     Feeds feeds() {
         return Feeds.read(home().resolve("routes"), env);
     }
@@ -102,6 +122,18 @@ public final class Dimload {
     /** For a command that must work although a feed file is broken. */
     Workspace workspaceWithoutFeeds() {
         return new Workspace(home(), Database.open(home(), env));
+    }
+
+    private int explainUsage(CommandLine.ParameterException mistake) {
+        CommandLine command = mistake.getCommandLine();
+        terminal.err().println("dimload: " + Secrets.hide(Shown.line(String.valueOf(mistake.getMessage()))));
+        CommandLine.UnmatchedArgumentException.printSuggestions(mistake, command.getErr());
+        if (command.getParent() == null && !(mistake instanceof CommandLine.UnmatchedArgumentException)) {
+            command.usage(command.getErr());
+        } else {
+            terminal.err().println("See " + command.getCommandSpec().qualifiedName() + " --help");
+        }
+        return CommandLine.ExitCode.USAGE;
     }
 
     private int explain(Exception failure) {

@@ -35,8 +35,7 @@ final class LoadPrinter implements LoadListener {
         String outcome = switch (load.status()) {
             case LOADED, UNDONE -> load.counts().summary();
             case SKIPPED -> "the same content was loaded before";
-            case FAILED ->
-                String.valueOf(load.error()).replace(Shown.line(load.receipt().name()) + ": ", "");
+            case FAILED -> reason(load);
         };
         boolean dry = load.id() == LoadRecord.DRY_RUN;
         String status = dry && load.status() == Status.LOADED
@@ -51,6 +50,11 @@ final class LoadPrinter implements LoadListener {
                 outcome,
                 dry ? "dry run" : "load " + load.id(),
                 load.took().toMillis() / 1000.0);
+    }
+
+    /** Why it failed, for a place that already names its file. */
+    static String reason(LoadRecord load) {
+        return String.valueOf(load.error()).replace(Shown.line(load.receipt().name()) + ": ", "");
     }
 
     synchronized int exitStatus() {

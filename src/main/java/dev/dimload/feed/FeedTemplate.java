@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.apache.commons.text.WordUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A dimension feed to start from, which renders as a commented feed file. */
@@ -18,16 +19,29 @@ public record FeedTemplate(
         List<String> key,
         List<Entry> columns,
         Format format,
-        SystemColumns system) {
+        SystemColumns system,
+        List<String> assumptions) {
 
     public static final SystemColumns DEFAULT_SYSTEM = new SystemColumns(Map.of(), List.of(), null);
 
     private static final int WIDEST_ALIGNED = 72;
+    private static final int WIDEST_COMMENT = 100;
+
+    public FeedTemplate(
+            String name,
+            @Nullable TableName table,
+            List<String> key,
+            List<Entry> columns,
+            Format format,
+            SystemColumns system) {
+        this(name, table, key, columns, format, system, List.of());
+    }
 
     /**
      * One column. Whatever is null is left out, and so is the {@code scd} of a key column.
      *
      * @param remark a comment for the end of its line
+     * @param companion the {@code previous} column of Type 3, or the {@code current} column of Type 6
      */
     public record Entry(
             String name,
@@ -35,7 +49,19 @@ public record FeedTemplate(
             @Nullable ColumnType type,
             Scd scd,
             Column.@Nullable Overwrite overwrite,
-            @Nullable String remark) {}
+            @Nullable String remark,
+            @Nullable String companion) {
+
+        public Entry(
+                String name,
+                @Nullable String header,
+                @Nullable ColumnType type,
+                Scd scd,
+                Column.@Nullable Overwrite overwrite,
+                @Nullable String remark) {
+            this(name, header, type, scd, overwrite, remark, null);
+        }
+    }
 
     /** The settings under {@code source} that a sample can reveal. */
     public record Format(
@@ -53,6 +79,14 @@ public record FeedTemplate(
         lines.add(YamlQuoting.comment("Loads the files dropped in inbox/" + name + "/."));
         lines.add(YamlQuoting.comment("See what a file would change: dimload load " + name + " FILE --dry-run"));
         lines.add("");
+        if (!assumptions.isEmpty()) {
+            lines.add("# Check what was assumed:");
+            assumptions.stream()
+                    .flatMap(assumption -> WordUtils.wrap("- " + assumption, WIDEST_COMMENT, "\n  ", false)
+                            .lines())
+                    .forEach(line -> lines.add(YamlQuoting.comment(line)));
+            lines.add("");
+        }
         if (table != null) {
             String schema = table.schema() == null ? "" : part(table.schema()) + ".";
             lines.add("table: " + value(schema + part(table.name())));
@@ -101,6 +135,12 @@ public record FeedTemplate(
             settings.add("scd: " + column.scd().label());
             if (column.overwrite() != null && column.scd() == Scd.TYPE_1) {
                 settings.add("overwrite: " + column.overwrite().name().toLowerCase(Locale.ROOT));
+            }
+            if (column.companion() != null) {
+                settings.add(
+                        column.scd() == Scd.TYPE_3
+                                ? "previous: " + list(List.of(column.companion()))
+                                : "current: " + value(column.companion()));
             }
         }
         return "  " + YamlQuoting.key(column.name()) + ": {" + String.join(", ", settings) + "}";

@@ -1,0 +1,161 @@
+package dev.dimload.cli;
+
+import dev.dimload.feed.FeedTemplate;
+import dev.dimload.problem.WrongSetup;
+import dev.dimload.value.Shown;
+import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.Table;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.apache.commons.text.WordUtils;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+/** {@code dimload init}. */
+@Command(
+        name = "init",
+        customSynopsis = {
+            "dimload init FILE --key COL[,COL] [--name FEED] [--encoding NAME]",
+            "       dimload init --table TABLE --key COL[,COL] [--name FEED]"
+        },
+        description = {
+            "Write a feed file from a sample file or from an existing table.",
+            "",
+            "It writes routes/FEED.yaml, with comments on what it assumed, and never overwrites one.",
+            ""
+        })
+final class InitCommand implements Callable<Integer> {
+    @ParentCommand
+    private Dimload dimload;
+
+    @Parameters(arity = "0..1", paramLabel = "FILE", description = "A sample, with a header. All of it is read.")
+    private @Nullable Path file;
+
+    @Option(
+            names = "--table",
+            paramLabel = "TABLE",
+            description = "An existing dimension table, as NAME or SCHEMA.NAME.")
+    private @Nullable String table;
+
+    @Option(
+            names = "--key",
+            split = ",",
+            paramLabel = "COL",
+            description = "The business key: the columns that identify a member, by header or in snake_case.")
+    private List<String> key = new ArrayList<>();
+
+    @Option(
+            names = "--name",
+            paramLabel = "FEED",
+            description = "The feed's name. Default: the file's or table's, less any date.")
+    private @Nullable String name;
+
+    @Option(
+            names = "--encoding",
+            paramLabel = "NAME",
+            description = "The files' encoding, such as windows-1252. Default: UTF-8.")
+    private @Nullable String encoding;
+
+    @Override
+    public Integer call() throws IOException {
+        FeedTemplate template;
+        if (file != null && table == null) {
+            String feed = vacant(name != null ? name : FeedNames.ofFile(String.valueOf(file.getFileName())));
+            template = SampleFeed.of(feed, file, key, charset());
+        } else if (table != null && file == null) {
+            template = fromTable(table);
+        } else {
+            throw new WrongSetup("name either a sample file or a --table, as in: dimload init customers.csv --key id");
+        }
+        greet(template, write(template));
+        return 0;
+    }
+
+    private FeedTemplate fromTable(String written) {
+        try (Workspace workspace = dimload.workspaceWithoutFeeds();
+                Session session = new Session(workspace.database())) {
+            Table found = TableFeed.find(session, written);
+            String feed =
+                    vacant(name != null ? name : FeedNames.ofTable(found.name().name()));
+            return TableFeed.of(session, feed, found, key, charset());
+        }
+    }
+
+    private String vacant(String feed) {
+        FeedNames.check(feed);
+        for (String extension : List.of(".yaml", ".yml")) {
+            Path taken = routes().resolve(feed + extension);
+            if (Files.exists(taken)) {
+                throw new WrongSetup(taken + " is there already; choose another name with --name, or remove it");
+            }
+        }
+        return feed;
+    }
+
+    /** Keeps no file that would stop the home's other feeds, as a second feed for one table would. */
+    private Path write(FeedTemplate template) throws IOException {
+        List<String> before = problems();
+        Path target = Files.createDirectories(routes()).resolve(template.name() + ".yaml");
+        Files.writeString(target, template.render(), StandardOpenOption.CREATE_NEW);
+        List<String> added =
+                problems().stream().filter(problem -> !before.contains(problem)).toList();
+        if (!added.isEmpty()) {
+            Files.delete(target);
+            throw new WrongSetup("nothing was written, since the feed would be refused:\n" + String.join("\n", added));
+        }
+        Bundled.install(Bundled.SCHEMA, routes());
+        return target;
+    }
+
+    private List<String> problems() {
+        try {
+            dimload.feeds();
+            return List.of();
+        } catch (WrongSetup wrong) {
+            return wrong.getMessage().lines().toList();
+        }
+    }
+
+    private void greet(FeedTemplate template, Path written) {
+        PrintStream out = dimload.terminal().out();
+        String feed = template.name();
+        out.printf(
+                "Wrote %s, with %d columns and the key %s.%n",
+                written, template.columns().size(), Shown.line(String.join(", ", template.key())));
+        template.assumptions()
+                .forEach(assumption -> out.println(
+                        "  - " + WordUtils.wrap(Shown.line(assumption), 75, System.lineSeparator() + "    ", false)));
+        out.printf("%nRead it, and set each column's scd. Then:%n");
+        String load = dimload.invocation() + " load " + feed + " "
+                + (file == null ? "FILE" : Arguments.quoted(file.toString()));
+        if (file == null) {
+            out.println("  " + dimload.invocation() + " check " + feed);
+        }
+        out.println("  " + load + " --dry-run");
+        out.println("  " + load);
+        out.printf("Or start \"%s run\", and drop files in inbox/%s/.%n", dimload.invocation(), feed);
+    }
+
+    private @Nullable Charset charset() {
+        try {
+            return encoding == null ? null : Charset.forName(encoding);
+        } catch (IllegalArgumentException unknown) {
+            throw new WrongSetup(
+                    "--encoding " + Shown.value(encoding) + " is not known; try UTF-8, UTF-16 or windows-1252");
+        }
+    }
+
+    private Path routes() {
+        return dimload.home().resolve("routes");
+    }
+}

@@ -1,0 +1,118 @@
+package dev.dimload.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.dimload.problem.Problem;
+import dev.dimload.problem.Refusal;
+import dev.dimload.value.Shown;
+import dev.dimload.warehouse.server.SqlProblems;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.postgresql.core.NativeQuery;
+import org.postgresql.core.Parser;
+import org.postgresql.core.SqlCommandType;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
+
+/** Runs a user's statements in one transaction, and prints what each gives. */
+final class SqlScript {
+    private static final int FETCH_SIZE = 1000;
+    private static final Pattern ONLY_COMMENTS = Pattern.compile("(?s)(?>\\s+|--[^\\r\\n]*|/\\*.*?\\*/)*+");
+    /** What VACUUM and the like say inside a transaction, and a procedure that commits. */
+    private static final Set<String> NEEDS_NO_TRANSACTION = Set.of("25001", "2D000");
+
+    private static final Set<SqlCommandType> COUNTED =
+            Set.of(SqlCommandType.INSERT, SqlCommandType.UPDATE, SqlCommandType.DELETE, SqlCommandType.WITH);
+
+    private final Connection connection;
+    private final Terminal terminal;
+    private boolean printed;
+    private boolean printedTable;
+
+    SqlScript(Connection connection, Terminal terminal) {
+        this.connection = connection;
+        this.terminal = terminal;
+    }
+
+    void run(String sql) throws SQLException {
+        // One at a time, so that each result is read to its end before the next statement runs.
+        List<NativeQuery> statements = Parser.parseJdbcSql(sql, true, false, true, false, false).stream()
+                .filter(statement -> !ONLY_COMMENTS.matcher(statement.nativeSql).matches())
+                .toList();
+        try {
+            for (NativeQuery statement : statements) {
+                run(statement, statements.size() == 1);
+            }
+            if (!connection.getAutoCommit()) {
+                connection.commit();
+            }
+        } catch (SQLException failure) {
+            throw explain(failure);
+        }
+    }
+
+    private void run(NativeQuery query, boolean alone) throws SQLException {
+        try {
+            execute(query);
+        } catch (SQLException failure) {
+            if (!alone || !NEEDS_NO_TRANSACTION.contains(String.valueOf(failure.getSQLState()))) {
+                throw failure;
+            }
+            connection.rollback();
+            connection.setAutoCommit(true);
+            execute(query);
+        }
+    }
+
+    private void execute(NativeQuery query) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.setEscapeProcessing(false);
+            statement.setFetchSize(FETCH_SIZE);
+            boolean hasRows = statement.execute(query.nativeSql);
+            for (SQLWarning notice = statement.getWarnings(); notice != null; notice = notice.getNextWarning()) {
+                terminal.err().println(Shown.line(String.valueOf(notice.getMessage())));
+            }
+            if (printedTable || (printed && hasRows)) {
+                terminal.out().println();
+            }
+            if (hasRows) {
+                terminal.out().println("(" + rows(ResultPrinter.print(statement.getResultSet(), terminal.out())) + ")");
+            } else {
+                long count = statement.getLargeUpdateCount();
+                boolean counted = count > 0 || COUNTED.contains(query.command.getType());
+                terminal.out().println(counted ? rows(count) + " affected" : "done");
+            }
+            printed = true;
+            printedTable = hasRows;
+        }
+    }
+
+    private static String rows(long count) {
+        return String.format(Locale.ROOT, "%,d %s", count, count == 1 ? "row" : "rows");
+    }
+
+    // Whatever the server objects to is the statement's fault, a missing grant or a time-out too.
+    private Problem explain(SQLException failure) {
+        ServerErrorMessage server = failure instanceof PSQLException postgres ? postgres.getServerErrorMessage() : null;
+        if (server == null || "FATAL".equals(server.getSeverity())) {
+            return SqlProblems.explain(failure);
+        }
+        String message = Stream.of(
+                        server.getMessage(),
+                        server.getDetail(),
+                        server.getHint(),
+                        printed ? "The transaction was rolled back." : null)
+                .filter(Objects::nonNull)
+                .map(part -> Shown.line(part.replaceAll("\\s*\\R\\s*", " ").replaceFirst("\\.$", "")))
+                .collect(joining(". "));
+        return new Refusal(message, failure);
+    }
+}

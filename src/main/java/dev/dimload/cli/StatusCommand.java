@@ -1,0 +1,140 @@
+package dev.dimload.cli;
+
+import dev.dimload.feed.CalendarFeed;
+import dev.dimload.feed.Feed;
+import dev.dimload.feed.file.Feeds;
+import dev.dimload.ledger.Ledger;
+import dev.dimload.ledger.LoadRecord;
+import dev.dimload.ledger.Status;
+import dev.dimload.problem.WrongSetup;
+import dev.dimload.value.Shown;
+import dev.dimload.warehouse.Session;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+/** {@code dimload status}. */
+@Command(name = "status", description = "Show each feed's last load and waiting files, and the recent loads.")
+final class StatusCommand implements Callable<Integer> {
+    private static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+    @ParentCommand
+    private Dimload dimload;
+
+    @Parameters(arity = "0..1", paramLabel = "FEED", description = "Only this feed.")
+    private @Nullable String name;
+
+    @Option(names = "--limit", paramLabel = "N", description = "How many recent loads to list. Default: 10.")
+    private int limit = 10;
+
+    @Option(names = "--json", description = "Print it all as one JSON object.")
+    private boolean json;
+
+    @Override
+    public Integer call() throws IOException {
+        if (limit < 0) {
+            throw new WrongSetup("--limit must be 0 or more");
+        }
+        try (Workspace workspace = dimload.workspaceWithoutFeeds()) {
+            Feeds feeds;
+            try {
+                feeds = dimload.feeds();
+            } catch (WrongSetup broken) {
+                // A service goes on loading by the last good definitions, so the loads are still worth a look.
+                print(new Overview(workspace.database().describe(), List.of(), recent(workspace)));
+                throw broken;
+            }
+            workspace.with(feeds);
+            List<Feed> shown = name == null ? feeds.all() : List.of(feeds.named(name));
+            print(new Overview(
+                    workspace.database().describe(),
+                    shown.stream()
+                            .map(feed -> Overview.Item.of(workspace.loader(), feed))
+                            .toList(),
+                    recent(workspace)));
+            if (shown.isEmpty()) {
+                dimload.terminal().err().println(dimload.noFeeds());
+            }
+            return 0;
+        }
+    }
+
+    private List<LoadRecord> recent(Workspace workspace) {
+        if (workspace.database().embedded() && Files.notExists(dimload.home().resolve(".dimload"))) {
+            return List.of(); // A look from the wrong folder should not create a database there.
+        }
+        try (Session session = new Session(workspace.database())) {
+            return new Ledger(session).recent(name, limit);
+        }
+    }
+
+    private void print(Overview overview) throws IOException {
+        PrintStream out = dimload.terminal().out();
+        if (json) {
+            out.println(overview.json());
+            return;
+        }
+        out.println("Database: " + overview.database());
+        if (!overview.feeds().isEmpty()) {
+            out.println();
+            feedTable(overview.feeds()).print(out);
+        }
+        if (!overview.loads().isEmpty()) {
+            out.println();
+            loadTable(overview.loads()).print(out);
+        }
+        for (LoadRecord load : overview.loads()) {
+            if (load.status() == Status.FAILED) {
+                out.printf("%nLoad %d, %s, failed:%n", load.id(), file(load));
+                LoadPrinter.reason(load).lines().forEach(line -> out.println("  " + Shown.line(line.strip())));
+            }
+        }
+    }
+
+    private static TextTable feedTable(List<Overview.Item> feeds) {
+        TextTable table = new TextTable(List.of("feed", "table", "last load (UTC)", "status", "waiting", "in failed/"))
+                .alignRight(4, 5);
+        for (Overview.Item item : feeds) {
+            LoadRecord last = item.lastLoad();
+            boolean calendar = item.feed() instanceof CalendarFeed;
+            table.add(Arrays.asList(
+                    item.feed().name(),
+                    item.feed().table().toString(),
+                    last != null ? TIME.format(last.startedAt()) : calendar ? "takes no files" : "none yet",
+                    last == null ? null : last.status().label(),
+                    calendar ? null : Long.toString(item.waitingFiles()),
+                    calendar ? null : Long.toString(item.failedFiles())));
+        }
+        return table;
+    }
+
+    private static TextTable loadTable(List<LoadRecord> loads) {
+        TextTable table = new TextTable(List.of("load", "started (UTC)", "file", "status", "rows")).alignRight(0);
+        for (LoadRecord load : loads) {
+            boolean counted = load.status() == Status.LOADED || load.status() == Status.UNDONE;
+            table.add(Arrays.asList(
+                    Long.toString(load.id()),
+                    TIME.format(load.startedAt()),
+                    file(load),
+                    load.status().label(),
+                    counted ? load.counts().summary() : null));
+        }
+        return table;
+    }
+
+    private static String file(LoadRecord load) {
+        return load.receipt().feed() + "/" + Shown.line(load.receipt().name());
+    }
+}

@@ -1,0 +1,102 @@
+package dev.dimload.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dimload.TestHome;
+import dev.dimload.TestHome.Result;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class HistoryCommandTest {
+    @AutoClose
+    private final TestHome home = new TestHome();
+
+    private void loadALife() {
+        home.feed("card", "{key: [id], delete: {column: op, values: [D]}, columns: {id: {type: integer}, tier: {}}}");
+        home.load("card", "c_2024-01-01.csv", "id,tier,op\n-5,red,\n");
+        home.load("card", "c_2024-02-01.csv", "id,tier,op\n-5,blue,\n");
+        home.load("card", "c_2024-03-01.csv", "id,tier,op\n-5,,D\n");
+        home.load("card", "c_2024-04-01.csv", "id,tier,op\n-5,,\n");
+    }
+
+    @Test
+    void eachVersionHasItsFileAndItsChangesAndADeletionStandsBetweenThem() {
+        loadALife();
+
+        assertThat(home.run("history", "card", "-5")).isEqualTo(new Result(0, """
+                card, id "-5": 3 versions, times in UTC
+
+                2024-01-01 to 2024-02-01, surrogate key 1
+                  from c_2024-01-01.csv (load 1)
+                    id    -5
+                    tier  red
+
+                2024-02-01 to 2024-03-01, surrogate key 2
+                  from c_2024-02-01.csv (load 2)
+                  * tier  red -> blue
+
+                2024-03-01 to 2024-04-01: deleted
+                  by c_2024-03-01.csv (load 3)
+
+                2024-04-01 on: current, surrogate key 3
+                  from c_2024-04-01.csv (load 4)
+                    id    -5
+                  * tier  blue -> (null)
+                """, ""));
+    }
+
+    @Test
+    void asOfShowsOneVersionOrSaysWhyThereIsNone() {
+        loadALife();
+
+        assertThat(home.run("history", "card", "-5", "--as-of", "2024-02-10T18:00")
+                        .out())
+                .isEqualTo("""
+                card, id "-5": as of 2024-02-10 18:00:00, times in UTC
+
+                2024-02-01 to 2024-03-01, surrogate key 2
+                  from c_2024-02-01.csv (load 2)
+                    id    -5
+                  * tier  red -> blue
+                """);
+        assertThat(home.run("history", "card", "-5", "--as-of", "2024-03-10"))
+                .isEqualTo(new Result(
+                        1,
+                        "",
+                        "dimload: card, id \"-5\" has no version as of 2024-03-10: it was deleted 2024-03-01\n"));
+        assertThat(home.run("history", "card", "6"))
+                .isEqualTo(new Result(1, "", "dimload: card has no member with id \"6\"\n"));
+    }
+
+    @Test
+    void aVersionThatACorrectionMadeRedundantIsAnEmptyInterval() {
+        home.feed("card", "{key: [id], columns: {id: {}, tier: {}}}");
+        home.load("card", "c_2024-01-01.csv", "id,tier\nA,red\n");
+        home.load("card", "c_2024-02-01.csv", "id,tier\nA,blue\n");
+        home.load("card", "fix_2024-02-01.csv", "id,tier\nA,red\n");
+
+        assertThat(home.run("history", "card", "A").out()).endsWith("""
+                2024-02-01: an empty interval, which no lookup picks, surrogate key 2
+                  from c_2024-02-01.csv (load 2)
+                  * tier  red -> blue
+                """);
+    }
+
+    @Test
+    void aPlaceholderIsCalledOne() {
+        home.feed("card", "{key: [id], columns: {id: {}, tier: {}}}");
+        home.feed(
+                "sale", "{kind: fact, key: [n], columns: {n: {}}, lookups: {card_sk: {dimension: card, from: [id]}}}");
+        home.load("sale", "s.csv", "n,id\n1,A\n");
+
+        assertThat(home.run("history", "card", "A").out()).isEqualTo("""
+                card, id "A": 1 version, times in UTC
+
+                1900-01-01 on: current, surrogate key 1
+                  a placeholder: a fact named this key, and no file has listed it yet
+                    id    A
+                    tier  (null)
+                """);
+        assertThat(home.run("history", "sale", "1").exit()).isEqualTo(2);
+    }
+}
