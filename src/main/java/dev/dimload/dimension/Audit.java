@@ -16,11 +16,11 @@ import org.jspecify.annotations.Nullable;
 public final class Audit {
     private final Map<Role, Integer> slots;
     private final Map<Role, TimeColumn> times = new EnumMap<>(Role.class);
-    private final int width;
+    private final List<TableColumn> columns;
 
     Audit(Map<Role, Integer> slots, List<TableColumn> columns, ZoneId zone) {
         this.slots = slots;
-        this.width = columns.size();
+        this.columns = columns;
         slots.forEach((role, slot) -> {
             if (role == Role.CREATED_AT || role == Role.UPDATED_AT) {
                 times.put(role, SystemCells.time(columns.get(slot), zone));
@@ -32,11 +32,12 @@ public final class Audit {
         if (slots.isEmpty()) {
             return row;
         }
-        @Nullable String[] values = row.values().copy(width);
+        @Nullable String[] values = row.values().copy(columns.size());
         slots.forEach((role, slot) -> {
             boolean creation = role == Role.CREATED_AT || role == Role.CREATED_BY;
             TimeColumn time = times.get(role);
-            if (creation == inserted) {
+            // An updated_* column stays null until the row changes, unless the table forbids that.
+            if (creation == inserted || (inserted && columns.get(slot).notNull())) {
                 values[slot] = time == null ? ticket.user() : time.write(ticket.now());
             } else if (inserted) {
                 values[slot] = null;

@@ -95,6 +95,15 @@ class ExistingTableTest extends WithHome {
     }
 
     @Test
+    void anUpdateStampThatMayNotBeNullIsSetOnInsert() {
+        home.execute("create table fee (code text, made date, changed timestamp(3) not null)");
+        home.feed("fee", "{key: code, columns: {code: {}}, system: {created_at: made, updated_at: changed}}");
+        home.load("fee", "a.csv", "code\na\n");
+
+        assertThat(home.rows("select code, made = changed::date from fee")).containsExactly("a|t");
+    }
+
+    @Test
     void aFlagAloneKeepsHistoryAndRetiresMembers() {
         home.execute("create table rep (id int, area text, is_current boolean)");
         home.feed("rep", "{key: id, snapshot: true, columns: {id: {}, area: {}}}");
