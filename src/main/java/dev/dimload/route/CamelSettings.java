@@ -55,7 +55,12 @@ final class CamelSettings {
                 .withShutdownTimeout(5);
     }
 
-    static void applyQuartz(CamelContext camel) {
+    // A component that is added to a running context does not start its scheduler by itself.
+    static void startQuartz(CamelContext camel) throws Exception {
+        addQuartz(camel).onCamelContextStarted(camel, true);
+    }
+
+    static QuartzComponent addQuartz(CamelContext camel) {
         QuartzComponent quartz = new QuartzComponent();
         quartz.setEnableJmx(false);
         // Quartz shares a scheduler among all in the JVM that give the same name.
@@ -65,6 +70,7 @@ final class CamelSettings {
                 "org.quartz.threadPool.threadCount",
                 Integer.toString(POLLING_THREADS)));
         camel.addComponent("quartz", quartz);
+        return quartz;
     }
 
     private static ClassLoader libraries(Path folder) {

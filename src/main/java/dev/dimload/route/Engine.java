@@ -47,7 +47,7 @@ public final class Engine implements AutoCloseable {
         userRoutes = new UserRoutes(camel, mode, loader.troubles());
         try {
             if (mode == Mode.SERVICE) {
-                CamelSettings.applyQuartz(camel);
+                CamelSettings.startQuartz(camel);
             }
             // Listeners come before the polls, so that they miss no load.
             feedRoutes.addEntrances();

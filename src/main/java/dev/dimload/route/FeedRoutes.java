@@ -114,12 +114,9 @@ final class FeedRoutes {
             Poll poll = new Poll(
                     loader, name, new Growth(loader, name, new Aftermath(loader, camel)), () -> dimensionsFirst(name));
             polls.put(name, poll);
-            start(name, new InboxRoute(poll, feed, mode == Engine.Mode.SERVICE && schedule.comesAgain()));
-        } else if (mode == Engine.Mode.SERVICE && schedule.comesAgain()) {
+            start(name, new InboxRoute(poll, feed, mode == Engine.Mode.SERVICE));
+        } else if (mode == Engine.Mode.SERVICE) {
             start(name, new QueryRoute(loader, name, schedule));
-        }
-        if (mode == Engine.Mode.SERVICE && !schedule.comesAgain()) {
-            LOG.warn("{}: its schedule names no time in the future", name);
         }
         schedules.put(name, schedule);
     }

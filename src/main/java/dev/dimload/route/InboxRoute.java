@@ -2,6 +2,8 @@ package dev.dimload.route;
 
 import dev.dimload.feed.RowFeed;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.component.file.FileEndpoint;
 import org.apache.camel.pollconsumer.quartz.QuartzScheduledPollConsumerScheduler;
@@ -35,10 +37,12 @@ final class InboxRoute extends RouteBuilder {
 
     // Camel neither locks nor moves: a claim must come before the read, and the ledger decides where the file goes.
     private FileEndpoint folder() {
-        FileEndpoint folder = getContext()
-                .getEndpoint(
-                        "file:dimload-" + feed.name() + "?noop=true&idempotent=false&readLock=none",
-                        FileEndpoint.class);
+        // An endpoint settles on its scheduler as it is made. A poll must have ended when it returns, even in a route.
+        Map<String, Object> options = new HashMap<>(Map.of("noop", true, "idempotent", false, "readLock", "none", "synchronous", true));
+        if (scheduled) {
+            options.put("scheduler", quartz());
+        }
+        FileEndpoint folder = (FileEndpoint) getContext().getEndpoint("file:dimload-" + feed.name(), options);
         folder.setFile(poll.inbox().folder().toFile());
         folder.setPollStrategy(poll);
         folder.setFilter(file -> poll.turnOf(file.getFile().toPath()) >= 0);
@@ -47,9 +51,6 @@ final class InboxRoute extends RouteBuilder {
         // A poll with no new file still has to finish what a crash left behind.
         folder.setSendEmptyMessageWhenIdle(true);
         folder.setStartScheduler(scheduled);
-        if (scheduled) {
-            folder.setScheduler(quartz());
-        }
         return folder;
     }
 

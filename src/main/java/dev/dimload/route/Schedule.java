@@ -40,11 +40,6 @@ public record Schedule(String cron, TimeZone zone, boolean query) {
         return cron.equals(EVERY_SECOND);
     }
 
-    /** Quartz refuses a trigger that would never fire. */
-    boolean comesAgain() {
-        return nextAfter(Instant.now()).isPresent();
-    }
-
     public Optional<Instant> nextAfter(Instant time) {
         try {
             CronExpression expression = new CronExpression(cron);

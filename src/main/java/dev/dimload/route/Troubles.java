@@ -37,7 +37,7 @@ public final class Troubles {
         try {
             work.run();
             return true;
-        } catch (RuntimeException failure) {
+        } catch (RuntimeException | OutOfMemoryError failure) {
             LOG.debug("{} waits", feed, failure);
             report(feed, SqlProblems.explain(failure));
             return false;

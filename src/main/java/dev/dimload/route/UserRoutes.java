@@ -19,7 +19,9 @@ import org.apache.camel.Endpoint;
 import org.apache.camel.Route;
 import org.apache.camel.component.direct.DirectComponent;
 import org.apache.camel.component.direct.DirectEndpoint;
+import org.apache.camel.component.quartz.QuartzEndpoint;
 import org.apache.camel.component.seda.SedaEndpoint;
+import org.apache.camel.support.AsyncProcessorConverterHelper;
 import org.apache.camel.support.PluginHelper;
 import org.apache.camel.support.ResourceHelper;
 import org.apache.camel.support.ScheduledPollConsumer;
@@ -60,6 +62,9 @@ final class UserRoutes {
         if (files.isEmpty()) {
             return;
         }
+        if (mode != Engine.Mode.SERVICE) {
+            CamelSettings.addQuartz(camel).setAutoStartScheduler(false);
+        }
         camel.getComponent("direct", DirectComponent.class).setTimeout(DIRECT_PATIENCE.toMillis());
         camel.addRoutePolicyFactory((context, id, definition) ->
                 id.startsWith("dimload-") ? null : new UserRouteWatch("route " + id, troubles, this::adapt));
@@ -82,11 +87,14 @@ final class UserRoutes {
         }
     }
 
-    /** One poll of each route that polls, and a moment for those that wait for events. */
+    /** One poll of each route that polls or has a schedule, and a moment for those that wait for events. */
     void pollOnce() {
         for (Route route : routes) {
             if (route.getConsumer() instanceof ScheduledPollConsumer consumer) {
                 consumer.run();
+            } else if (route.getEndpoint() instanceof QuartzEndpoint) {
+                // Its watch has told of a failure.
+                AsyncProcessorConverterHelper.convert(route.getConsumer().getProcessor()).processAsync(route.getEndpoint().createExchange()).join();
             }
         }
         if (routes.stream()
@@ -94,7 +102,7 @@ final class UserRoutes {
                         !(route.getConsumer() instanceof ScheduledPollConsumer) && !isInternal(route.getEndpoint()))) {
             Pause.of(EVENTS_WINDOW);
         }
-        while (camel.getInflightRepository().size() > 0 && camel.isStarted()) {
+        while (camel.isStarted() && routes.stream().anyMatch(route -> camel.getInflightRepository().size(route.getId()) > 0)) {
             Pause.of(Duration.ofMillis(50));
         }
     }
