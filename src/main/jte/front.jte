@@ -19,7 +19,8 @@
         <li class="${failure.retry() == null ? "open" : "closed"}">
           <p>
             @template.part.file(failure.load())
-            <span class="quiet" title="${Words.time(failure.load().startedAt())}">${failure.load().receipt().feed()} · ${Words.ago(failure.load().startedAt())}</span>
+            <span class="quiet">${failure.load().receipt().feed()} ·</span>
+            <span class="quiet when" title="${Words.time(failure.load().startedAt())}">${Words.ago(failure.load().startedAt())}</span>
             @template.part.retry(failure)
           </p>
           <p class="reason">${Words.result(failure.load())}</p>

@@ -45,7 +45,7 @@
                   surrogate key ${version.id()} ·
                 @endif
                 @if(card.item().madeBy() != null)
-                  from @template.part.file(card.item().madeBy())
+                  started by @template.part.file(card.item().madeBy())
                 @else
                   ${version.inferred() ? "inferred from a fact" : "found in the table"}
                 @endif

@@ -2,7 +2,7 @@
 @import dev.dimload.web.Links
 @import dev.dimload.web.Words
 @param Chart chart
-<svg class="chart" viewBox="0 0 ${Chart.WIDTH} ${Chart.HEIGHT}" preserveAspectRatio="none" role="group" aria-label="Recent loads, oldest first">
+<svg class="chart" viewBox="0 0 ${chart.width()} ${Chart.HEIGHT}" preserveAspectRatio="none" role="group" aria-label="Recent loads, oldest first">
   @for(Chart.Bar bar : chart.bars())
     <a href="${Links.load(bar.load().id())}" tabindex="-1">
       <title>${Words.file(bar.load())}, ${bar.load().status().label()}: ${Words.result(bar.load())}</title>
@@ -12,7 +12,7 @@
       @endfor
     </a>
   @endfor
-  @for(int x = chart.bars().size() * Chart.PITCH; x < Chart.WIDTH; x += Chart.PITCH)
+  @for(int x = chart.bars().size() * Chart.PITCH; x < chart.width(); x += Chart.PITCH)
     <rect class="slot" x="${x}" y="0" width="${Chart.PITCH - 2}" height="${Chart.HEIGHT}"></rect>
   @endfor
 </svg>

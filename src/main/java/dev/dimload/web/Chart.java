@@ -15,7 +15,6 @@ public record Chart(List<Bar> bars) {
     static final int BARS = 24;
 
     public static final int PITCH = 10;
-    public static final int WIDTH = BARS * PITCH;
     public static final int HEIGHT = 52;
     /** A few changes among a million unchanged rows must still show. */
     private static final int THINNEST = 2;
@@ -48,6 +47,11 @@ public record Chart(List<Bar> bars) {
             bars.add(new Bar(load, bars.size() * PITCH, segments(load, most)));
         }
         return new Chart(bars);
+    }
+
+    /** A young feed gets wider bars. */
+    public int width() {
+        return Math.max(bars.size(), BARS / 2) * PITCH;
     }
 
     /** The styles that these charts use, for a legend. */

@@ -12,9 +12,11 @@ import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
+import org.apache.commons.lang3.StringUtils;
 
 /** Numbers, times and messages as the pages spell them. */
 public final class Words {
+    private static final int LONGEST_VALUE = 1000;
     private static final DateTimeFormatter SECONDS = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
 
     private Words() {}
@@ -64,6 +66,10 @@ public final class Words {
         return Shown.line(load.receipt().name());
     }
 
+    public static String value(String text) {
+        return Shown.line(StringUtils.abbreviate(text, LONGEST_VALUE));
+    }
+
     /** Its counts, or why it has none. */
     public static String result(LoadRecord load) {
         return switch (load.status()) {
@@ -104,7 +110,7 @@ public final class Words {
                 : SECONDS.format(local);
     }
 
-    /** One of dimload's messages, without passwords. It gets no capital where it starts with a name. */
+    /** One of dimload's messages, without passwords. Only a plain word gets a capital, and no file's name or path. */
     static String sentence(String message) {
         String text = Secrets.hide(message);
         String begun =
