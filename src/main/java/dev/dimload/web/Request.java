@@ -14,7 +14,7 @@ record Request(Message message, Map<String, List<String>> query) {
     private static final Pattern NUMBER = Pattern.compile("[0-9]{1,18}");
 
     static Request of(Exchange exchange) {
-        HttpMessage message = exchange.getMessage(HttpMessage.class);
+        HttpMessage message = (HttpMessage) exchange.getMessage();
         return new Request(
                 message,
                 QueryStringDecoder.builder()
@@ -24,7 +24,7 @@ record Request(Message message, Map<String, List<String>> query) {
     }
 
     String part(String name) {
-        return message.getHeader(name, "", String.class);
+        return String.valueOf(message.getHeader(name));
     }
 
     long loadId() {

@@ -24,7 +24,9 @@ class AccessTest {
     @Test
     void anAddressOtherThanLoopbackNeedsAPassword() {
         home.env().put("DIMLOAD_WEB_PASSWORD", " ");
-        assertThatThrownBy(() -> access("0.0.0.0")).isInstanceOf(WrongSetup.class).hasMessageContaining("DIMLOAD_WEB_PASSWORD");
+        assertThatThrownBy(() -> access("0.0.0.0"))
+                .isInstanceOf(WrongSetup.class)
+                .hasMessageContaining("DIMLOAD_WEB_PASSWORD");
 
         home.env().put("DIMLOAD_WEB_PASSWORD", "open");
         assertThat(access("0.0.0.0").answersTo("warehouse.example")).isTrue();
@@ -42,7 +44,9 @@ class AccessTest {
     @Test
     void thePropertyMayNameAVariableAndYieldsToTheEnvironment() {
         home.write("application.properties", "dimload.web.password={{env:PAGE}}\n");
-        assertThatThrownBy(() -> access("127.0.0.1")).isInstanceOf(WrongSetup.class).hasMessageContaining("not set");
+        assertThatThrownBy(() -> access("127.0.0.1"))
+                .isInstanceOf(WrongSetup.class)
+                .hasMessageContaining("not set");
 
         home.env().put("PAGE", "first");
         assertThat(access("127.0.0.1").admits(basic(":first"))).isTrue();
@@ -56,13 +60,20 @@ class AccessTest {
         home.write("application.properties", "dimload.web.password=sé:same\n");
         try (RunningService service = RunningService.start(home)) {
             assertThat(service.get("/health").statusCode()).isEqualTo(200);
-            for (String path : List.of("/", "/metrics", "/loads/1/reports/rejected", "/nothing", "/health/../metrics")) {
-                assertThat(service.raw(path, "localhost")).as(path).startsWith("HTTP/1.1 401").containsIgnoringCase("WWW-Authenticate: Basic");
+            for (String path :
+                    List.of("/", "/metrics", "/loads/1/reports/rejected", "/nothing", "/health/../metrics")) {
+                assertThat(service.raw(path, "localhost"))
+                        .as(path)
+                        .startsWith("HTTP/1.1 401")
+                        .containsIgnoringCase("WWW-Authenticate: Basic");
             }
             for (String wrong : List.of(basic("me:sé"), basic("me:"), basic("same"), "Basic !!", "Bearer x")) {
-                assertThat(service.get("/", "Authorization", wrong).statusCode()).as(wrong).isEqualTo(401);
+                assertThat(service.get("/", "Authorization", wrong).statusCode())
+                        .as(wrong)
+                        .isEqualTo(401);
             }
-            await().untilAsserted(() -> assertThat(service.get("/", "Authorization", basic("anyone:sé:same")).body())
+            await().untilAsserted(() -> assertThat(service.get("/", "Authorization", basic("anyone:sé:same"))
+                            .body())
                     .contains("No feeds yet")
                     .doesNotContain("sé:same"));
         }

@@ -49,7 +49,11 @@ class BrowserTest {
             options.addArguments("--no-sandbox");
         }
         options.setCapability("goog:loggingPrefs", Map.of("browser", "ALL"));
-        browser = new ChromeDriver(new ChromeDriverService.Builder().usingDriverExecutable(driver.get()).build(), options);
+        browser = new ChromeDriver(
+                new ChromeDriverService.Builder()
+                        .usingDriverExecutable(driver.get())
+                        .build(),
+                options);
     }
 
     @AfterEach
@@ -82,19 +86,23 @@ class BrowserTest {
                 assertThat(text(".timeline .current")).contains("Version 2", FILE);
                 assertThat(text(".timeline mark")).isEqualTo(CELL);
 
-                assertThat(browser.manage().logs().get("browser")).as("what the browser refused or missed").isEmpty();
+                assertThat(browser.manage().logs().get("browser"))
+                        .as("what the browser refused or missed")
+                        .isEmpty();
             }
         }
     }
 
     private void follow(By link, String address) {
         browser.findElement(link).click();
-        await().atMost(RunningService.PATIENCE).until(() -> String.valueOf(browser.getCurrentUrl()).endsWith(address));
+        await().atMost(RunningService.PATIENCE)
+                .until(() -> String.valueOf(browser.getCurrentUrl()).endsWith(address));
         checkPage();
     }
 
     private void checkPage() {
-        assertThat(browser.findElements(By.cssSelector("script, main img, main b"))).isEmpty();
+        assertThat(browser.findElements(By.cssSelector("script, main img, main b")))
+                .isEmpty();
         for (int width : new int[] {360, 1200}) {
             browser.executeCdpCommand(
                     "Emulation.setDeviceMetricsOverride",

@@ -13,7 +13,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class MonitoringTest {
-    private static final String TIERS = "key: [id]\ncolumns: {id: {type: integer}, tier: {}}\nsource: {settle: 100ms}\n";
+    private static final String TIERS =
+            "key: [id]\ncolumns: {id: {type: integer}, tier: {}}\nsource: {settle: 100ms}\n";
 
     private final TestHome home = new TestHome().feed("tiers", TIERS);
 
@@ -57,7 +58,9 @@ class MonitoringTest {
         home.write("inbox/tiers/a.csv", "id,tier\n1,red\n");
 
         try (RunningService service = RunningService.start(home)) {
-            assertThat(service.get("/health")).returns(503, HttpResponse::statusCode).returns("down\n", HttpResponse::body);
+            assertThat(service.get("/health"))
+                    .returns(503, HttpResponse::statusCode)
+                    .returns("down\n", HttpResponse::body);
             assertThat(service.get("/").statusCode()).isEqualTo(503);
             assertThat(service.text("/"))
                     .contains("The database is out of reach")
@@ -67,8 +70,11 @@ class MonitoringTest {
                     .doesNotContain("dimload_rows_total");
 
             TestServer.administer(allow + true);
-            await().atMost(RunningService.PATIENCE).until(() -> service.text("/").contains("Everything has loaded"));
-            assertThat(service.get("/health")).returns(200, HttpResponse::statusCode).returns("up\n", HttpResponse::body);
+            await().atMost(RunningService.PATIENCE)
+                    .until(() -> service.text("/").contains("Everything has loaded"));
+            assertThat(service.get("/health"))
+                    .returns(200, HttpResponse::statusCode)
+                    .returns("up\n", HttpResponse::body);
         }
     }
 
@@ -77,7 +83,8 @@ class MonitoringTest {
         home.write("inbox/tiers/a.csv", "id,tier\n1,red\n");
         try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"));
                 RunningService service = new RunningService(home, taken.getLocalPort())) {
-            await().atMost(RunningService.PATIENCE).until(() -> !home.files("inbox/tiers/done").isEmpty());
+            await().atMost(RunningService.PATIENCE)
+                    .until(() -> !home.files("inbox/tiers/done").isEmpty());
             service.drop("tiers", "b.csv", "id,tier\n2,red\n");
             assertThat(home.rows("select count(*) from tiers")).containsExactly("2");
         }
@@ -99,14 +106,16 @@ class MonitoringTest {
         home.tryLoad("tiers", "dry.csv", "id,tier\n2,red\n", "--dry-run");
         try (RunningService service = RunningService.start(home)) {
             service.drop("tiers", "bad.csv", "id,tier\nx,red\n");
-            await().atMost(RunningService.PATIENCE).until(() -> home.read("heard.txt").contains("bad.csv"));
+            await().atMost(RunningService.PATIENCE)
+                    .until(() -> home.read("heard.txt").contains("bad.csv"));
         }
 
         assertThat(home.read("heard.txt").lines())
                 .satisfiesExactly(
                         line -> assertThat(line).isEqualTo("1|tiers|a.csv|loaded|1 read: 1 new||" + loaded),
                         line -> assertThat(line).startsWith("2|tiers|a.csv|skipped|"),
-                        line -> assertThat(line).startsWith("3|tiers|bad.csv|failed|1 read: 1 rejected|bad.csv: line 2"));
+                        line -> assertThat(line)
+                                .startsWith("3|tiers|bad.csv|failed|1 read: 1 rejected|bad.csv: line 2"));
     }
 
     @Test

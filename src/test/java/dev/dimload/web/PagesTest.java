@@ -48,7 +48,8 @@ class PagesTest {
     void aFailedFileIsNamedWithItsReasonUntilItIsRepaired() throws IOException {
         add("mended", TIERS);
         long first = service.drop("mended", "m.csv", "id,tier\nx,red\n");
-        assertThat(service.text("/")).contains("m.csv mended", "Line 2", "column id", "mended needs a look", "1 failed");
+        assertThat(service.text("/"))
+                .contains("m.csv mended", "Line 2", "column id", "mended needs a look", "1 failed");
 
         Files.delete(home.path().resolve("inbox/mended/failed/" + first + "_m.csv"));
         long second = service.drop("mended", first + "_m.csv", "id,tier\ny,red\n");
@@ -89,12 +90,21 @@ class PagesTest {
         long id = service.drop("counted", "c_2024-02-01.csv", "id,tier,extra\n1,blue,\n2,red,\nx,red,\n");
 
         assertThat(service.text("/loads/" + id))
-                .contains("3 read", "1 rejected", "1 new", "1 type2", "type2 1 tier red blue", "extra", id + "_rejected.csv")
+                .contains(
+                        "3 read",
+                        "1 rejected",
+                        "1 new",
+                        "1 type2",
+                        "type2 1 tier red blue",
+                        "extra",
+                        id + "_rejected.csv")
                 .doesNotContain(home.path().toString());
         HttpResponse<String> report = service.get("/loads/" + id + "/reports/rejected");
         assertThat(report.body()).isEqualTo(home.read("inbox/counted/reports/" + id + "_rejected.csv"));
-        assertThat(report.headers().firstValue("Content-Disposition")).hasValue("attachment; filename=\"" + id + "_rejected.csv\"");
-        assertThat(service.send("HEAD", "/loads/" + id + "/reports/rejected").body()).isEmpty();
+        assertThat(report.headers().firstValue("Content-Disposition"))
+                .hasValue("attachment; filename=\"" + id + "_rejected.csv\"");
+        assertThat(service.send("HEAD", "/loads/" + id + "/reports/rejected").body())
+                .isEmpty();
     }
 
     @Test
@@ -102,16 +112,21 @@ class PagesTest {
         add("linked", TIERS);
         long id = service.drop("linked", "l.csv", "id,tier\n1,red\n");
         Files.createSymbolicLink(
-                home.path().resolve("inbox/linked/reports/" + id + "_rejected.csv"), home.path().resolve("routes/linked.yaml"));
+                home.path().resolve("inbox/linked/reports/" + id + "_rejected.csv"),
+                home.path().resolve("routes/linked.yaml"));
 
         for (String outcome : List.of("rejected", "fixed", "..%2Fdone%2F" + id + "_l.csv")) {
-            assertThat(service.get("/loads/" + id + "/reports/" + outcome).statusCode()).as(outcome).isEqualTo(404);
+            assertThat(service.get("/loads/" + id + "/reports/" + outcome).statusCode())
+                    .as(outcome)
+                    .isEqualTo(404);
         }
     }
 
     @Test
     void aMemberIsFoundByACompositeKeyWithTheFileBehindEachVersion() {
-        add("stock", "key: [shop, item]\nsnapshot: true\ncolumns: {shop: {}, item: {}, shelf: {}}\nsource: {settle: 100ms}\n");
+        add(
+                "stock",
+                "key: [shop, item]\nsnapshot: true\ncolumns: {shop: {}, item: {}, shelf: {}}\nsource: {settle: 100ms}\n");
         service.drop("stock", "s_2024-01-01.csv", "shop,item,shelf\nA&B,5;6,top\nC,1,top\n");
         long moved = service.drop("stock", "s_2024-02-01.csv", "shop,item,shelf\nA&B,5;6,low\nC,1,top\n");
         service.drop("stock", "s_2024-03-01.csv", "shop,item,shelf\nC,1,top\n");
@@ -119,7 +134,12 @@ class PagesTest {
         String address = "/feeds/stock/member?key=A%26B&key=5%3B6";
         assertThat(service.get("/loads/" + moved).body()).contains(address.replace("&", "&amp;"));
         assertThat(service.text(address))
-                .containsSubsequence("Deleted by s_2024-03-01.csv", "2024-02-01 to 2024-03-01 Version 2", "started by s_2024-02-01.csv", "Version 1", "started by s_2024-01-01.csv");
+                .containsSubsequence(
+                        "Deleted by s_2024-03-01.csv",
+                        "2024-02-01 to 2024-03-01 Version 2",
+                        "started by s_2024-02-01.csv",
+                        "Version 1",
+                        "started by s_2024-01-01.csv");
         assertThat(service.get(address).body()).containsOnlyOnce("<mark>").contains("<mark>low</mark> <del>top</del>");
         assertThat(service.text("/feeds/stock/member?key=C")).contains("2 part(s): shop, item");
         assertThat(service.text("/feeds/stock/member?key=C&key=2")).contains("No member has this key");
@@ -128,14 +148,19 @@ class PagesTest {
     @Test
     void aLongHistoryIsPaged() {
         add("restless", TIERS + "effective: {column: at}\n");
-        service.drop("restless", "r.csv", IntStream.rangeClosed(1, 21)
-                .mapToObj(day -> "1,t%d,2024-01-%02d\n".formatted(day, day))
-                .collect(joining("", "id,tier,at\n", "")));
+        service.drop(
+                "restless",
+                "r.csv",
+                IntStream.rangeClosed(1, 21)
+                        .mapToObj(day -> "1,t%d,2024-01-%02d\n".formatted(day, day))
+                        .collect(joining("", "id,tier,at\n", "")));
 
         assertThat(service.text("/feeds/restless/member?key=1"))
                 .contains("21 versions", "Version 21 current", "Version 2 ", "t2 t1", "Older")
                 .doesNotContain("Version 1 ", "Newer");
-        assertThat(service.text("/feeds/restless/member?key=1&page=2")).contains("Version 1 ", "Newer").doesNotContain("Version 2 ", "Older");
+        assertThat(service.text("/feeds/restless/member?key=1&page=2"))
+                .contains("Version 1 ", "Newer")
+                .doesNotContain("Version 2 ", "Older");
     }
 
     @Test
@@ -149,14 +174,18 @@ class PagesTest {
 
         List<List<String>> pages = new ArrayList<>();
         String address = "/feeds/busy";
-        for (List<String> next = List.of(address); !next.isEmpty(); next = found(address, "rel=\"next\" href=\"(.*?)\"")) {
+        for (List<String> next = List.of(address);
+                !next.isEmpty();
+                next = found(address, "rel=\"next\" href=\"(.*?)\"")) {
             address = next.get(0);
             pages.add(loadsOn(address));
         }
         assertThat(pages).extracting(List::size).containsExactly(50, 50, 20);
         assertThat(pages.stream().flatMap(List::stream))
-                .containsExactlyElementsOf(home.rows("select id from dimload.load where feed = 'busy' order by id desc"));
-        assertThat(loadsOn(found(address, "rel=\"prev\" href=\"(.*?)\"").get(0))).isEqualTo(pages.get(1));
+                .containsExactlyElementsOf(
+                        home.rows("select id from dimload.load where feed = 'busy' order by id desc"));
+        assertThat(loadsOn(found(address, "rel=\"prev\" href=\"(.*?)\"").get(0)))
+                .isEqualTo(pages.get(1));
         assertThat(loadsOn("/feeds/busy?only=failed")).isEmpty();
     }
 
@@ -178,21 +207,28 @@ class PagesTest {
         "/feeds/plain/member?key=%00, 404"
     })
     void anOddAddressGetsAPlainAnswer(String target, int status) throws IOException {
-        assertThat(service.raw(target, "localhost")).startsWith("HTTP/1.1 " + status).doesNotContain("Exception", "\tat ");
+        assertThat(service.raw(target, "localhost"))
+                .startsWith("HTTP/1.1 " + status)
+                .doesNotContain("Exception", "\tat ");
     }
 
     @Test
     void headersAndParametersNeitherSteerCamelNorComeBack() {
         HttpResponse<String> page = service.get(
                 "/feeds/plain?CamelHttpResponseCode=302&Location=/x&Content-Type=text/xml&Set-Cookie=a",
-                "CamelHttpResponseCode", "500",
-                "feed", "nothing",
-                "X-Echo", "hello",
-                "Content-Type", "multipart/form-data; charset=nonsense");
+                "CamelHttpResponseCode",
+                "500",
+                "feed",
+                "nothing",
+                "X-Echo",
+                "hello",
+                "Content-Type",
+                "multipart/form-data; charset=nonsense");
 
         assertThat(page.statusCode()).isEqualTo(200);
         assertThat(page.headers().firstValue("Content-Type")).hasValue("text/html; charset=utf-8");
-        assertThat(page.headers().firstValue("Content-Security-Policy").orElseThrow()).startsWith("default-src 'none'");
+        assertThat(page.headers().firstValue("Content-Security-Policy").orElseThrow())
+                .startsWith("default-src 'none'");
         assertThat(page.headers().map().keySet())
                 .map(name -> name.toLowerCase(Locale.ROOT))
                 .doesNotContain("location", "set-cookie", "x-echo", "feed")
@@ -208,14 +244,22 @@ class PagesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"localhost:9000, 200", "127.0.0.1, 200", "[::1]:8480, 200", "other.example, 403", "127.0.0.1.example, 403", "localhost.example, 403"})
+    @CsvSource({
+        "localhost:9000, 200",
+        "127.0.0.1, 200",
+        "[::1]:8480, 200",
+        "other.example, 403",
+        "127.0.0.1.example, 403",
+        "localhost.example, 403"
+    })
     void aForeignHostIsRefused(String host, int status) throws IOException {
         assertThat(service.raw("/feeds/plain", host)).startsWith("HTTP/1.1 " + status);
     }
 
     private static void add(String feed, String yaml) {
         home.feed(feed, yaml);
-        await().atMost(RunningService.PATIENCE).until(() -> service.get("/feeds/" + feed).statusCode() == 200);
+        await().atMost(RunningService.PATIENCE)
+                .until(() -> service.get("/feeds/" + feed).statusCode() == 200);
     }
 
     private static List<String> loadsOn(String address) {
@@ -223,6 +267,10 @@ class PagesTest {
     }
 
     private static List<String> found(String address, String pattern) {
-        return Pattern.compile(pattern).matcher(service.get(address).body()).results().map(match -> match.group(1)).toList();
+        return Pattern.compile(pattern)
+                .matcher(service.get(address).body())
+                .results()
+                .map(match -> match.group(1))
+                .toList();
     }
 }

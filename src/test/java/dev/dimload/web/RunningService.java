@@ -24,7 +24,8 @@ import java.util.stream.Stream;
 final class RunningService implements AutoCloseable {
     static final Duration PATIENCE = Duration.ofSeconds(90);
 
-    private final HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final HttpClient client =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final CompletableFuture<TestHome.Result> ended = new CompletableFuture<>();
     private final TestHome home;
     private final int port;
@@ -43,7 +44,8 @@ final class RunningService implements AutoCloseable {
         await().atMost(PATIENCE)
                 .failFast(() -> assertThat(service.ended).isNotDone())
                 .ignoreException(UncheckedIOException.class)
-                .until(() -> service.get("/health").statusCode() != 404 && service.get("/metrics").statusCode() != 404);
+                .until(() -> service.get("/health").statusCode() != 404
+                        && service.get("/metrics").statusCode() != 404);
         return service;
     }
 
@@ -68,7 +70,9 @@ final class RunningService implements AutoCloseable {
                 .timeout(PATIENCE)
                 .method(method, HttpRequest.BodyPublishers.noBody());
         try {
-            return client.send((headers.length == 0 ? request : request.headers(headers)).build(), HttpResponse.BodyHandlers.ofString());
+            return client.send(
+                    (headers.length == 0 ? request : request.headers(headers)).build(),
+                    HttpResponse.BodyHandlers.ofString());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } catch (InterruptedException e) {
@@ -81,7 +85,8 @@ final class RunningService implements AutoCloseable {
         try (Socket socket = new Socket("127.0.0.1", port)) {
             socket.setSoTimeout((int) PATIENCE.toMillis());
             socket.getOutputStream()
-                    .write(("GET " + target + " HTTP/1.1\r\nHost: " + host + "\r\nConnection: close\r\n\r\n").getBytes(UTF_8));
+                    .write(("GET " + target + " HTTP/1.1\r\nHost: " + host + "\r\nConnection: close\r\n\r\n")
+                            .getBytes(UTF_8));
             return new String(socket.getInputStream().readAllBytes(), UTF_8);
         }
     }
@@ -98,16 +103,18 @@ final class RunningService implements AutoCloseable {
         home.write("inbox/" + feed + "/" + name, content);
         await().atMost(PATIENCE).until(() -> !home.rows(latest).equals(before));
         String id = home.rows(latest).get(0);
-        await().atMost(PATIENCE).until(() -> Stream.of("/done", "/failed")
-                .flatMap(folder -> home.files("inbox/" + feed + folder).stream())
-                .anyMatch(file -> file.startsWith(id + "_") && !file.endsWith(".error.txt")));
+        await().atMost(PATIENCE)
+                .until(() -> Stream.of("/done", "/failed")
+                        .flatMap(folder -> home.files("inbox/" + feed + folder).stream())
+                        .anyMatch(file -> file.startsWith(id + "_") && !file.endsWith(".error.txt")));
         return Long.parseLong(id);
     }
 
     @Override
     public void close() {
         thread.interrupt();
-        TestHome.Result result = ended.orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS).join();
+        TestHome.Result result =
+                ended.orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS).join();
         assertThat(result.exit()).as(result.all()).isZero();
     }
 }
