@@ -12,6 +12,10 @@
     @endif
   </p>
 
+  @for(String trouble : page.routeTroubles())
+    <p class="callout failed"><strong>One of your own routes failed:</strong> ${trouble}</p>
+  @endfor
+
   @if(!page.failures().isEmpty())
     <h2>Latest failed files</h2>
     <ul class="card failures">

@@ -6,7 +6,8 @@ import java.util.Comparator;
 import java.util.List;
 
 /** Did everything load? */
-public record FrontPage(List<FeedSummary> feeds, List<CalendarFeed> calendars, List<Failure> failures) {
+public record FrontPage(
+        List<FeedSummary> feeds, List<CalendarFeed> calendars, List<Failure> failures, List<String> routeTroubles) {
     private static final int FAILURES = 5;
 
     static FrontPage read(Site site) {
@@ -24,11 +25,15 @@ public record FrontPage(List<FeedSummary> feeds, List<CalendarFeed> calendars, L
                         .filter(CalendarFeed.class::isInstance)
                         .map(CalendarFeed.class::cast)
                         .toList(),
-                failures);
+                failures,
+                site.otherTroubles().stream().map(Words::sentence).toList());
     }
 
     /** That of the feed that stands worst. Feeds with no loads count only where all are so. */
     public FeedSummary.State state() {
+        if (!routeTroubles.isEmpty()) {
+            return FeedSummary.State.BLOCKED;
+        }
         return feeds.stream()
                 .map(FeedSummary::state)
                 .filter(state -> state != FeedSummary.State.UNUSED)
@@ -41,7 +46,10 @@ public record FrontPage(List<FeedSummary> feeds, List<CalendarFeed> calendars, L
                 .filter(feed -> feed.state() == FeedSummary.State.BLOCKED || feed.state() == FeedSummary.State.FAILED)
                 .count();
         return switch (state()) {
-            case BLOCKED, FAILED -> Words.count(ailing, "feed") + (ailing == 1 ? " needs" : " need") + " a look";
+            case BLOCKED, FAILED ->
+                ailing == 0
+                        ? "A route needs a look"
+                        : Words.count(ailing, "feed") + (ailing == 1 ? " needs" : " need") + " a look";
             case LOADING -> "Loading now";
             case WAITING -> "Files are waiting";
             case UNUSED -> feeds.isEmpty() ? "No feeds yet" : "Nothing has been loaded yet";

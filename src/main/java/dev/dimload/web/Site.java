@@ -10,6 +10,7 @@ import dev.dimload.ledger.LoadRecord;
 import dev.dimload.problem.Problem;
 import dev.dimload.route.Loader;
 import dev.dimload.warehouse.Session;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -72,6 +73,16 @@ final class Site {
 
     Optional<Problem> trouble(RowFeed feed) {
         return loader.troubles().of(feed.name());
+    }
+
+    /** Those of the user's own routes, such as one that cannot reach its server. */
+    List<String> otherTroubles() {
+        List<String> others = new ArrayList<>(loader.troubles().all().stream()
+                .map(Problem::getMessage)
+                .distinct()
+                .toList());
+        rowFeeds().forEach(feed -> trouble(feed).map(Problem::getMessage).ifPresent(others::remove));
+        return others;
     }
 
     boolean isBusy(RowFeed feed) {

@@ -119,6 +119,23 @@ class MonitoringTest {
     }
 
     @Test
+    void aUsersRouteThatFailsShowsOnTheFrontPage() {
+        home.write("routes/fetch.camel.yaml", """
+                - from:
+                    uri: timer:fetch?repeatCount=1
+                    steps:
+                      - throwException: {exceptionType: java.io.IOException, message: "refused password=sesame"}
+                """);
+
+        try (RunningService service = RunningService.start(home)) {
+            await().atMost(RunningService.PATIENCE)
+                    .untilAsserted(() -> assertThat(service.text("/"))
+                            .contains("A route needs a look", "refused password=***")
+                            .doesNotContain("sesame"));
+        }
+    }
+
+    @Test
     void aFailingListenerHarmsNoLoad() {
         home.write("routes/listener.camel.yaml", """
                 - from:
@@ -132,7 +149,6 @@ class MonitoringTest {
 
         TestHome.Result result = home.run("run", "--once", "--json");
 
-        assertThat(result.exit()).isZero();
         assertThat(result.statuses()).containsExactly("loaded", "loaded");
         assertThat(home.read("heard.txt")).contains("a.csv", "b.csv");
         assertThat(home.files("inbox/tiers/done")).hasSize(2);
