@@ -38,7 +38,8 @@ final class InboxRoute extends RouteBuilder {
     // Camel neither locks nor moves: a claim must come before the read, and the ledger decides where the file goes.
     private FileEndpoint folder() {
         // An endpoint settles on its scheduler as it is made. A poll must have ended when it returns, even in a route.
-        Map<String, Object> options = new HashMap<>(Map.of("noop", true, "idempotent", false, "readLock", "none", "synchronous", true));
+        Map<String, Object> options =
+                new HashMap<>(Map.of("noop", true, "idempotent", false, "readLock", "none", "synchronous", true));
         if (scheduled) {
             options.put("scheduler", quartz());
         }

@@ -12,6 +12,7 @@ import org.apache.camel.Route;
 import org.apache.camel.spi.ExceptionHandler;
 import org.apache.camel.spi.PollingConsumerPollStrategy;
 import org.apache.camel.support.DefaultEndpoint;
+import org.apache.camel.support.PropertyBindingSupport;
 import org.apache.camel.support.RoutePolicySupport;
 import org.apache.camel.support.ScheduledPollConsumer;
 import org.apache.camel.support.ScheduledPollEndpoint;
@@ -40,6 +41,14 @@ final class UserRouteWatch extends RoutePolicySupport implements ExceptionHandle
         if (route.getEndpoint() instanceof ScheduledPollEndpoint polled && polled.getPollStrategy() != null) {
             polled.setPollStrategy(new Polls(polled.getPollStrategy()));
         }
+        // The FTP family, whose classes are only in lib/, would otherwise tell of a refused login in Camel's log alone.
+        PropertyBindingSupport.build()
+                .withOptional(true)
+                .bind(
+                        route.getCamelContext(),
+                        route.getEndpoint(),
+                        "configuration.throwExceptionOnConnectFailed",
+                        true);
         adapt.accept(route);
     }
 
@@ -65,12 +74,12 @@ final class UserRouteWatch extends RoutePolicySupport implements ExceptionHandle
     }
 
     @Override
-    public void handleException(String message, Throwable failure) {
+    public void handleException(@Nullable String message, Throwable failure) {
         handleException(failure);
     }
 
     @Override
-    public void handleException(String message, @Nullable Exchange exchange, Throwable failure) {
+    public void handleException(@Nullable String message, @Nullable Exchange exchange, Throwable failure) {
         handleException(failure);
     }
 

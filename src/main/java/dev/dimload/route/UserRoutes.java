@@ -94,7 +94,9 @@ final class UserRoutes {
                 consumer.run();
             } else if (route.getEndpoint() instanceof QuartzEndpoint) {
                 // Its watch has told of a failure.
-                AsyncProcessorConverterHelper.convert(route.getConsumer().getProcessor()).processAsync(route.getEndpoint().createExchange()).join();
+                AsyncProcessorConverterHelper.convert(route.getConsumer().getProcessor())
+                        .processAsync(route.getEndpoint().createExchange())
+                        .join();
             }
         }
         if (routes.stream()
@@ -102,7 +104,9 @@ final class UserRoutes {
                         !(route.getConsumer() instanceof ScheduledPollConsumer) && !isInternal(route.getEndpoint()))) {
             Pause.of(EVENTS_WINDOW);
         }
-        while (camel.isStarted() && routes.stream().anyMatch(route -> camel.getInflightRepository().size(route.getId()) > 0)) {
+        while (camel.isStarted()
+                && routes.stream()
+                        .anyMatch(route -> camel.getInflightRepository().size(route.getId()) > 0)) {
             Pause.of(Duration.ofMillis(50));
         }
     }
