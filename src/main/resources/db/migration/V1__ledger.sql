@@ -71,6 +71,7 @@ create table dimload.journal (
     member  bigint not null,
     load_id bigint not null,
     line    bigint not null,
+    latest  bigint not null, -- Of its observations, in microseconds since 1970.
     strays  smallint not null,
     entry   text not null
 );

@@ -8,6 +8,7 @@ import dev.dimload.history.Version;
 import dev.dimload.ledger.CreatedKeys;
 import dev.dimload.ledger.Journal;
 import dev.dimload.load.Batch;
+import dev.dimload.load.Spread;
 import dev.dimload.load.Suspects;
 import dev.dimload.warehouse.Write;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import java.util.EnumMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Gathers each branch's changes, and turns a full batch into statements for the table and the journal. */
@@ -71,7 +73,7 @@ final class Batches {
         }
         Iterator<Version> inserted = pass.versions().numbered(unnumbered).iterator();
         List<Edit> edits = new ArrayList<>();
-        List<Journal.Addition> entries = new ArrayList<>();
+        List<Supplier<Journal.Addition>> entries = new ArrayList<>();
         for (Change change : changes) {
             int first = edits.size();
             for (Edit edit : change.plan().edits()) {
@@ -87,8 +89,8 @@ final class Batches {
             if (branch == Branch.NEW && rowTellsOrigin && change.stored().isEmpty()) {
                 noteCreated(edits.get(first).after().id());
             } else {
-                List<Edit> own = edits.subList(first, edits.size());
-                entries.add(entry(change, own));
+                List<Edit> own = List.copyOf(edits.subList(first, edits.size()));
+                entries.add(() -> entry(change, own));
                 repointing.note(change.stored(), own, List.of());
             }
         }
@@ -98,7 +100,9 @@ final class Batches {
         changedTable |= !edits.isEmpty();
         List<Write> writes = new ArrayList<>(pass.versions().writes(edits));
         if (!entries.isEmpty()) {
-            writes.add(pass.memory().journal().append(entries));
+            writes.add(pass.memory()
+                    .journal()
+                    .append(Spread.map(entries.size(), i -> entries.get(i).get())));
         }
         return writes;
     }
@@ -117,11 +121,15 @@ final class Batches {
         edits.forEach(edit -> traces.add(Trace.of(rules, edit)));
         Incoming incoming = change.incoming();
         Entry entry = new Entry(pass.load().id(), rules.fields(), change.plan().remembered(), traces, false);
-        return new Journal.Addition(
-                incoming.member(),
-                new Journal.Line(
-                        incoming.first().values(), incoming.rows().get(0).line(), entry),
-                change.plan().strays());
+        return pass.memory()
+                .journal()
+                .addition(
+                        incoming.member(),
+                        new Journal.Line(
+                                incoming.first().values(),
+                                incoming.rows().get(0).line(),
+                                entry),
+                        change.plan().strays());
     }
 
     private void noteCreated(long id) {

@@ -10,6 +10,7 @@ import dev.dimload.history.Rules;
 import dev.dimload.history.Timeline;
 import dev.dimload.history.Verdict;
 import dev.dimload.history.Version;
+import dev.dimload.load.Spread;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
@@ -32,9 +33,11 @@ final class Classifier {
     List<Group> classify(Chunk chunk, Matches matches) {
         Map<Branch, Group> groups = new EnumMap<>(Branch.class);
         Function<Branch, Group> create = branch -> new Group(branch, chunk.memoryPerMember(), false);
-        for (int i = 0; i < chunk.members().size(); i++) {
+        List<Change> changes =
+                Spread.map(chunk.members().size(), i -> decide(chunk.members().get(i), matches.get(i)));
+        for (int i = 0; i < changes.size(); i++) {
             Match match = matches.get(i);
-            Change change = decide(chunk.members().get(i), match);
+            Change change = changes.get(i);
             boolean late = match instanceof Match.Recalled recalled
                     && recalled.late()
                     && !change.plan().remembered().isEmpty();

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.dimload.history.Coverage;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.TableColumn;
+import java.nio.ByteBuffer;
 import java.util.UUID;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
@@ -24,25 +25,31 @@ final class CurrentDigests {
     private final long[] checks;
     private final int[] ids;
     private final long @Nullable [] riders;
+    private final long @Nullable [] starts;
     private final int kilobytes;
     private int size;
 
-    private CurrentDigests(long rows, boolean withRiders) {
-        int bytesASlot = Long.BYTES + Integer.BYTES + (withRiders ? Long.BYTES : 0);
+    private CurrentDigests(long rows, boolean withRiders, boolean withStarts) {
+        int bytesASlot = Long.BYTES + Integer.BYTES + (withRiders ? Long.BYTES : 0) + (withStarts ? Long.BYTES : 0);
         int wanted = (int) Math.min(Math.min(rows * 2 * bytesASlot / 1024 + 64, BUDGET.availablePermits()), 8 << 20);
         kilobytes = BUDGET.tryAcquire(wanted) ? wanted : 0;
         int slots = (int) Math.max(2, kilobytes * 1024L / bytesASlot);
         checks = new long[slots];
         ids = new int[slots];
         riders = withRiders ? new long[slots] : null;
+        starts = withStarts ? new long[slots] : null;
     }
 
-    static CurrentDigests scan(Session session, DimensionTable dimension, Coverage coverage) {
+    /** {@code withStarts} also keeps when each row's version began, which only late rows need. */
+    static CurrentDigests scan(Session session, DimensionTable dimension, Coverage coverage, boolean withStarts) {
         Digest digest = new Digest(dimension.rules(), coverage);
         SystemCells system = dimension.system();
-        String query = "select %s, %s from %s t where %s and not %s and %s between 1 and %d"
+        String start =
+                "extract(epoch from least(greatest(%s, 'epoch'), '9999-01-01')) * 1000000".formatted(system.start());
+        String query = "select %s, %s%s from %s t where %s and not %s and %s between 1 and %d"
                 .formatted(
                         system.id(),
+                        withStarts ? "(" + start + ")::bigint, " : "",
                         digest.slots()
                                 .mapToObj(slot -> printed(dimension.slots().get(slot)))
                                 .collect(joining(", ")),
@@ -52,15 +59,13 @@ final class CurrentDigests {
                         system.id(),
                         Integer.MAX_VALUE);
         CurrentDigests digests = new CurrentDigests(
-                dimension.table().estimatedRows(), dimension.rules().hasRiders());
+                dimension.table().estimatedRows(), dimension.rules().hasRiders(), withStarts);
         try {
             session.copyOut(query, line -> {
-                int id = 0;
-                int position = 0;
-                while (line[position] != '\t') {
-                    id = id * 10 + line[position++] - '0';
-                }
-                digests.add(digest.of(line, position + 1), id);
+                ByteBuffer cells = ByteBuffer.wrap(line);
+                int id = (int) number(cells);
+                long began = withStarts ? number(cells) : 0;
+                digests.add(digest.of(line, cells.position()), id, began);
             });
         } catch (RuntimeException e) {
             digests.release();
@@ -87,11 +92,16 @@ final class CurrentDigests {
         return riders == null || riders[slot] == digest.riders();
     }
 
+    /** In microseconds since 1970, and no earlier than that. */
+    long start(int slot) {
+        return starts == null ? Long.MAX_VALUE : starts[slot];
+    }
+
     void release() {
         BUDGET.release(kilobytes);
     }
 
-    private void add(Digest.Of digest, int id) {
+    private void add(Digest.Of digest, int id, long start) {
         if (size + 1 < ids.length * FULLEST) {
             int slot = home(digest);
             while (ids[slot] != 0) {
@@ -102,8 +112,19 @@ final class CurrentDigests {
             if (riders != null) {
                 riders[slot] = digest.riders();
             }
+            if (starts != null) {
+                starts[slot] = start;
+            }
             size++;
         }
+    }
+
+    private static long number(ByteBuffer cells) {
+        long number = 0;
+        for (byte digit = cells.get(); digit != '\t'; digit = cells.get()) {
+            number = number * 10 + digit - '0';
+        }
+        return number;
     }
 
     private int home(Digest.Of digest) {

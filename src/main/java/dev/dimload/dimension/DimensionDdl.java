@@ -17,11 +17,14 @@ import java.util.function.BiConsumer;
 
 /** Creates and extends the dimension tables that dimload owns. */
 public final class DimensionDdl {
+    /** Room in each page lets a version be closed or overwritten without touching the indexes. */
+    private static final int FILL_FACTOR = 85;
+
     private DimensionDdl() {}
 
     /** Without indexes, which are quicker to build after the first rows are in. */
     public static DimensionTable create(Session session, DimensionFeed feed) {
-        return Binding.of(feed, Catalog.create(session, feed.table(), columns(feed)));
+        return Binding.of(feed, Catalog.create(session, feed.table(), columns(feed), FILL_FACTOR));
     }
 
     static DimensionTable extend(Session session, DimensionTable dimension) {

@@ -76,6 +76,18 @@ public record DimensionTable(
         return Sql.list(key(), column -> KeyProbe.comparable(column, rules.key().ignoresCase()));
     }
 
+    /** A query for each row that a lookup can pick: its key's parts, its surrogate key and whether it is a placeholder. */
+    public String pickableKeys() {
+        return "select %s, %s, %s from %s t where %s and not %s"
+                .formatted(
+                        Sql.list(key(), TableColumn::text),
+                        system.id(),
+                        system.isInferred(),
+                        table.sql(),
+                        isMember(),
+                        system.isEmpty());
+    }
+
     boolean hasRows(Session session) {
         return session.exists(
                 "select from %s t where %s and not %s".formatted(table.sql(), isMember(), system.isInferred()));

@@ -51,6 +51,11 @@ final class Seen {
         });
     }
 
+    /** At the file's time, or where rows carry their own, at that of each member's last observation. */
+    Plan.Sighted ofFile() {
+        return ofFile;
+    }
+
     Plan.Sighted plain(Observation row) {
         return timing.rowsCarryTimes() ? new Plan.Sighted(row.at(), null) : ofFile;
     }

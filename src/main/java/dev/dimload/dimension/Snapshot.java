@@ -115,7 +115,8 @@ final class Snapshot {
         parser.shields().members.forEach((member, key) -> {
             if (parser.listed().add(member)) {
                 Entry entry = new Entry(load.id(), List.of(), List.of(), List.of(), true);
-                shielded.add(new Journal.Addition(member, new Journal.Line(key, 0, entry), Plan.Strays.NOWHERE));
+                shielded.add(
+                        pass.memory().journal().addition(member, new Journal.Line(key, 0, entry), Plan.Strays.NOWHERE));
             }
         });
         pass.memory().journal().append(shielded).run(load.session());

@@ -1,7 +1,13 @@
 package dev.dimload.dimension;
 
 import com.carrotsearch.hppc.LongHashSet;
+import com.carrotsearch.hppc.LongLongHashMap;
+import dev.dimload.feed.Column;
+import dev.dimload.history.Observation;
 import dev.dimload.history.Plan;
+import dev.dimload.ledger.Journal;
+import dev.dimload.ledger.Micros;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Lets a large file's unchanged rows leave early, by their {@link CurrentDigests}. */
@@ -12,36 +18,46 @@ final class Unchanged {
     private static final int SCAN_FROM_ROWS = 2000;
 
     private final Pass pass;
+    private final boolean anyOptional;
     private @Nullable CurrentDigests digests;
+    private @Nullable LongLongHashMap lastObserved;
     private LongHashSet strayFixed = new LongHashSet();
     private LongHashSet strayRiders = new LongHashSet();
 
     Unchanged(Pass pass) {
         this.pass = pass;
+        this.anyOptional = pass.dimension().read().stream().anyMatch(Column::optional);
     }
 
     void scanIfWorthIt(Chunk chunk, long expectedRows) {
         DimensionTable dimension = pass.dimension();
+        List<Incoming> members = chunk.members();
         if (digests != null
-                || expectedRows < Math.max(SCAN_FROM_ROWS, dimension.table().estimatedRows() / ROWS_A_PROBE)) {
+                || expectedRows < Math.max(SCAN_FROM_ROWS, dimension.table().estimatedRows() / ROWS_A_PROBE)
+                || members.stream()
+                                .filter(incoming -> incoming.rows().get(0).digest() != null)
+                                .count()
+                        <= members.size() / 2) {
             return;
         }
-        if (chunk.members().stream()
-                        .filter(incoming -> digestOf(incoming) != null)
+        Journal journal = pass.memory().journal();
+        if (members.stream()
+                        .filter(incoming -> !incoming.first().at().isAfter(pass.horizon()))
                         .count()
-                > chunk.members().size() / 2) {
-            digests = CurrentDigests.scan(pass.load().session(), dimension, pass.coverage());
-            if (dimension.rules().hidesValues()) {
-                strayFixed = pass.memory().journal().straying(Plan.Strays.IN_FIXED, pass.epoch());
-                strayRiders = pass.memory().journal().straying(Plan.Strays.IN_RIDERS, pass.epoch());
-            }
+                > members.size() / ROWS_A_PROBE) {
+            lastObserved = journal.lastObserved(pass.epoch()).orElse(null);
+        }
+        digests = CurrentDigests.scan(pass.load().session(), dimension, pass.coverage(), lastObserved != null);
+        if (dimension.rules().hidesValues()) {
+            strayFixed = journal.straying(Plan.Strays.IN_FIXED, pass.epoch());
+            strayRiders = journal.straying(Plan.Strays.IN_RIDERS, pass.epoch());
         }
     }
 
     /** Null where the member must be looked up. */
     @Nullable
     Match match(Incoming incoming) {
-        Digest.Of digest = digests == null ? null : digestOf(incoming);
+        Digest.Of digest = incoming.rows().get(0).digest();
         if (digests == null || digest == null) {
             return null;
         }
@@ -49,10 +65,13 @@ final class Unchanged {
         if (slot == CurrentDigests.NONE || strayFixed.contains(incoming.member())) {
             return null;
         }
+        Observation row = incoming.first();
         boolean plain = digests.sameRiders(slot, digest) && !strayRiders.contains(incoming.member());
-        Plan.Sighted sighted =
-                plain ? pass.seen().plain(incoming.first()) : pass.seen().withRiders(incoming.first());
-        return pass.seen().admits(sighted) ? new Match.Same(digests.id(slot), sighted) : null;
+        Plan.Sighted sighted = plain ? pass.seen().plain(row) : pass.seen().withRiders(row);
+        if (!row.at().isAfter(pass.horizon())) {
+            sighted = ofLateRow(incoming, digests.start(slot), sighted);
+        }
+        return sighted != null && pass.seen().admits(sighted) ? new Match.Same(digests.id(slot), sighted) : null;
     }
 
     void close() {
@@ -62,10 +81,17 @@ final class Unchanged {
         }
     }
 
-    /** The current row says nothing about a late one. */
-    private Digest.@Nullable Of digestOf(Incoming incoming) {
-        return incoming.first().at().isAfter(pass.horizon())
-                ? incoming.rows().get(0).digest()
-                : null;
+    /** The current row speaks for a late one only from its member's last stored observation on. */
+    private Plan.@Nullable Sighted ofLateRow(Incoming incoming, long currentSince, Plan.Sighted sighted) {
+        if (lastObserved == null || !pass.coverage().absent().isEmpty()) {
+            return null;
+        }
+        long last = Math.max(currentSince, lastObserved.getOrDefault(incoming.member(), Long.MIN_VALUE));
+        long at = Micros.of(incoming.first().at());
+        if (at != last) {
+            return at > last ? sighted : null;
+        }
+        // It repeats that observation, unless it adds a rider's new value or a column that the other lacked.
+        return sighted.riders() != null || anyOptional ? null : pass.seen().ofFile();
     }
 }

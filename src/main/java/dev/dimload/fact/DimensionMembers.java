@@ -17,14 +17,21 @@ import dev.dimload.warehouse.KeyProbe;
 import dev.dimload.warehouse.Locks;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.TableColumn;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The members of a dimension feed's table, which is created if no load has done so yet. */
 final class DimensionMembers implements Members {
+    /** By the time that this share of the table has been probed for, a scan would have been paid. */
+    private static final int ROWS_A_PROBE = 20;
+
+    private static final int SCAN_FROM_KEYS = 2000;
+
     private final Load load;
     private final Session session;
     private final DimensionTable dimension;
@@ -32,6 +39,9 @@ final class DimensionMembers implements Members {
     private final KeyProbe probe;
     private final MemberCache cache;
     private final Placeholders placeholders;
+    private Optional<SingleVersions> singles = Optional.empty();
+    private long asked;
+    private boolean scanned;
     private boolean adding;
     private boolean unknownIsThere;
 
@@ -81,7 +91,23 @@ final class DimensionMembers implements Members {
 
     @Override
     public List<List<Version>> find(List<Values> keys) {
-        return cache.find(keys);
+        asked += keys.size();
+        if (!scanned && asked >= Math.max(SCAN_FROM_KEYS, dimension.table().estimatedRows() / ROWS_A_PROBE)) {
+            scanned = true;
+            singles = SingleVersions.scan(session, dimension);
+        }
+        List<List<Version>> found = new ArrayList<>(keys.size());
+        List<Values> open = new ArrayList<>();
+        for (Values key : keys) {
+            List<Version> single = singles.isEmpty() ? List.of() : singles.get().find(key);
+            found.add(single);
+            if (single.isEmpty()) {
+                open.add(key);
+            }
+        }
+        Iterator<List<Version>> probed = cache.find(open).iterator();
+        found.replaceAll(single -> single.isEmpty() ? probed.next() : single);
+        return found;
     }
 
     @Override

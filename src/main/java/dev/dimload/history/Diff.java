@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the edits that turn a member's stored rows into the versions it should have. No row is ever removed. */
 public final class Diff {
+    private static final Comparator<Version> LIVE_FIRST =
+            Comparator.comparing((Version row) -> row.period().isEmpty()).thenComparingLong(Version::id);
+
     private final Rules rules;
     private final List<Version> stored;
     private final List<Edit> edits = new ArrayList<>(2);
@@ -48,12 +51,13 @@ public final class Diff {
     /** From the best reason to keep a surrogate key to the weakest. */
     private void reuseRows(List<Version> open) {
         Map<Instant, List<Version>> byStart = new HashMap<>();
-        free.values().stream()
-                .filter(row -> !row.inferred())
-                .sorted(Comparator.comparing((Version row) -> row.period().isEmpty())
-                        .thenComparingLong(Version::id))
-                .forEach(row -> byStart.computeIfAbsent(row.period().start(), start -> new ArrayList<>())
-                        .add(row));
+        for (Version row : free.values()) {
+            if (!row.inferred()) {
+                List<Version> peers = byStart.computeIfAbsent(row.period().start(), start -> new ArrayList<>(1));
+                peers.add(row);
+                peers.sort(LIVE_FIRST);
+            }
+        }
         Function<Version, Collection<Version>> sameStart =
                 version -> byStart.getOrDefault(version.period().start(), List.of());
         Function<Version, Collection<Version>> any = version -> free.values();
@@ -76,6 +80,9 @@ public final class Diff {
 
     private void match(
             List<Version> open, Function<Version, Collection<Version>> candidates, BiPredicate<Version, Version> fits) {
+        if (free.isEmpty()) {
+            return;
+        }
         open.removeIf(version -> {
             for (Version row : candidates.apply(version)) {
                 if (free.containsKey(row.address()) && fits.test(row, version)) {

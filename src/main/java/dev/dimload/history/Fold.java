@@ -61,9 +61,8 @@ public final class Fold {
             return versions;
         }
         Values latest = newest().values();
-        return versions.stream()
-                .map(version -> version.with(spread(latest, version.values())))
-                .toList();
+        versions.replaceAll(version -> version.with(spread(latest, version.values())));
+        return versions;
     }
 
     /** The version that a member's first observation makes. */

@@ -45,9 +45,15 @@ record Known(boolean present, Values values) {
     }
 
     boolean sameAs(Known other, Rules rules) {
-        return present == other.present
-                && rules.attributes().stream()
-                        .allMatch(attribute -> attribute.field().same(values, other.values));
+        if (present != other.present) {
+            return false;
+        }
+        for (Attribute attribute : rules.attributes()) {
+            if (!attribute.field().same(values, other.values)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     boolean explains(Observation observation, Rules rules, Predicate<Scd> kinds) {

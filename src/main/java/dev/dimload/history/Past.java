@@ -62,14 +62,14 @@ public record Past(List<Version> sealed, Instant sealedUntil, NavigableMap<Insta
     }
 
     /** False where the table holds something that dimload did not put there, which a replay would destroy. */
-    boolean gives(List<Version> rows, Rules rules) {
-        if (observations.isEmpty()) {
+    boolean gives(Member member, Rules rules) {
+        if (observations.isEmpty() || member.entries().isEmpty()) {
             return true;
         }
         Fold fold = new Fold(rules, sealed);
         observations.values().forEach(fold::observe);
         boolean afterSeal = !observations.firstKey().isBefore(sealedUntil);
-        return afterSeal && Diff.between(rules, rows, fold.versions()).isEmpty();
+        return afterSeal && Diff.between(rules, member.rows(), fold.versions()).isEmpty();
     }
 
     /** The same member with all of its rows sealed, up to the last time that anything was heard of it. */

@@ -37,7 +37,12 @@ public record Rules(Key key, List<Attribute> attributes, List<Field> fields, int
 
     /** Whether a row can be unchanged and yet hold values that the table does not show. */
     public boolean hidesValues() {
-        return hasRiders() || attributes.stream().anyMatch(attribute -> attribute.scd() == Scd.TYPE_0);
+        for (Attribute attribute : attributes) {
+            if (attribute.scd() == Scd.TYPE_0 || attribute.scd() == Scd.NONE) {
+                return true;
+            }
+        }
+        return false;
     }
 
     boolean sameVersion(Values one, Values other) {

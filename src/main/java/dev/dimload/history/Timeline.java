@@ -43,7 +43,7 @@ public final class Timeline {
         this.sightings = sightings;
         this.maySight = member.numbers().isEmpty() ? any -> false : maySight;
         Past replayed = Past.of(rules, member);
-        boolean replays = rules.validity().isKept() && replayed.gives(member.rows(), rules);
+        boolean replays = rules.validity().isKept() && replayed.gives(member, rules);
         this.past = replays ? replayed : replayed.sealedWhole(member.rows(), sightings.latest(member));
         this.fold = new Fold(rules, past.sealed());
         this.ahead = new ArrayDeque<>(past.observations().values());

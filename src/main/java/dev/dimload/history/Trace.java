@@ -1,5 +1,6 @@
 package dev.dimload.history;
 
+import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param prior null for a row that was inserted
  */
 public record Trace(long id, long digest, @Nullable Prior prior) {
+    private static final Hasher64 HASHER = Hashing.komihash5_0();
 
     /** The old values of the slots that changed, and the old validity. */
     public record Prior(Map<Integer, @Nullable String> values, Period period, boolean inferred) {}
@@ -43,7 +45,7 @@ public record Trace(long id, long digest, @Nullable Prior prior) {
         for (Field field : fields) {
             String value = field.type().normal(row.values().get(field.slot()));
             if (value != null) {
-                digest += Hashing.komihash5_0(field.name().hashCode()).hashCharsToLong(value);
+                digest += HASHER.hashCharsToLong(value) * (2L * field.name().hashCode() + 1);
             }
         }
         return digest;

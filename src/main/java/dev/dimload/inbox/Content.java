@@ -1,5 +1,7 @@
 package dev.dimload.inbox;
 
+import com.dynatrace.hash4j.hashing.HashStream128;
+import com.dynatrace.hash4j.hashing.Hashing;
 import dev.dimload.problem.Refusal;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,9 +12,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
-import java.security.MessageDigest;
 import java.util.HexFormat;
-import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.io.input.BoundedInputStream;
 
 /** What a file held at one moment. */
@@ -42,16 +42,16 @@ public record Content(long size, FileTime modified, String hash) {
     }
 
     static String hash(Path file, long bytes) throws IOException {
-        MessageDigest digest = DigestUtils.getSha256Digest();
+        HashStream128 digest = Hashing.xxh3_128().hashStream();
         try (InputStream in = BoundedInputStream.builder()
                 .setInputStream(Files.newInputStream(file))
                 .setMaxCount(bytes)
                 .get()) {
             byte[] buffer = new byte[BUFFER_BYTES];
             for (int read = in.read(buffer); read >= 0; read = in.read(buffer)) {
-                digest.update(buffer, 0, read);
+                digest.putBytes(buffer, 0, read);
             }
         }
-        return HexFormat.of().formatHex(digest.digest());
+        return HexFormat.of().formatHex(digest.get().toByteArray());
     }
 }

@@ -8,8 +8,8 @@ import dev.dimload.history.Rules;
 import dev.dimload.history.Trace;
 import dev.dimload.history.Values;
 import dev.dimload.history.Version;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.Map;
@@ -23,42 +23,40 @@ import org.jspecify.annotations.Nullable;
 final class EntryWriter {
     static final JsonFactory JSON = new JsonFactory();
 
-    private final StringWriter text = new StringWriter();
     private final JsonGenerator json;
     private final Rules rules;
 
-    EntryWriter(Rules rules) {
+    private EntryWriter(JsonGenerator json, Rules rules) {
+        this.json = json;
         this.rules = rules;
-        try {
-            this.json = JSON.createGenerator(text).setRootValueSeparator(null);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
-    String write(Values key, Entry entry) {
-        try {
-            json.writeStartObject();
-            values("key", key, rules.key().fields().size());
-            json.writeArrayFieldStart("observed");
-            for (Observation observation : entry.observed()) {
-                observation(observation, entry.load());
-            }
-            json.writeEndArray();
-            json.writeArrayFieldStart("rows");
-            for (Trace trace : entry.traces()) {
-                trace(trace);
-            }
-            json.writeEndArray();
-            flag("shielded", entry.shielded());
-            json.writeEndObject();
-            json.flush();
+    /** In UTF-8. */
+    static byte[] write(Rules rules, Values key, Entry entry) {
+        ByteArrayOutputStream text = new ByteArrayOutputStream(0);
+        try (JsonGenerator json = JSON.createGenerator(text)) {
+            new EntryWriter(json, rules).entry(key, entry);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        String written = text.toString();
-        text.getBuffer().setLength(0);
-        return written;
+        return text.toByteArray();
+    }
+
+    private void entry(Values key, Entry entry) throws IOException {
+        json.writeStartObject();
+        values("key", key, rules.key().fields().size());
+        json.writeArrayFieldStart("observed");
+        for (Observation observation : entry.observed()) {
+            observation(observation, entry.load());
+        }
+        json.writeEndArray();
+        json.writeArrayFieldStart("rows");
+        for (Trace trace : entry.traces()) {
+            trace(trace);
+        }
+        json.writeEndArray();
+        flag("shielded", entry.shielded());
+        json.writeEndObject();
     }
 
     private void observation(Observation observation, long load) throws IOException {

@@ -48,8 +48,12 @@ public final class FactLinks {
                 link.horizon());
     }
 
+    /** Those whose fact table is still there. */
     public List<Link> toDimension(String dimension) {
-        return session.list("select * from dimload.fact_link where dimension = ?", FactLinks::read, dimension);
+        return session.list("""
+                select * from dimload.fact_link l where dimension = ? and exists (
+                    select from pg_class c join pg_namespace n on n.oid = c.relnamespace
+                    where c.relname = l.table_name::name and n.nspname = l.table_schema::name)""", FactLinks::read, dimension);
     }
 
     public List<Link> ofFacts(String factFeed) {

@@ -1,26 +1,36 @@
 package dev.dimload.ledger;
 
 import com.carrotsearch.hppc.LongHashSet;
+import com.carrotsearch.hppc.LongLongHashMap;
 import com.dynatrace.hash4j.hashing.Hashing;
 import dev.dimload.history.Entry;
 import dev.dimload.history.Key;
+import dev.dimload.history.Observation;
 import dev.dimload.history.Plan;
 import dev.dimload.history.Values;
 import dev.dimload.warehouse.CopyText;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Write;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code dimload.journal}: one entry for each member that a load changed, or heard something new about. */
 public final class Journal {
+    private static final int BYTES_A_MEMBER = 64;
+    private static final String OF_EPOCH =
+            "load_id = any (array(select load_id from dimload.state where feed = ? and load_id >= ?))";
+
     private final Session session;
     private final String feed;
     private final long seed;
     private final EarlierLoads loads;
+    private @Nullable LongLongHashMap withEntries;
 
     /** An entry, its member's key, and the line of the file that brought it, or 0. */
     public record Line(Values key, long line, Entry entry) {
@@ -31,8 +41,16 @@ public final class Journal {
         }
     }
 
-    /** A line to write. */
-    public record Addition(long member, Line line, Plan.Strays strays) {}
+    /** A line, ready to be written. */
+    public static final class Addition {
+        private final long[] numbers;
+        private final byte[] entry;
+
+        private Addition(long[] numbers, byte[] entry) {
+            this.numbers = numbers;
+            this.entry = entry;
+        }
+    }
 
     public Journal(Session session, String feed, EarlierLoads loads) {
         this.session = session;
@@ -46,32 +64,60 @@ public final class Journal {
         return loads.rules().key().hash(row, seed);
     }
 
-    public Write append(List<Addition> additions) {
-        EntryWriter writer = new EntryWriter(loads.rules());
-        List<@Nullable String[]> rows = new ArrayList<>(additions.size());
-        for (Addition addition : additions) {
-            Line line = addition.line();
-            rows.add(new String[] {
-                Long.toString(addition.member()),
-                Long.toString(line.entry().load()),
-                Long.toString(line.line()),
-                Integer.toString(addition.strays().ordinal()),
-                writer.write(line.key(), line.entry())
-            });
+    /** Any thread may call it. */
+    public Addition addition(long member, Line line, Plan.Strays strays) {
+        long latest = Long.MIN_VALUE;
+        for (Observation observation : line.entry().observed()) {
+            latest = Math.max(latest, Micros.of(observation.at()));
         }
-        return new Write.Copy(
-                "copy dimload.journal (member, load_id, line, strays, entry) from stdin", CopyText.of(rows));
+        return new Addition(
+                new long[] {member, line.entry().load(), line.line(), latest, strays.ordinal()},
+                EntryWriter.write(loads.rules(), line.key(), line.entry()));
+    }
+
+    public Write append(List<Addition> additions) {
+        CopyText rows = new CopyText(additions.stream()
+                .mapToInt(addition -> addition.entry.length + 80)
+                .sum());
+        for (Addition addition : additions) {
+            for (long number : addition.numbers) {
+                rows.cell(Long.toString(number));
+            }
+            rows.cell(addition.entry);
+            rows.endRow();
+        }
+        return new Write.Copy("copy dimload.journal (member, load_id, line, latest, strays, entry) from stdin", rows);
+    }
+
+    /** When each member with entries was last observed, in microseconds. Nothing if that would not fit a tenth of the heap. */
+    public Optional<LongLongHashMap> lastObserved(long epoch) {
+        long most = Runtime.getRuntime().maxMemory() / 10 / BYTES_A_MEMBER;
+        LongLongHashMap latest = new LongLongHashMap();
+        session.cursor(
+                        "select member, max(latest) from dimload.journal where " + OF_EPOCH
+                                + " group by member limit ?",
+                        row -> new long[] {row.getLong(1), row.getLong(2)},
+                        feed,
+                        epoch,
+                        most + 1)
+                .forEachRemaining(member -> latest.put(member[0], member[1]));
+        withEntries = latest.size() > most ? null : latest;
+        return Optional.ofNullable(withEntries);
     }
 
     /** Each member's lines since the epoch, in the order of the loads. */
     public List<List<Line>> recall(List<Values> keys, long epoch) {
         record Stored(int index, long load, long line, String entry) {}
+        long[] members = keys.stream().mapToLong(this::member).toArray();
+        int[] asked = IntStream.range(0, members.length)
+                .filter(i -> withEntries == null || withEntries.containsKey(members[i]))
+                .toArray();
         List<Stored> stored = session.list(
                 """
                 select u.n, j.* from unnest(?::bigint[]) with ordinality as u(member, n),
                 lateral (select load_id, line, entry from dimload.journal where member = u.member and load_id + 0 >= ? offset 0) j""",
-                row -> new Stored(row.getInt(1) - 1, row.getLong(2), row.getLong(3), row.getString(4)),
-                keys.stream().mapToLong(this::member).toArray(),
+                row -> new Stored(asked[row.getInt(1) - 1], row.getLong(2), row.getLong(3), row.getString(4)),
+                Arrays.stream(asked).mapToLong(i -> members[i]).toArray(),
                 epoch);
         loads.fetch(stored.stream().mapToLong(Stored::load));
         stored.sort(Comparator.comparingLong(Stored::load));
@@ -97,9 +143,12 @@ public final class Journal {
     /** The members whose last observation may hold such values that their current row does not show. */
     public LongHashSet straying(Plan.Strays strays, long epoch) {
         LongHashSet members = new LongHashSet();
-        session.cursor("""
-                select member from dimload.journal where strays > 0 and strays = ?
-                and load_id = any (array(select load_id from dimload.state where feed = ? and load_id >= ?))""", row -> row.getLong(1), strays.ordinal(), feed, epoch)
+        session.cursor(
+                        "select member from dimload.journal where strays > 0 and strays = ? and " + OF_EPOCH,
+                        row -> row.getLong(1),
+                        strays.ordinal(),
+                        feed,
+                        epoch)
                 .forEachRemaining(members::add);
         return members;
     }

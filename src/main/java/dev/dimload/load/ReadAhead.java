@@ -12,16 +12,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs an iterator on a thread of its own, a bounded amount of memory ahead of its reader. */
 final class ReadAhead<T> implements AutoCloseable {
-    private static final int BUDGET_BYTES = (int) Math.min(Runtime.getRuntime().maxMemory() / 24, 48 << 20);
 
     private record Item<T>(
             Optional<T> element, int bytes, @Nullable Throwable failure) {}
 
     private final BlockingQueue<Item<T>> queue = new LinkedBlockingQueue<>();
-    private final Semaphore room = new Semaphore(BUDGET_BYTES);
+    private final int budget;
+    private final Semaphore room;
     private final Thread thread;
 
-    ReadAhead(String name, Iterator<T> source, ToLongFunction<T> bytes) {
+    ReadAhead(String name, Iterator<T> source, ToLongFunction<T> bytes, long budget) {
+        this.budget = (int) Math.min(budget, Runtime.getRuntime().maxMemory() / 24);
+        this.room = new Semaphore(this.budget);
         thread = new Thread(() -> fill(source, bytes), name);
         thread.setDaemon(true);
         thread.start();
@@ -52,7 +54,7 @@ final class ReadAhead<T> implements AutoCloseable {
         try {
             while (source.hasNext()) {
                 T element = source.next();
-                int size = (int) Math.min(bytes.applyAsLong(element), BUDGET_BYTES);
+                int size = (int) Math.min(bytes.applyAsLong(element), budget);
                 room.acquire(size);
                 queue.add(new Item<>(Optional.of(element), size, null));
             }

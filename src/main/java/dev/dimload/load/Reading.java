@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 public final class Reading implements AutoCloseable {
     public static final int CHUNK_ROWS = 10_000;
     public static final long CHUNK_BYTES = 8 << 20;
+    /** More would let parsing go on for longer while the database works, but costs more in garbage collection. */
+    private static final long TYPED_AHEAD_BYTES = 32 << 20;
+
     private static final long THREADS_FROM_BYTES = 256 << 10;
     private static final int BYTES_A_CELL = 48;
 
@@ -43,9 +46,10 @@ public final class Reading implements AutoCloseable {
 
     /** {@code parse} may run on another thread, so it must leave the load and its session alone. */
     public <T> Iterator<T> chunks(Function<List<SourceRow>, T> parse) {
-        Supplier<Optional<Chunk<List<SourceRow>>>> cells = ahead("read", this::nextCells);
+        Supplier<Optional<Chunk<List<SourceRow>>>> cells = ahead("read", CHUNK_BYTES, this::nextCells);
         Supplier<Optional<Chunk<T>>> typed = ahead(
                 "parse",
+                TYPED_AHEAD_BYTES,
                 () -> cells.get()
                         .map(chunk -> new Chunk<>(
                                 parse.apply(chunk.content()), chunk.rows(), chunk.memory(), chunk.bytesRead())));
@@ -83,13 +87,13 @@ public final class Reading implements AutoCloseable {
         return chunk.content();
     }
 
-    private <T> Supplier<Optional<Chunk<T>>> ahead(String stage, Supplier<Optional<Chunk<T>>> source) {
+    private <T> Supplier<Optional<Chunk<T>>> ahead(String stage, long budget, Supplier<Optional<Chunk<T>>> source) {
         boolean small = load.delivery().file() != null && load.receipt().size() < THREADS_FROM_BYTES;
         if (small || rows.sharesConnection()) {
             return source;
         }
         ReadAhead<Chunk<T>> thread =
-                new ReadAhead<>(stage + " " + load.feed().name(), new Pulled<>(source), Chunk::memory);
+                new ReadAhead<>(stage + " " + load.feed().name(), new Pulled<>(source), Chunk::memory, budget);
         threads.add(thread);
         return thread::next;
     }

@@ -58,13 +58,19 @@ public final class Catalog {
 
     /** Creates the table, and its schema if that is missing. The map goes from each column's name to its type. */
     public static Table create(Session session, TableName name, Map<String, String> columns) {
+        return create(session, name, columns, 100);
+    }
+
+    /** The same, with pages that inserts fill only to this percentage. */
+    public static Table create(Session session, TableName name, Map<String, String> columns, int fillFactor) {
         String schema = schemaFor(session, name);
-        session.update("create table %s.%s (%s, constraint %s check (true))"
+        session.update("create table %s.%s (%s, constraint %s check (true)) with (fillfactor = %d)"
                 .formatted(
                         Sql.name(schema),
                         Sql.newName(name.name()),
                         Sql.list(columns.keySet(), column -> Sql.newName(column) + " " + columns.get(column)),
-                        MARK));
+                        MARK,
+                        fillFactor));
         return find(session, new TableName(schema, name.name())).orElseThrow();
     }
 

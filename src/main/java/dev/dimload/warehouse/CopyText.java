@@ -25,7 +25,7 @@ public final class CopyText {
             for (String cell : row) {
                 text.cell(cell);
             }
-            text.bytes[text.size - 1] = '\n';
+            text.endRow();
         }
         return text;
     }
@@ -35,17 +35,30 @@ public final class CopyText {
             reserve(3);
             bytes[size++] = '\\';
             bytes[size++] = 'N';
+            bytes[size++] = '\t';
         } else if (!appendPlain(value)) {
-            byte[] escaped = value.replace("\\", "\\\\")
-                    .replace("\t", "\\t")
-                    .replace("\n", "\\n")
-                    .replace("\r", "\\r")
-                    .getBytes(UTF_8);
-            reserve(escaped.length + 1);
-            System.arraycopy(escaped, 0, bytes, size, escaped.length);
-            size += escaped.length;
+            cell(value.getBytes(UTF_8));
         }
-        bytes[size++] = '\t';
+    }
+
+    public void cell(byte[] utf8) {
+        reserve(2 * utf8.length + 1);
+        byte[] target = bytes;
+        int end = size;
+        for (byte b : utf8) {
+            if (b == '\\' || (b <= '\r' && b >= '\b')) {
+                target[end++] = '\\';
+                target[end++] = b == '\\' ? b : (byte) "btnvfr".charAt(b - '\b');
+            } else {
+                target[end++] = b;
+            }
+        }
+        target[end] = '\t';
+        size = end + 1;
+    }
+
+    public void endRow() {
+        bytes[size - 1] = '\n';
     }
 
     /** The buffer itself, filled up to {@link #size}. */
@@ -80,7 +93,8 @@ public final class CopyText {
             }
             target[start + i] = (byte) c;
         }
-        size = start + length;
+        target[start + length] = '\t';
+        size = start + length + 1;
         return true;
     }
 

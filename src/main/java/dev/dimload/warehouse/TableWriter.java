@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Turns batches of rows, as canonical text with one cell for each of its columns, into statements. */
@@ -58,7 +59,7 @@ public record TableWriter(Table table, List<TableColumn> columns) {
     private static List<Object> addresses(List<String> addresses) {
         return Sql.arrays(
                 addresses.stream()
-                        .<@Nullable String[]>map(address -> address.split(" ", 3))
+                        .map(address -> StringUtils.split(address, ' '))
                         .toList(),
                 IntStream.range(0, 3));
     }

@@ -10,9 +10,9 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.temporal.ChronoField;
-import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -30,8 +30,8 @@ public final class TimeColumn {
     private final ZoneId zone;
     private final int nanosPerStep;
     // Most rows share their times with many others, and converting them is what a row would spend most on.
-    private final Map<String, Instant> read = new HashMap<>();
-    private final Map<Instant, String> written = new HashMap<>();
+    private final Map<String, Instant> read = new ConcurrentHashMap<>();
+    private final Map<Instant, String> written = new ConcurrentHashMap<>();
 
     public TimeColumn(TableColumn column, ZoneId zone) {
         this.column = column;
@@ -109,9 +109,14 @@ public final class TimeColumn {
     }
 
     private static <K, V> V cached(Map<K, V> cache, K key, Function<K, V> convert) {
-        if (cache.size() > CACHED) {
-            cache.clear();
+        V value = cache.get(key);
+        if (value == null) {
+            if (cache.size() > CACHED) {
+                cache.clear();
+            }
+            value = convert.apply(key);
+            cache.put(key, value);
         }
-        return cache.computeIfAbsent(key, convert);
+        return value;
     }
 }
