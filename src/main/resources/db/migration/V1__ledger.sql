@@ -76,7 +76,7 @@ create table dimload.journal (
     entry   text not null
 );
 create index on dimload.journal (member);
-create index on dimload.journal using brin (load_id);
+create index on dimload.journal (load_id);
 create index on dimload.journal (load_id) where strays > 0;
 
 -- The surrogate keys of the new members that a load wrote no journal entry for.

@@ -15,7 +15,7 @@ import java.util.Map;
 public final class Benchmark {
     private static final long MILLION = 1_000_000;
     private static final int ROUNDS = 3;
-    private static final List<String> PARTS = List.of("loads", "small", "large", "growth");
+    private static final List<String> PARTS = List.of("loads", "late", "small", "large", "growth");
 
     private final Rig rig;
     private final Map<String, List<Double>> seconds = new LinkedHashMap<>();
@@ -30,6 +30,7 @@ public final class Benchmark {
                 Benchmark benchmark = new Benchmark(rig);
                 switch (part) {
                     case "loads" -> benchmark.loads();
+                    case "late" -> benchmark.late();
                     case "small" -> benchmark.small();
                     case "large" -> benchmark.large();
                     case "growth" -> benchmark.growth();
@@ -44,7 +45,7 @@ public final class Benchmark {
         }
     }
 
-    /** A million rows: first, changed, unchanged, facts and late. Round 0 only warms the service. */
+    /** A million rows: first, changed, unchanged, and facts. Round 0 only warms the service. */
     private void loads() throws Exception {
         Map<String, Path> files = new LinkedHashMap<>();
         files.put("first load", Data.accounts(rig.file("a_2024-01-01.csv"), MILLION, Edition.FIRST, 0));
@@ -54,8 +55,6 @@ public final class Benchmark {
         files.put(
                 "nothing changed",
                 Data.accounts(rig.file("a_2024-04-01.csv"), MILLION * 102 / 100, Edition.CHANGED, 99));
-        Path late = Data.accounts(rig.file("a_2024-02-01.csv"), MILLION, Edition.ALL_MOVED, 5);
-        Path earlier = Data.accounts(rig.file("a_2024-03-15.csv"), MILLION * 102 / 100, Edition.CHANGED, 3);
         Path payments = Data.payments(rig.file("p.csv"), MILLION);
         for (int round = 0; round <= ROUNDS; round++) {
             rig.feed("service" + round, Data.ACCOUNTS);
@@ -81,9 +80,31 @@ public final class Benchmark {
                 hand.compareWith(commanded);
                 time("a million facts, by hand", () -> hand.payments(payments));
                 time("a million facts, service", () -> service.load(paid, payments));
-                time("a million late rows that change nothing, service", () -> service.load(served, earlier));
-                time("a million late rows that each split a version, service", () -> service.load(served, late));
                 rig.sql("drop table " + served + ", " + commanded + ", " + paid);
+            }
+        }
+    }
+
+    /** A million late rows of each kind, each into a table that had a January and a March file. One run each. */
+    private void late() throws Exception {
+        Path january = Data.accounts(rig.file("a_2024-01-01.csv"), MILLION, Edition.FIRST, 0);
+        Path march = Data.accounts(rig.file("a_2024-03-01.csv"), MILLION, Edition.CHANGED, 7);
+        Map<String, Path> files = new LinkedHashMap<>();
+        files.put(
+                "10% of which change history",
+                Data.accounts(rig.file("b_2024-02-01.csv"), MILLION, Edition.CHANGED, 3));
+        files.put(
+                "each of which moves a version's start",
+                Data.accounts(rig.file("c_2023-12-01.csv"), MILLION, Edition.FIRST, 4));
+        files.put(
+                "each of which splits a version",
+                Data.accounts(rig.file("d_2024-02-01.csv"), MILLION, Edition.ALL_MOVED, 5));
+        rig.feed("account", Data.ACCOUNTS);
+        try (Rig.Service service = rig.service()) {
+            for (Map.Entry<String, Path> file : files.entrySet()) {
+                service.load("account", january, march);
+                time("late rows, " + file.getKey() + ", service", () -> service.load("account", file.getValue()));
+                rig.sql("drop table account");
             }
         }
     }

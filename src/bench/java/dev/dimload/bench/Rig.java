@@ -20,8 +20,8 @@ import org.apache.commons.io.FileUtils;
 final class Rig implements AutoCloseable {
     private final String launcher;
     private final Path home = Files.createTempDirectory("dimload-bench-");
-    private final Database database = Database.open(home, Map.of());
-    private final Connection connection = database.unpooled();
+    private final Database database;
+    private final Connection connection;
     private String javaOptions = "";
 
     /** Something to time. */
@@ -31,10 +31,18 @@ final class Rig implements AutoCloseable {
 
     Rig(String launcher) throws IOException, SQLException {
         this.launcher = launcher;
+        try (Database unset = Database.open(home, Map.of());
+                Connection first = unset.unpooled();
+                Statement statement = first.createStatement()) {
+            first.setAutoCommit(true);
+            for (String setting : List.of("shared_buffers = '1GB'", "max_wal_size = '8GB'", "autovacuum = off")) {
+                statement.execute("alter system set " + setting);
+            }
+        }
+        database = Database.open(home, Map.of());
+        connection = database.unpooled();
         connection.setAutoCommit(true);
         sql("set temp_buffers = '256MB'");
-        sql("alter system set autovacuum = off");
-        sql("select pg_reload_conf()");
     }
 
     Connection connection() {

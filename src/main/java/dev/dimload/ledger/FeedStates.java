@@ -64,8 +64,8 @@ public final class FeedStates {
     }
 
     private void forget(String loads, Object parameter) {
-        MEMORY.forEach(
-                table -> session.update("delete from dimload." + table + " where load_id = " + loads, parameter));
+        MEMORY.forEach(table -> session.byIndex(
+                () -> session.update("delete from dimload." + table + " where load_id = " + loads, parameter)));
     }
 
     static FeedState.Shape shape(ResultSet row) throws SQLException {

@@ -93,7 +93,7 @@ public final class Journal {
     public Optional<LongLongHashMap> lastObserved(long epoch) {
         long most = Runtime.getRuntime().maxMemory() / 10 / BYTES_A_MEMBER;
         LongLongHashMap latest = new LongLongHashMap();
-        session.cursor(
+        cursor(
                         "select member, max(latest) from dimload.journal where " + OF_EPOCH
                                 + " group by member limit ?",
                         row -> new long[] {row.getLong(1), row.getLong(2)},
@@ -134,7 +134,7 @@ public final class Journal {
     }
 
     public Iterator<Line> ofLoad(long load) {
-        return session.cursor(
+        return cursor(
                 "select line, entry from dimload.journal where load_id = ?",
                 row -> EntryReader.read(row.getString(2), load, row.getLong(1), loads),
                 load);
@@ -143,7 +143,7 @@ public final class Journal {
     /** The members whose last observation may hold such values that their current row does not show. */
     public LongHashSet straying(Plan.Strays strays, long epoch) {
         LongHashSet members = new LongHashSet();
-        session.cursor(
+        cursor(
                         "select member from dimload.journal where strays > 0 and strays = ? and " + OF_EPOCH,
                         row -> row.getLong(1),
                         strays.ordinal(),
@@ -151,5 +151,9 @@ public final class Journal {
                         epoch)
                 .forEachRemaining(members::add);
         return members;
+    }
+
+    private <T> Iterator<T> cursor(String sql, Session.RowReader<T> reader, Object... parameters) {
+        return session.byIndex(() -> session.cursor(sql, reader, parameters));
     }
 }

@@ -15,6 +15,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
@@ -129,6 +130,14 @@ public final class Session implements AutoCloseable {
         update("""
                 select set_config('plan_cache_mode', 'force_custom_plan', true), set_config('random_page_cost', '1', true),
                        set_config('work_mem', '64MB', true), set_config('maintenance_work_mem', '256MB', true)""");
+    }
+
+    /** Plans these statements with an index. The planner expects every load to have an equal share of the journal. */
+    public <T> T byIndex(Supplier<T> statements) {
+        update("set local enable_seqscan = off");
+        T result = statements.get();
+        update("set local enable_seqscan to default");
+        return result;
     }
 
     public void commit() {
