@@ -1,13 +1,11 @@
 package dev.dimload.route;
 
+import dev.dimload.feed.HomeSettings;
 import dev.dimload.problem.WrongSetup;
 import java.io.File;
-import java.io.IOException;
-import java.io.Reader;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,7 +39,8 @@ final class CamelSettings {
             }
         });
         main.setDefaultPropertyPlaceholderLocation("false");
-        Properties properties = properties(home.resolve("application.properties"));
+        // For the placeholders and component settings of users' routes.
+        Properties properties = new HomeSettings(home).all();
         properties.setProperty("dimload.home", home.toString());
         main.setInitialProperties(properties);
         ((DefaultMainShutdownStrategy) main.getShutdownStrategy()).disableHangupSupport();
@@ -85,18 +84,5 @@ final class CamelSettings {
         }
         ClassLoader own = CamelSettings.class.getClassLoader();
         return jars.isEmpty() ? own : new URLClassLoader(jars.toArray(URL[]::new), own);
-    }
-
-    /** For the placeholders and component settings of users' routes. */
-    private static Properties properties(Path file) {
-        Properties properties = new Properties();
-        if (Files.exists(file)) {
-            try (Reader reader = Files.newBufferedReader(file)) {
-                properties.load(reader);
-            } catch (IOException | IllegalArgumentException e) {
-                throw new WrongSetup("cannot read " + file + ": " + e.getMessage(), e);
-            }
-        }
-        return properties;
     }
 }

@@ -29,6 +29,7 @@ public final class Loader {
     private final Troubles troubles = new Troubles();
     private final Map<Session, String> sessions = new ConcurrentHashMap<>();
     private final Set<Load> loads = ConcurrentHashMap.newKeySet();
+    private final Map<String, Waiting> waiting = new ConcurrentHashMap<>();
     private volatile Feeds feeds;
     private volatile boolean stopping;
 
@@ -60,7 +61,10 @@ public final class Loader {
 
     /** The files that wait for a feed. It asks the ledger about names that look as if they came from the archive. */
     public Waiting waiting(String feed) {
-        return new Waiting(inbox(feed), name -> read(session -> ArchivedNames.loadOf(new Ledger(session), feed, name)));
+        return waiting.computeIfAbsent(
+                feed,
+                any -> new Waiting(
+                        inbox(feed), name -> read(session -> ArchivedNames.loadOf(new Ledger(session), feed, name))));
     }
 
     public void listen(LoadListener listener) {

@@ -9,6 +9,7 @@ import org.apache.camel.Consumer;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
 import org.apache.camel.Route;
+import org.apache.camel.component.direct.DirectEndpoint;
 import org.apache.camel.spi.ExceptionHandler;
 import org.apache.camel.spi.PollingConsumerPollStrategy;
 import org.apache.camel.support.DefaultEndpoint;
@@ -54,6 +55,9 @@ final class UserRouteWatch extends RoutePolicySupport implements ExceptionHandle
 
     @Override
     public void onExchangeDone(Route route, Exchange exchange) {
+        if (route.getEndpoint() instanceof DirectEndpoint) {
+            return; // Its caller gets the failure, and tells of it.
+        }
         Exception failure = exchange.getException();
         if (failure != null) {
             handleException(failure);

@@ -2,21 +2,16 @@ package dev.dimload.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.dimload.feed.HomeSettings;
 import dev.dimload.problem.WrongSetup;
 import dev.dimload.value.Shown;
 import io.netty.util.NetUtil;
-import java.io.IOException;
-import java.io.StringReader;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.util.Base64;
 import java.util.Map;
-import java.util.Properties;
-import org.apache.commons.text.StringSubstitutor;
 import org.jspecify.annotations.Nullable;
 
 /** Where the page listens, and who may see it. It shows personal data, so only loopback may go without a password. */
@@ -47,10 +42,7 @@ public final class Access {
         } catch (UnknownHostException e) {
             throw new WrongSetup("--host " + Shown.value(host) + " is no address or known name", e);
         }
-        String password = env.getOrDefault(VARIABLE, "").strip();
-        if (password.isEmpty()) {
-            password = property(home.resolve("application.properties"), env);
-        }
+        String password = new HomeSettings(home).find(VARIABLE, PROPERTY, env).orElse("");
         if (password.isEmpty() && !address.isLoopbackAddress()) {
             throw new WrongSetup("--host " + host + " would show the warehouse's data to other machines, so it needs a"
                     + " password: set " + VARIABLE + ", or " + PROPERTY + " in application.properties");
@@ -100,26 +92,6 @@ public final class Access {
             return login.length == 2 && MessageDigest.isEqual(login[1].getBytes(UTF_8), password);
         } catch (IllegalArgumentException notBase64) {
             return false;
-        }
-    }
-
-    private static String property(Path file, Map<String, String> env) {
-        Properties properties = new Properties();
-        try {
-            properties.load(new StringReader(Files.readString(file).replaceFirst("^\\uFEFF", "")));
-        } catch (NoSuchFileException e) {
-            return "";
-        } catch (IOException | IllegalArgumentException e) {
-            throw new WrongSetup("cannot read " + file + ": " + e.getMessage(), e);
-        }
-        try {
-            return new StringSubstitutor(env, "{{env:", "}}", '\0', ":")
-                    .setDisableSubstitutionInValues(true)
-                    .setEnableUndefinedVariableException(true)
-                    .replace(properties.getProperty(PROPERTY, ""))
-                    .strip();
-        } catch (IllegalArgumentException e) {
-            throw new WrongSetup(file + ": " + PROPERTY + " names an environment variable that is not set", e);
         }
     }
 }

@@ -12,17 +12,13 @@ import dev.dimload.route.Loader;
 import dev.dimload.warehouse.Session;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** What the pages may see of the running service. */
 final class Site {
     private final Loader loader;
-    // Kept, since each new one would name the files that are left alone in the log again.
-    private final Map<String, Waiting> waiting = new ConcurrentHashMap<>();
 
     Site(Loader loader) {
         this.loader = loader;
@@ -94,7 +90,7 @@ final class Site {
         if (feed.intake().source().query() != null) {
             return List.of();
         }
-        Waiting folder = waiting.computeIfAbsent(feed.name(), loader::waiting);
+        Waiting folder = loader.waiting(feed.name());
         return Stream.concat(
                         folder.claims().stream().map(Claim::name),
                         folder.files(feed.intake().source()).stream().map(file -> String.valueOf(file.getFileName())))

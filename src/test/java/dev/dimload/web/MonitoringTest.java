@@ -150,6 +150,7 @@ class MonitoringTest {
         TestHome.Result result = home.run("run", "--once", "--json");
 
         assertThat(result.statuses()).containsExactly("loaded", "loaded");
+        assertThat(result.exit()).isZero();
         assertThat(home.read("heard.txt")).contains("a.csv", "b.csv");
         assertThat(home.files("inbox/tiers/done")).hasSize(2);
         assertThat(home.rows("select count(*) from tiers")).containsExactly("2");
