@@ -14,6 +14,7 @@ import dev.dimload.problem.Refusal;
 import dev.dimload.source.Rows;
 import dev.dimload.source.Wanted;
 import dev.dimload.warehouse.Locks;
+import dev.dimload.warehouse.Pulled;
 import dev.dimload.warehouse.ServerSpelling;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.TableColumn;
@@ -37,7 +38,6 @@ public final class DimensionLoad implements TableLoad {
 
     private record Steps(
             Pass pass,
-            Reading reading,
             RowParser parser,
             MemberLookup lookup,
             Classifier classifier,
@@ -86,19 +86,26 @@ public final class DimensionLoad implements TableLoad {
         boolean digests = !empty && dimension.system().surrogate().isPresent();
         RowParser parser = new RowParser(
                 dimension, timing, rows, pass.memory().journal()::member, repeatedKeys, pass.coverage(), digests);
+        // A table of the user's may have triggers, which would make the two connections see different rows.
+        boolean plain = !empty
+                && dimension.table().owned()
+                && found.equals(Optional.of(dimension))
+                && !ServerSpelling.isNeeded(dimension.slots());
         Repointing repointing = new Repointing(session, dimension);
         steps = new Steps(
                 pass,
-                reading,
                 parser,
-                new MemberLookup(pass),
+                new MemberLookup(pass, reading, plain),
                 new Classifier(pass),
                 new Accounts(pass),
                 new Batches(pass, repointing),
                 new SetAside(pass),
                 repointing,
                 timing.snapshot() ? Optional.of(new Snapshot(pass, parser)) : Optional.empty());
-        return reading.chunks(parser::parse);
+        Iterator<Chunk> chunks = reading.chunks(parser::parse);
+        MemberLookup lookup = steps.lookup();
+        return load.whileRunning(
+                new Pulled<>(() -> chunks.hasNext() ? Optional.of(lookup.lookAhead(chunks.next())) : Optional.empty()));
     }
 
     public Iterator<Chunk> repeatedKeys() {
@@ -128,10 +135,7 @@ public final class DimensionLoad implements TableLoad {
                             .map(row -> row.observation().values().array())
                             .toList());
         }
-        if (!now.pass().startedEmpty()) {
-            now.pass().seen().prepareFor(chunk);
-        }
-        return now.lookup().find(chunk, now.reading().expectedRows());
+        return now.lookup().find(chunk);
     }
 
     public List<Group> classify(Chunk chunk, Matches matches) {

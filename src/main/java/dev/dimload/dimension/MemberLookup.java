@@ -7,19 +7,30 @@ import dev.dimload.history.Rules;
 import dev.dimload.history.Sightings;
 import dev.dimload.history.Values;
 import dev.dimload.history.Version;
+import dev.dimload.load.Reading;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The dimension lookup, a chunk at a time. Each step settles the members that it can, and passes on the rest. */
 final class MemberLookup {
+    private static final int LOOK_AHEAD_FROM_ROWS = 2 * Reading.CHUNK_ROWS;
+
     private final Pass pass;
+    private final Reading reading;
     private final Rules rules;
     private final Unchanged unchanged;
+    private final Map<Chunk, Begun> ahead = new HashMap<>();
+    private boolean mayLookAhead;
+    private @Nullable SecondProbe second;
 
     /** A member that is still to be matched, with the rows that have been read of it. */
     private record Open(int index, Incoming incoming, List<Version> rows) {
@@ -28,22 +39,60 @@ final class MemberLookup {
         }
     }
 
-    MemberLookup(Pass pass) {
+    /** A chunk whose unchanged members are matched, and whose other members' rows are on their way. */
+    private record Begun(Matches matches, List<Open> open, Supplier<List<List<Version>>> rows) {}
+
+    /** {@code mayLookAhead} where a second connection would see the table, and the keys, as this one does. */
+    MemberLookup(Pass pass, Reading reading, boolean mayLookAhead) {
         this.pass = pass;
+        this.reading = reading;
+        this.mayLookAhead = mayLookAhead;
         this.rules = pass.dimension().rules();
         this.unchanged = new Unchanged(pass);
     }
 
-    Matches find(Chunk chunk, long expectedRows) {
-        Matches matches = new Matches(chunk.members().size());
-        unchanged.scanIfWorthIt(chunk, expectedRows);
-        List<Open> open = byDigest(chunk, matches);
-        byJournal(pass.startedEmpty() ? open : byRows(open, matches), matches);
+    /** For the chunk after the one in hand: in a large load, its rows are read while that one is written. */
+    Chunk lookAhead(Chunk chunk) {
+        if (mayLookAhead && reading.expectedRows() >= LOOK_AHEAD_FROM_ROWS) {
+            mayLookAhead = false;
+            second = SecondProbe.open(pass.load().session(), pass.dimension()).orElse(null);
+        }
+        if (second != null) {
+            ahead.put(chunk, begin(chunk, second::firstFew));
+        }
+        return chunk;
+    }
+
+    Matches find(Chunk chunk) {
+        Begun begun = ahead.remove(chunk);
+        if (begun == null) {
+            begun = begin(chunk, keys -> () -> pass.versions().soundOf(keys, Versions.Scope.FIRST_FEW));
+        }
+        Matches matches = begun.matches();
+        byJournal(
+                pass.startedEmpty()
+                        ? begun.open()
+                        : byRows(with(begun.open(), begun.rows().get()), matches),
+                matches);
         return matches;
     }
 
     void close() {
         unchanged.close();
+        if (second != null) {
+            second.close();
+            second = null;
+        }
+    }
+
+    private Begun begin(Chunk chunk, Function<List<Values>, Supplier<List<List<Version>>>> probe) {
+        if (!pass.startedEmpty()) {
+            pass.seen().prepareFor(chunk);
+        }
+        unchanged.scanIfWorthIt(chunk, reading.expectedRows());
+        Matches matches = new Matches(chunk.members().size());
+        List<Open> open = byDigest(chunk, matches);
+        return new Begun(matches, open, probe.apply(open.stream().map(Open::key).toList()));
     }
 
     private List<Open> byDigest(Chunk chunk, Matches matches) {
@@ -64,8 +113,7 @@ final class MemberLookup {
     private List<Open> byRows(List<Open> open, Matches matches) {
         List<Open> whole = new ArrayList<>();
         List<Open> longer = new ArrayList<>();
-        read(open, Versions.Scope.FIRST_FEW)
-                .forEach(member -> (member.rows().size() < Versions.FEW ? whole : longer).add(member));
+        open.forEach(member -> (member.rows().size() < Versions.FEW ? whole : longer).add(member));
         List<Open> current = read(longer, Versions.Scope.CURRENT);
         whole.addAll(read(
                 settle(current, member -> suffices(member) && reach(member) != Reach.EVERY_VERSION, matches),
@@ -96,9 +144,12 @@ final class MemberLookup {
     }
 
     private List<Open> read(List<Open> members, Versions.Scope scope) {
-        Iterator<List<Version>> rows = pass.versions()
-                .soundOf(members.stream().map(Open::key).toList(), scope)
-                .iterator();
+        return with(
+                members, pass.versions().soundOf(members.stream().map(Open::key).toList(), scope));
+    }
+
+    private static List<Open> with(List<Open> members, List<List<Version>> found) {
+        Iterator<List<Version>> rows = found.iterator();
         return members.stream()
                 .map(member -> new Open(member.index(), member.incoming(), rows.next()))
                 .toList();

@@ -43,6 +43,10 @@ public final class Session implements AutoCloseable {
         this.connection = database.connection();
     }
 
+    public Session another() {
+        return new Session(database);
+    }
+
     public Connection connection() {
         return connection;
     }

@@ -82,6 +82,38 @@ class LateRowsTest extends WithHome {
         assertThat(home.rows("select count(*) from dimload.journal")).containsExactly("0");
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aFileOfManyChunksComesOutTheSameWithOneConnectionOrTwo(boolean onlyOne) {
+        home.feed("user_plan", FEED.formatted(""));
+        home.load("user_plan", "2022-01-01.csv", numbered("id,plan,mail", 1, 32_000, n -> n + ",free,a"));
+        home.load(
+                "user_plan",
+                "2022-03-01.csv",
+                numbered("id,plan,mail", 1, 32_000, n -> n + (n % 4 == 0 ? ",paid,b" : ",free,a")));
+        if (onlyOne) {
+            // Adding a column locks every other connection out of the table.
+            home.feed("user_plan", "{key: id, columns: {id: {}, plan: {}, mail: {scd: 1}, extra: {optional: true}}}");
+        }
+
+        assertThat(home.load(
+                                "user_plan",
+                                "2022-02-01.csv",
+                                numbered("id,plan,mail", 1, 32_000, n -> n + (n % 2 == 0 ? ",paid,b" : ",free,a")))
+                        .counts())
+                .isEqualTo("read=32000 type2=16000 unchanged=16000");
+        assertThat(
+                        home.rows(
+                                "select plan, mail, valid_from::date, is_current, count(*) from user_plan group by 1, 2, 3, 4 order by 1, 2, 3, 4"))
+                .containsExactly(
+                        "free|a|2022-01-01|f|8000",
+                        "free|a|2022-01-01|t|16000",
+                        "free|a|2022-03-01|t|8000",
+                        "free|b|2022-01-01|f|8000",
+                        "paid|a|2022-02-01|f|8000",
+                        "paid|b|2022-02-01|t|8000");
+    }
+
     @Test
     void aLongHistoryTakesEveryKindOfChange() {
         home.feed("user_plan", FEED.formatted("effective: {column: at}, delete: {column: plan, values: [gone]},"));
