@@ -1,15 +1,22 @@
 package dev.dimload.source;
 
 import dev.dimload.value.Notation;
+import dev.dimload.value.Texts;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.NoSuchElementException;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of a text file, between its header and its footer. */
 final class FileRows implements Rows {
     /** All that is needed to read a file, and to read it again. */
     record Plan(FileText file, Layout layout, int footer, Notation notation, Records.Parser parser) {}
+
+    /** How many lone remarks, such as "Printed by Ann", may stand between a totals row and the end. */
+    private static final int MAX_REMARKS = 4;
+
+    private static final int MAX_REMARK_LENGTH = 1000;
 
     private final Plan plan;
     private final boolean judgesLastRow;
@@ -19,6 +26,7 @@ final class FileRows implements Rows {
     private boolean headerAhead;
     private boolean ended;
     private boolean endedInFooter;
+    private @Nullable String belowTotals;
 
     FileRows(Plan plan) {
         this(plan, true);
@@ -32,10 +40,9 @@ final class FileRows implements Rows {
         records = new Records(plan.file(), plan.layout(), plan.parser());
     }
 
-    /** Stays one row and the footer ahead, so that the last row is known as such. */
     @Override
     public boolean hasNext() {
-        while (!ended && ahead.size() - 2 < plan.footer()) {
+        while (!ended && mustReadOn()) {
             String[] cells = records.next();
             if (cells == null) {
                 ended = true;
@@ -48,23 +55,47 @@ final class FileRows implements Rows {
         return ahead.size() > plan.footer();
     }
 
+    /** Stays one row, the footer and any remarks ahead, so that the last rows are known as such. */
+    private boolean mustReadOn() {
+        int spare = ahead.size() - 2;
+        return spare < plan.footer() || (spare - MAX_REMARKS < plan.footer() && isRemark(ahead.getLast()));
+    }
+
+    /** A spreadsheet pads a remark with separators, so that it has the shape of a row. */
+    private static boolean isRemark(SourceRow row) {
+        int filled = 0;
+        for (String cell : row.cells()) {
+            if (!Texts.isBlank(cell) && (++filled > 1 || cell.length() > MAX_REMARK_LENGTH)) {
+                return false;
+            }
+        }
+        return row.cells().length > 1;
+    }
+
     @Override
     public SourceRow next() {
         if (!hasNext()) {
             throw new NoSuchElementException();
         }
         SourceRow row = ahead.remove();
-        return ended && judgesLastRow && ahead.size() == plan.footer() ? judged(row) : row;
+        return ended && judgesLastRow ? judged(row, ahead.size() - plan.footer()) : row;
     }
 
-    private SourceRow judged(SourceRow last) {
-        String advice = "set source.footer to " + (plan.footer() + 1) + " to leave it out";
+    private SourceRow judged(SourceRow last, int rowsBelow) {
+        if (belowTotals != null) {
+            return new SourceRow(last.line(), last.cells(), belowTotals);
+        }
+        if (!ahead.stream().limit(rowsBelow).allMatch(FileRows::isRemark)) {
+            return last;
+        }
+        String advice = "set source.footer to " + (plan.footer() + rowsBelow + 1) + " to leave it out";
         if (TotalsRow.is(last, () -> new FileRows(plan, false))) {
             endedInFooter = true;
+            belowTotals = "is a remark below the totals row; " + advice;
             return new SourceRow(last.line(), last.cells(), "is a totals row; " + advice);
         }
         boolean tooShort = last.cells()[last.cells().length - 1] == null;
-        if (!tooShort) {
+        if (!tooShort || rowsBelow > 0) {
             return last;
         }
         endedInFooter = Cells.countFilled(Arrays.asList(last.cells())) == 1;

@@ -116,12 +116,16 @@ record FileText(Path path, long size, @Nullable Charset encoding) {
     /** A strict decoder fails a whole buffer ahead of the parser, so finding the line takes a second reading. */
     private String undecodable() {
         try (Pass pass = open()) {
+            InputStream bytes = new BufferedInputStream(pass.unpacked());
+            if (pass.charset().equals(UTF_8)) {
+                Head.requireNarrow(start(bytes));
+            }
             var marking = pass.charset()
                     .newDecoder()
                     .onMalformedInput(CodingErrorAction.REPLACE)
                     .onUnmappableCharacter(CodingErrorAction.REPLACE)
                     .replaceWith(String.valueOf(UNDECODED));
-            LineNumberReader text = new LineNumberReader(new InputStreamReader(pass.unpacked(), marking));
+            LineNumberReader text = new LineNumberReader(new InputStreamReader(bytes, marking));
             int c = text.read();
             while (c >= 0 && c != UNDECODED) {
                 c = text.read();

@@ -40,10 +40,7 @@ final class Head {
     Head(String text, boolean whole) {
         this.text = text;
         this.whole = whole;
-        if (WIDE_CHARACTERS.matcher(text).lookingAt()) {
-            throw new Refusal("the file starts with NUL bytes; if it is UTF-16 with no byte-order mark, "
-                    + "set source.encoding to UTF-16LE or UTF-16BE");
-        }
+        requireNarrow(text);
         Matcher line = LINE.matcher(text);
         for (long number = 1; lines.size() < LINES_KEPT && line.find(); number++) {
             Matcher declaration = SEPARATOR_LINE.matcher(line.group(1));
@@ -56,6 +53,13 @@ final class Head {
                     && !ONLY_SEPARATORS.matcher(line.group(1)).matches()) {
                 lines.add(new Line(number, line.start()));
             }
+        }
+    }
+
+    static void requireNarrow(String start) {
+        if (WIDE_CHARACTERS.matcher(start).lookingAt()) {
+            throw new Refusal("the file starts with NUL bytes; if it is UTF-16 with no byte-order mark, "
+                    + "set source.encoding to UTF-16LE or UTF-16BE");
         }
     }
 

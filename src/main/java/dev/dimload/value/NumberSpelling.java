@@ -104,6 +104,9 @@ final class NumberSpelling {
         if (ACCOUNTING.matcher(text).matches()) {
             return new BadValue("is not a number: a negative one needs its minus sign in front");
         }
+        if (text.codePoints().anyMatch(c -> c > '9' && Character.isDigit(c))) {
+            return new BadValue("is not a number: its digits must be the plain 0 to 9");
+        }
         return Words.isNot("a number", text);
     }
 }

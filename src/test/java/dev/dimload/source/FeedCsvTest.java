@@ -91,6 +91,8 @@ class FeedCsvTest {
         byte[] bytes = "id,name\n1,a\n".getBytes(UTF_16LE);
         assertRefused(file(folder, bytes, USUAL, "id"), "set source.encoding to UTF-16LE or UTF-16BE");
         assertThat(read(file(folder, bytes, encoded(UTF_16LE), "id"))).containsExactly("2: 1|a");
+        byte[] accented = "id,name\n1,Noé\n".getBytes(UTF_16LE);
+        assertRefused(file(folder, accented, USUAL, "id"), "set source.encoding to UTF-16LE or UTF-16BE");
     }
 
     @Test
@@ -167,7 +169,20 @@ class FeedCsvTest {
                 .containsExactly("2: A|1");
         assertThat(read(file(folder, bytes, new TextFormat(null, List.of(), 9, null), "id")))
                 .isEmpty();
-        assertThat(read(file(folder, bytes, USUAL, "id"))).last().asString().contains("set source.footer to 1");
+        assertThat(read(file(folder, bytes, USUAL, "id"))).last().asString().contains("set source.footer to 2");
+    }
+
+    @Test
+    void remarksThatASpreadsheetPaddedDoNotHideTheTotalsAboveThem() {
+        String content = "id,land,n\nA,UK,1\nB,US,2\nTotal,,3\n,,\nPrinted by Ann,,\n,,Page 1 of 1\n";
+        assertThat(read(file(folder, content, "id")))
+                .containsExactly(
+                        "2: A|UK|1",
+                        "3: B|US|2",
+                        "4! is a totals row; set source.footer to 3 to leave it out",
+                        "6! is a remark below the totals row; set source.footer to 3 to leave it out",
+                        "7! is a remark below the totals row; set source.footer to 3 to leave it out");
+        assertThat(SampleGuess.of(file(folder, content).path()).footer()).isEqualTo(3);
     }
 
     @ParameterizedTest
@@ -185,6 +200,7 @@ class FeedCsvTest {
                 "id,n\nA,1\nB,2\nTotal,7",
                 "id\nShell\nTotal",
                 "id,n\nA,1\nTotal,1\nB,2",
+                "id,n\nA,1\nTotal,7\nB,",
                 "id,a,n\nA,,1\nTotal,,5"
             })
     void aMemberCalledTotalIsKept(String content) {

@@ -60,6 +60,7 @@ class NumbersTest {
             numeric      | $12.50      | remove the currency or percent sign
             numeric      | 12%         | remove the currency or percent sign
             numeric      | (12.50)     | needs its minus sign in front
+            numeric      | １２．５    | its digits must be the plain 0 to 9
             real         | 1f          | is not a number
             integer      | 0x1F        | is not a number
             integer      | 19.5        | is not a whole number
