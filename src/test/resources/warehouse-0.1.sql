@@ -111,7 +111,8 @@ CREATE TABLE dimload.sighting (
     at timestamp with time zone,
     rider_columns text[] NOT NULL,
     rider_values text[] NOT NULL,
-    members bytea
+    members bytea,
+    only_absence boolean NOT NULL
 );
 CREATE TABLE dimload.state (
     load_id bigint NOT NULL,
@@ -159,19 +160,19 @@ ALTER TABLE ONLY dimload.load ALTER COLUMN id SET DEFAULT nextval('dimload.load_
 INSERT INTO dimload.created VALUES ('member', 1, 1, 2);
 INSERT INTO dimload.fact_block VALUES (3, 'ADDED', '{id,sold_on,member_sk}', '{"(\"1\",\"2024-02-15\",\"1\")","(\"2\",\"2024-03-15\",\"3\")","(\"3\",\"2024-03-15\",\"4\")"}');
 INSERT INTO dimload.fact_link VALUES ('public', 'sale', 'member_sk', 'sale', 'member', 'sold_on', 'UTC', '2024-03-15 00:00:00+00');
-INSERT INTO dimload.flyway_schema_history VALUES (0, NULL, '<< Flyway Schema Creation >>', 'SCHEMA', '"dimload"', NULL, 'loader', '2026-12-31 05:50:20.954262', 0, true);
-INSERT INTO dimload.flyway_schema_history VALUES (1, '1', 'ledger', 'SQL', 'V1__ledger.sql', -1799686454, 'loader', '2026-12-31 05:50:21.046525', 55, true);
+INSERT INTO dimload.flyway_schema_history VALUES (0, NULL, '<< Flyway Schema Creation >>', 'SCHEMA', '"dimload"', NULL, 'loader', '2026-12-31 06:03:18.769601', 0, true);
+INSERT INTO dimload.flyway_schema_history VALUES (1, '1', 'ledger', 'SQL', 'V1__ledger.sql', -856576680, 'loader', '2026-12-31 06:03:18.847483', 124, true);
 INSERT INTO dimload.journal VALUES (-5990941354158074209, 2, 3, 1709251200000000, 0, '{"key":["2"],"observed":[{"at":1709251200000000,"values":["2","Benedict"]}],"rows":[{"id":2,"digest":9023924941282779862,"was":{},"from":1704067200000000,"current":true},{"id":3,"digest":-9214053634826202843}]}');
-INSERT INTO dimload.load VALUES (1, 'member', '2024-01-01.csv', NULL, 20, '5a336775cc422fda108c46e409e7babb', NULL, '2026-12-31 05:50:21.282535+00', NULL, 'loaded', NULL, '{}', false, '2026-12-31 05:50:21.282535+00', 190, 2, 0, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0);
-INSERT INTO dimload.load VALUES (2, 'member', '2024-03-01.csv', NULL, 25, '9e435749219240ea760973c90a1f8d47', NULL, '2026-12-31 05:50:21.461184+00', NULL, 'loaded', NULL, '{}', false, '2026-12-31 05:50:21.461184+00', 74, 2, 0, 0, 0, 0, 0, 1, 0, 0, 1, 0, 0);
-INSERT INTO dimload.load VALUES (3, 'sale', 's.csv', NULL, 63, '10f5bb727db7342e3738bb1edc2cc386', NULL, '2026-12-31 05:50:22.690575+00', NULL, 'loaded', NULL, '{"member_sk: 1 took an inferred member and 0 the unknown member of member"}', false, '2026-12-31 05:50:22.690575+00', 313, 3, 0, 0, 0, 3, 0, 0, 0, 0, 0, 0, 0);
+INSERT INTO dimload.load VALUES (1, 'member', '2024-01-01.csv', NULL, 20, '5a336775cc422fda108c46e409e7babb', NULL, '2026-12-31 06:03:19.12322+00', NULL, 'loaded', NULL, '{}', false, '2026-12-31 06:03:19.12322+00', 249, 2, 0, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0);
+INSERT INTO dimload.load VALUES (2, 'member', '2024-03-01.csv', NULL, 25, '9e435749219240ea760973c90a1f8d47', NULL, '2026-12-31 06:03:19.361813+00', NULL, 'loaded', NULL, '{}', false, '2026-12-31 06:03:19.361813+00', 81, 2, 0, 0, 0, 0, 0, 1, 0, 0, 1, 0, 0);
+INSERT INTO dimload.load VALUES (3, 'sale', 's.csv', NULL, 63, '10f5bb727db7342e3738bb1edc2cc386', NULL, '2026-12-31 06:03:20.561078+00', NULL, 'loaded', NULL, '{"member_sk: 1 took an inferred member and 0 the unknown member of member"}', false, '2026-12-31 06:03:20.561078+00', 266, 3, 0, 0, 0, 3, 0, 0, 0, 0, 0, 0, 0);
 INSERT INTO dimload.sample VALUES (1, 1, 'new', '1', NULL, NULL, NULL);
 INSERT INTO dimload.sample VALUES (1, 2, 'new', '2', NULL, NULL, NULL);
 INSERT INTO dimload.sample VALUES (2, 1, 'type2', '2', 'name', 'Ben', 'Benedict');
 INSERT INTO dimload.sample VALUES (3, 1, 'new', '1', NULL, NULL, NULL);
 INSERT INTO dimload.sample VALUES (3, 2, 'new', '2', NULL, NULL, NULL);
 INSERT INTO dimload.sample VALUES (3, 3, 'new', '3', NULL, NULL, NULL);
-INSERT INTO dimload.sighting VALUES (2, 'member', '2024-03-01 00:00:00+00', '{}', '{}', '\x789c636440002b03060646285b8001c4060007f0007e');
+INSERT INTO dimload.sighting VALUES (2, 'member', '2024-03-01 00:00:00+00', '{}', '{}', '\x789c636440002b03060646285b8001c4060007f0007e', false);
 INSERT INTO dimload.state VALUES (1, 'member', 'public.member', '{id}', '{id,name}', '{=sensitive,name=2}', '{}', '{}', '{}', 1, '2024-01-01 00:00:00+00', '2024-01-01 00:00:00+00', NULL, true);
 INSERT INTO dimload.state VALUES (2, 'member', 'public.member', '{id}', '{id,name}', '{=sensitive,name=2}', '{}', '{}', '{}', 1, '2024-03-01 00:00:00+00', '2024-03-01 00:00:00+00', NULL, true);
 INSERT INTO dimload.state VALUES (3, 'sale', 'public.sale', '{id}', '{id,sold_on,member_sk}', '{}', '{}', '{}', '{}', 3, '2024-03-15 00:00:00+00', '2024-03-15 00:00:00+00', NULL, true);

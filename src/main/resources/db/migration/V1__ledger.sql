@@ -96,7 +96,8 @@ create table dimload.sighting (
     at            timestamptz,
     rider_columns text[] not null,
     rider_values  text[] not null,
-    members       bytea
+    members       bytea,
+    only_absence  boolean not null -- A snapshot whose rows carry their own times says nothing of those that it lists.
 );
 create index on dimload.sighting (feed, at);
 create index on dimload.sighting (load_id);

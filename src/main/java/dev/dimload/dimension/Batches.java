@@ -2,6 +2,7 @@ package dev.dimload.dimension;
 
 import dev.dimload.history.Edit;
 import dev.dimload.history.Entry;
+import dev.dimload.history.Picks;
 import dev.dimload.history.Rules;
 import dev.dimload.history.Trace;
 import dev.dimload.history.Version;
@@ -91,7 +92,12 @@ final class Batches {
             } else {
                 List<Edit> own = List.copyOf(edits.subList(first, edits.size()));
                 entries.add(() -> entry(change, own));
-                repointing.note(change.stored(), own, List.of());
+                // A member deleted on the day of its only version has an empty interval under date validity, and its
+                // facts stay on it.
+                if (branch != Branch.DELETED
+                        || Picks.candidates(change.stored()).size() > 1) {
+                    repointing.note(change.stored(), own, List.of());
+                }
             }
         }
         pass.load()

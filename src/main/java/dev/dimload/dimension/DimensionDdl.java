@@ -67,7 +67,8 @@ public final class DimensionDdl {
         return Binding.of(dimension.feed(), Catalog.reread(session, table));
     }
 
-    private static void fillCurrent(Session session, DimensionTable dimension, Attribute attribute) {
+    /** Sets a Type 6 column's current value on every version. */
+    static void fillCurrent(Session session, DimensionTable dimension, Attribute attribute) {
         session.update("""
                 update %1$s d set %2$s = newest.value
                 from (select %4$s as id, first_value(t.%3$s) over (partition by %5$s order by %6$s, %7$s desc) as value

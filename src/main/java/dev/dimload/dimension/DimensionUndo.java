@@ -3,7 +3,9 @@ package dev.dimload.dimension;
 import static java.util.Objects.requireNonNull;
 
 import dev.dimload.feed.DimensionFeed;
+import dev.dimload.history.Attribute;
 import dev.dimload.history.Edit;
+import dev.dimload.history.Scd;
 import dev.dimload.history.Version;
 import dev.dimload.ledger.CreatedKeys;
 import dev.dimload.ledger.FeedState;
@@ -78,6 +80,15 @@ public final class DimensionUndo {
             }
         }
         long repointed = repointing.apply();
+        for (Attribute attribute : dimension.rules().attributes()) {
+            // The journal has nothing on a current column that was added after the load.
+            if (attribute.scd() == Scd.TYPE_6
+                    && dimension.table().owned()
+                    && attribute.derived().stream()
+                            .anyMatch(current -> !state.shape().columns().contains(current.name()))) {
+                DimensionDdl.fillCurrent(session, dimension, attribute);
+            }
+        }
         return new TakenBack(
                 state.load(), removed - repointing.placeholders(), restored, repointed, repointing.placeholders());
     }

@@ -131,7 +131,11 @@ final class MemberLookup {
                 .orElseThrow();
         Sightings sightings = pass.memory()
                 .sightings()
-                .since(earliest, pass.epoch(), pass.timing().arrival());
+                .since(
+                        earliest,
+                        pass.epoch(),
+                        pass.timing().arrival(),
+                        pass.timing().snapshot());
         Iterator<Member> recalled = pass.memory()
                 .recall(
                         open.stream().map(Open::key).toList(),

@@ -183,7 +183,6 @@ public final class Repointing {
         session.update("analyze " + SPAN);
     }
 
-    /** A member that is left with no version, but that facts point at, becomes a placeholder again. */
     private boolean keepNeededMembers(List<Pointer> pointers) {
         String orphans = "select m.member, m.id from %s m where not exists (select from %s s where s.member = m.member)"
                 .formatted(MOVED, SPAN);
@@ -197,14 +196,7 @@ public final class Repointing {
         if (!session.exists(needed)) {
             return false;
         }
-        placeholders = session.update(
-                "with kept as (update %s set doomed = false where id in (%s) returning id) update %s set %s where %s in (table kept)"
-                        .formatted(
-                                MOVED,
-                                needed,
-                                dimension.table().sql(),
-                                new Placeholders(session, dimension, note -> {}).assignments(),
-                                surrogate()));
+        placeholders = new Orphans(session, dimension, MOVED).keep(needed);
         return true;
     }
 
@@ -220,7 +212,7 @@ public final class Repointing {
 
     private void deleteDoomed() {
         String heirs =
-                "select m.id as gone, min(s.id) as kept from %s m join %s s using (member) where m.doomed group by m.id"
+                "select m.id as gone, s.id as kept from %s m join %s s using (member) where m.doomed and s.ends is null"
                         .formatted(MOVED, SPAN);
         String feed = dimension.feed().name();
         session.update(

@@ -74,11 +74,17 @@ final class Seen {
 
     /** {@code listsEveryone} where the load is a snapshot that nothing has shielded all members from. */
     void store(SightingStore store, boolean listsEveryone) {
+        long load = timing.arrival().load();
+        if (listsEveryone) {
+            Plan.Sighted atFileTime = new Plan.Sighted(timing.fileTime(), null);
+            store.enter(load, atFileTime, null, timing.rowsCarryTimes());
+            if (!timing.rowsCarryTimes()) {
+                sightings.remove(atFileTime);
+            }
+        }
         sightings.forEach((sighted, members) -> {
-            if (listsEveryone && !timing.rowsCarryTimes() && sighted.equals(ofFile)) {
-                store.enter(timing.arrival().load(), sighted, null);
-            } else if (!members.isEmpty()) {
-                store.enter(timing.arrival().load(), sighted, members);
+            if (!members.isEmpty()) {
+                store.enter(load, sighted, members, false);
             }
         });
     }

@@ -97,6 +97,13 @@ final class SetAside {
             throw Rejection.keyTwice(key, load.place(last.line()), load.place(row.line()));
         }
         chunk.leftOut().add(Rejection.duplicate(last.line(), key, load.place(row.line())));
+        // The row is this class's own copy. Where keys ignore case, the first spelling stays.
+        System.arraycopy(
+                last.observation().values().array(),
+                0,
+                row.observation().values().array(),
+                0,
+                pass.dimension().key().size());
         rows.set(rows.size() - 1, row);
     }
 

@@ -13,8 +13,8 @@ final class Fact {
     private final long line;
     private final @Nullable String[] cells;
     private final @Nullable Values[] keys;
-    private final @Nullable Instant time;
     private final @Nullable Version[] taken;
+    private @Nullable Instant time;
     private TableWriter.@Nullable Update update;
 
     /** A key is null where it is empty. */
@@ -47,6 +47,10 @@ final class Fact {
     @Nullable
     Instant time() {
         return time;
+    }
+
+    void time(Instant stored) {
+        time = stored;
     }
 
     boolean isResolved(int lookup) {

@@ -2,10 +2,13 @@ package dev.dimload.fact;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.dimload.feed.FactFeed;
 import dev.dimload.history.Difference;
+import dev.dimload.history.Key;
 import dev.dimload.history.Outcome;
 import dev.dimload.ledger.FactBlocks;
 import dev.dimload.ledger.FeedState;
+import dev.dimload.ledger.Ledger;
 import dev.dimload.load.Batch;
 import dev.dimload.load.Load;
 import dev.dimload.load.Reading;
@@ -28,12 +31,16 @@ final class FactBatches {
     private final FactBlocks blocks;
     private final TableWriter writer;
     private final Map<FactGroup.Branch, Batch<Fact>> batches = new EnumMap<>(FactGroup.Branch.class);
+    private final boolean keepsUnchanged;
     private @Nullable Instant latest;
 
     FactBatches(Load load, FactTable facts, FactBlocks blocks) {
         this.load = load;
         this.facts = facts;
         this.blocks = blocks;
+        // A repaired file must not overwrite what this one confirms. At other times nobody needs to know that.
+        this.keepsUnchanged = facts.feed().mode() == FactFeed.Mode.KEY
+                && new Ledger(load.session()).awaitsRepair(facts.feed().name());
         this.writer = new TableWriter(facts.table(), facts.columns());
     }
 
@@ -58,11 +65,22 @@ final class FactBatches {
     }
 
     List<Write> add(FactGroup group) {
+        if (group.branch() == FactGroup.Branch.UNCHANGED && !keepsUnchanged) {
+            return List.of();
+        }
         Batch<Fact> batch = batches.computeIfAbsent(group.branch(), any -> new Batch<>());
         group.rows().facts().forEach(fact -> batch.add(fact, Reading.memoryOf(fact.cells())));
         List<Fact> full = batch.release(group.isLast());
         if (full.isEmpty()) {
             return List.of();
+        }
+        if (group.branch() == FactGroup.Branch.UNCHANGED) {
+            Key key = facts.key();
+            return List.of(blocks.keep(
+                    load.id(),
+                    FactBlocks.Kind.CONFIRMED,
+                    facts.identity(),
+                    full.stream().map(fact -> key.of(fact.values()).array()).toList()));
         }
         load.writing(new Suspects(
                 facts.columns().stream().map(TableColumn::name).toList(),

@@ -19,7 +19,6 @@ import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Sql;
 import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
-import dev.dimload.warehouse.TimeColumn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -55,15 +54,7 @@ public final class FactCheck {
     }
 
     private void columns(Table table) {
-        FactTable.misfits(feed, table).forEach(misfit -> findings.add(Finding.inFeed(misfit)));
-        if (!table.writable()) {
-            findings.add(Finding.inFeed(table.name() + " is a view or a foreign table; name a table"));
-        }
-        String time = feed.time();
-        if (time != null
-                && table.column(time).filter(column -> !TimeColumn.fits(column)).isPresent()) {
-            findings.add(Finding.inFeed("time names " + time + ", which must be a date or a timestamp in the table"));
-        }
+        FactTable.problems(feed, table).forEach(problem -> findings.add(Finding.inFeed(problem)));
         Stream<String> names = Stream.concat(
                 feed.columns().stream().map(Column::name),
                 feed.lookups().stream().map(Lookup::column));

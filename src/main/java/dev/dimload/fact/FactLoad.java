@@ -131,6 +131,9 @@ public final class FactLoad implements TableLoad {
         }
         now.lookups().count(chunk);
         now.stored().ifPresent(stored -> stored.meet(chunk.facts()));
+        if (now.stored().filter(StoredFacts::keepsTime).isPresent()) {
+            now.lookups().takeVersions(chunk);
+        }
         return chunk;
     }
 
@@ -160,7 +163,7 @@ public final class FactLoad implements TableLoad {
         FactTable facts = done.facts();
         Overwrites overwrites = new Overwrites(load, facts, done.blocks());
         if (load.isTrial()) {
-            load.endTrial(overwrites.changedTable());
+            load.endTrial(overwrites.putsOldValuesBack());
             return;
         }
         overwrites.checkRepaired();
@@ -169,7 +172,9 @@ public final class FactLoad implements TableLoad {
         done.stored()
                 .filter(stored -> stored.replaced() > 0)
                 .ifPresent(stored -> load.note("%,d stored rows were replaced", stored.replaced()));
-        facts.link(session, done.batches().latest());
+        feed.dimensions()
+                .forEach(dimension ->
+                        facts.link(session, dimension, done.batches().latest()));
         Instant since = FeedState.later(
                 load.state().map(FeedState::since).orElse(null), done.batches().latest());
         List<String> key = feed.mode() == FactFeed.Mode.KEY

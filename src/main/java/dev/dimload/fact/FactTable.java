@@ -31,19 +31,15 @@ import org.jspecify.annotations.Nullable;
  */
 public record FactTable(FactFeed feed, Table table, List<TableColumn> columns) {
 
-    /** The columns that the feed has and the table lacks, in a sentence each. */
-    public static List<String> misfits(FactFeed feed, Table table) {
+    private static List<String> misfits(FactFeed feed, Table table) {
         return definitions(feed).keySet().stream()
                 .filter(name -> !table.owned() && table.column(name).isEmpty())
                 .map(table::lacks)
                 .toList();
     }
 
-    /** Creates a missing table, and adds new columns to one of dimload's own. */
-    static FactTable prepare(Session session, FactFeed feed, Optional<Table> found) {
-        Map<String, String> definitions = definitions(feed);
-        Table table = found.map(existing -> Catalog.addMissing(session, existing, definitions))
-                .orElseGet(() -> Catalog.create(session, feed.table(), definitions));
+    /** Why the feed cannot load the table, in a sentence each. */
+    static List<String> problems(FactFeed feed, Table table) {
         List<String> problems = new ArrayList<>(misfits(feed, table));
         if (!table.writable()) {
             problems.add(table.name() + " is a view or a foreign table; name a table");
@@ -54,6 +50,15 @@ public record FactTable(FactFeed feed, Table table, List<TableColumn> columns) {
                         .isPresent()) {
             problems.add("time names " + feed.time() + ", which must be a date or a timestamp; give it such a type");
         }
+        return problems;
+    }
+
+    /** Creates a missing table, and adds new columns to one of dimload's own. */
+    static FactTable prepare(Session session, FactFeed feed, Optional<Table> found) {
+        Map<String, String> definitions = definitions(feed);
+        Table table = found.map(existing -> Catalog.addMissing(session, existing, definitions))
+                .orElseGet(() -> Catalog.create(session, feed.table(), definitions));
+        List<String> problems = problems(feed, table);
         if (!problems.isEmpty()) {
             throw new WrongSetup(feed.name() + ".yaml: " + String.join("; ", problems));
         }
@@ -91,13 +96,13 @@ public record FactTable(FactFeed feed, Table table, List<TableColumn> columns) {
                 : fact.values().range(0, feed.columns().size()).toString();
     }
 
-    /** Enters which of its columns point at dimensions, and the time of its latest fact. */
-    void link(Session session, @Nullable Instant latestLoaded) {
+    /** Enters which of its columns point at a dimension, and the time of its latest fact. */
+    void link(Session session, String dimension, @Nullable Instant latestLoaded) {
         FactLinks links = new FactLinks(session);
         String time = time().map(TableColumn::name).orElse(null);
         List<FactLinks.Link> known = links.ofFacts(feed.name());
         for (Lookup lookup : feed.lookups()) {
-            if (lookup.target() instanceof Lookup.OfFeed target) {
+            if (lookup.target() instanceof Lookup.OfFeed target && target.feed().equals(dimension)) {
                 String column = table.column(lookup.column()).orElseThrow().name();
                 boolean tracked = known.stream()
                         .anyMatch(link -> link.column().equals(column) && Objects.equals(link.time(), time));

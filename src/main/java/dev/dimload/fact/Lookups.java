@@ -49,14 +49,9 @@ final class Lookups {
 
     /** Takes the versions that are there, and leaves out the facts that no stand-in may serve. */
     void resolve(FactChunk chunk) {
+        takeVersions(chunk);
         for (int i = 0; i < lookups.size(); i++) {
             int lookup = i;
-            take(
-                    lookup,
-                    chunk.facts().stream()
-                            .filter(fact -> fact.key(lookup) != null)
-                            .toList(),
-                    targets.get(lookup)::find);
             if (chunk.facts().stream().anyMatch(fact -> !fact.isResolved(lookup))) {
                 boolean noUnknown = targets.get(lookup) instanceof TableMembers table && !table.provideUnknown();
                 chunk.sift(fact -> fact.isResolved(lookup) ? null : obstacle(lookup, fact, noUnknown));
@@ -78,6 +73,19 @@ final class Lookups {
             if (!unknowns.isEmpty() && target.provideUnknown()) {
                 unknowns.forEach(fact -> fact.resolve(lookup, Members.timeless(SystemCells.UNKNOWN)));
             }
+        }
+    }
+
+    /** Gives each fact the version of its time, where its member has any. */
+    void takeVersions(FactChunk chunk) {
+        for (int i = 0; i < lookups.size(); i++) {
+            int lookup = i;
+            take(
+                    lookup,
+                    chunk.facts().stream()
+                            .filter(fact -> fact.key(lookup) != null)
+                            .toList(),
+                    targets.get(lookup)::find);
         }
     }
 

@@ -15,15 +15,13 @@ import java.util.List;
 /** Facts apply in order of arrival, so a file that comes out of turn is checked for what it would overwrite. */
 record Overwrites(Load load, FactTable facts, FactBlocks blocks) {
 
-    /** Whether the load leaves the table other than it found it. */
-    boolean changedTable() {
-        if (facts.feed().mode() == FactFeed.Mode.KEY) {
-            return load.tally().of(Outcome.NEW) + load.tally().of(Outcome.TYPE1) > 0;
-        }
-        String added = rows(facts.columns(), List.of(load.id()), Kind.ADDED);
-        String removed = rows(facts.columns(), List.of(load.id()), Kind.REMOVED);
-        return load.session()
-                .exists("(%1$s except all %2$s) union all (%2$s except all %1$s)".formatted(added, removed));
+    /** For a file that was loaded before: whether it changes facts that later loads wrote. */
+    boolean putsOldValuesBack() {
+        Ledger ledger = new Ledger(load.session());
+        long first = ledger.latestInForce(facts.feed().name(), load.receipt().name())
+                .orElseThrow()
+                .id();
+        return changedTable() && meets(ledger.inForceSince(facts.feed().name(), first));
     }
 
     /** Refuses a repaired file that would put its rows over those of a file that arrived after it. */
@@ -33,31 +31,40 @@ record Overwrites(Load load, FactTable facts, FactBlocks blocks) {
         }
         List<LoadRecord> later = new Ledger(load.session())
                 .inForceArrivedAfter(facts.feed().name(), load.receipt().arrivedAt());
-        if (!later.isEmpty() && overwrites(later)) {
+        if (!later.isEmpty() && (meets(later) || later.stream().anyMatch(this::mayHaveConfirmed))) {
             throw new Refusal("it first arrived before "
                     + later.get(0).receipt().name() + ", and would overwrite facts that were loaded since. "
                     + "If that is meant, load it with dimload load --again; else take those rows out");
         }
     }
 
-    private boolean overwrites(List<LoadRecord> later) {
+    private boolean changedTable() {
+        if (facts.feed().mode() == FactFeed.Mode.KEY) {
+            return load.tally().of(Outcome.TYPE1) > 0;
+        }
+        String added = rows(facts.columns(), List.of(load.id()), Kind.ADDED);
+        String removed = rows(facts.columns(), List.of(load.id()), Kind.REMOVED);
+        return load.session()
+                .exists("(%1$s except all %2$s) union all (%2$s except all %1$s)".formatted(added, removed));
+    }
+
+    /** Whether this load overwrites a key or a slice that one of these gave. */
+    private boolean meets(List<LoadRecord> later) {
         FactFeed.Mode mode = facts.feed().mode();
-        // The ledger does not keep which rows a later file confirmed, so any of them may be one that this file changes.
-        boolean confirmed = load.tally().of(Outcome.TYPE1) > 0
-                && later.stream().anyMatch(other -> other.counts().of(Outcome.UNCHANGED) > 0);
-        return mode == FactFeed.Mode.REPLACE_ALL
-                || confirmed
-                || load.session()
-                        .exists(rows(
-                                        facts.identity(),
-                                        List.of(load.id()),
-                                        mode == FactFeed.Mode.KEY ? Kind.UPDATED : Kind.ADDED)
-                                + " intersect "
-                                + rows(
-                                        facts.identity(),
-                                        later.stream().map(LoadRecord::id).toList(),
-                                        Kind.ADDED,
-                                        Kind.UPDATED));
+        if (mode == FactFeed.Mode.REPLACE_ALL) {
+            return true;
+        }
+        String own = rows(facts.identity(), List.of(load.id()), mode == FactFeed.Mode.KEY ? Kind.UPDATED : Kind.ADDED);
+        List<Long> ids = later.stream().map(LoadRecord::id).toList();
+        return load.session()
+                .exists(own + " intersect " + rows(facts.identity(), ids, Kind.ADDED, Kind.UPDATED, Kind.CONFIRMED));
+    }
+
+    /** Where the keys of a load's unchanged rows were not kept, any of them may be one that this file changes. */
+    private boolean mayHaveConfirmed(LoadRecord later) {
+        return load.tally().of(Outcome.TYPE1) > 0
+                && later.counts().of(Outcome.UNCHANGED) > 0
+                && blocks.columns(later.id(), Kind.CONFIRMED).isEmpty();
     }
 
     private String rows(List<TableColumn> columns, List<Long> loads, Kind... kinds) {

@@ -14,10 +14,12 @@ import dev.dimload.warehouse.Sql;
 import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
 import dev.dimload.warehouse.TableWriter;
+import dev.dimload.warehouse.TimeColumn;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -33,6 +35,7 @@ final class StoredFacts {
     private final Key key;
     private final KeyProbe probe;
     private final KeyHashes cleared = new KeyHashes();
+    private final Optional<TimeColumn> keptTime;
     private long replaced;
 
     StoredFacts(Load load, FactTable facts, FactBlocks blocks, IntPredicate carried) {
@@ -41,6 +44,9 @@ final class StoredFacts {
         this.blocks = blocks;
         this.carried = carried;
         this.key = facts.key();
+        this.keptTime = facts.time()
+                .filter(column -> !carried.test(facts.columns().indexOf(column)))
+                .map(column -> new TimeColumn(column, facts.feed().intake().zone()));
         List<String> selected = Stream.concat(facts.columns().stream().map(TableColumn::text), Stream.of(Table.ADDRESS))
                 .toList();
         this.probe = new KeyProbe(load.session(), facts.table(), facts.identity(), false, selected, "true");
@@ -51,6 +57,11 @@ final class StoredFacts {
 
     long replaced() {
         return replaced;
+    }
+
+    /** Whether the file lacks the time column, so that a stored fact keeps its time and must be looked up by it. */
+    boolean keepsTime() {
+        return keptTime.isPresent();
     }
 
     void meet(List<Fact> chunk) {
@@ -84,6 +95,9 @@ final class StoredFacts {
                     cells[i] = stored[i];
                 }
             }
+            keptTime.flatMap(time -> Optional.ofNullable(stored[facts.columns().indexOf(time.column())])
+                            .map(time::read))
+                    .ifPresent(fact::time);
             fact.updates(new TableWriter.Update(requireNonNull(stored[width]), Arrays.copyOf(stored, width), cells));
         }
     }

@@ -47,7 +47,7 @@ final class Comparison {
         }
         Difference difference = new Difference(field.name(), was, now);
         boolean wasNull = field.type().normal(was) == null;
-        boolean filling = wasNull && observation.coverage().fills().contains(field.slot());
+        boolean filling = observation.coverage().fills().contains(field.slot());
         if (attribute.scd() == Scd.TYPE_0 && !wasNull) {
             fixed.add(difference);
         } else if (attribute.scd() == Scd.NONE && !filling) {

@@ -42,16 +42,13 @@ public record Entry(long load, List<Field> fields, List<Observation> observed, L
         return Optional.of(earlier);
     }
 
-    /** Whether someone else has changed a row since this load wrote it. Facts may have made a placeholder of one. */
+    /** Whether someone else has changed a row since this load wrote it. */
     public boolean isOverwritten(List<Version> rows) {
         Map<Long, Long> written = new HashMap<>();
         traces.forEach(trace -> written.put(trace.id(), trace.digest()));
         return rows.stream().anyMatch(row -> {
             Long digest = written.get(row.id());
-            return row.id() != Version.NO_ID
-                    && !row.inferred()
-                    && digest != null
-                    && digest != Trace.digest(row, fields);
+            return row.id() != Version.NO_ID && digest != null && digest != Trace.digest(row, fields);
         });
     }
 }

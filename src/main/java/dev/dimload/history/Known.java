@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -73,6 +74,10 @@ record Known(boolean present, Values values) {
         }
         sighting.coverage().absent().forEach(slot -> slots[slot] = null);
         return new Observation(
-                at, Observation.Kind.PRESENT, new Values(slots), sighting.coverage(), sighting.arrival());
+                at,
+                Observation.Kind.PRESENT,
+                new Values(slots),
+                new Coverage(sighting.coverage().absent(), Set.of()),
+                sighting.arrival());
     }
 }

@@ -26,6 +26,10 @@ public record Observation(Instant at, Kind kind, Values values, Coverage coverag
         return new Observation(time, Kind.RETURNED, values, coverage, arrival);
     }
 
+    Observation filling(Set<Integer> fills) {
+        return new Observation(at, kind, values, new Coverage(coverage.absent(), fills), arrival);
+    }
+
     /** As a correction of another: a column that this one lacks keeps what the other said. */
     Observation correcting(Observation other) {
         if (isGone() || other.isGone()) {

@@ -11,13 +11,15 @@ import org.roaringbitmap.longlong.Roaring64NavigableMap;
  * @param at null where each member repeated its newest observation, time and all
  * @param riders the riders' values that the members shared, where those were not the last observation's
  * @param members surrogate keys, any one of a member's standing for it; null for a snapshot
+ * @param onlyAbsence for a snapshot whose rows carry their own times, which at its own time speaks only of who is missing
  */
 public record Sighting(
         @Nullable Instant at,
         Arrival arrival,
         Coverage coverage,
         @Nullable Values riders,
-        @Nullable Roaring64NavigableMap members) {
+        @Nullable Roaring64NavigableMap members,
+        boolean onlyAbsence) {
 
     boolean includes(Member member) {
         if (members == null) {

@@ -18,11 +18,13 @@ public final class Sightings {
             .reversed();
 
     private final NavigableMap<Instant, List<Sighting>> byTime = new TreeMap<>();
+    private final NavigableMap<Instant, List<Sighting>> absences = new TreeMap<>();
     private final List<Sighting> repeats = new ArrayList<>();
 
     public void add(Sighting sighting) {
-        List<Sighting> peers =
-                sighting.at() == null ? repeats : byTime.computeIfAbsent(sighting.at(), at -> new ArrayList<>());
+        List<Sighting> peers = sighting.at() == null
+                ? repeats
+                : (sighting.onlyAbsence() ? absences : byTime).computeIfAbsent(sighting.at(), at -> new ArrayList<>());
         peers.add(sighting);
         peers.sort(WINNER_FIRST);
     }
@@ -33,6 +35,12 @@ public final class Sightings {
                 byTime.subMap(after, false, before, false).values().iterator();
         return Stream.iterate(next(times, member), Objects::nonNull, last -> next(times, member))
                 .iterator();
+    }
+
+    /** The first such snapshot strictly between two times, if the member was not known then. */
+    @Nullable
+    Sighting firstAbsence(Member member, Instant after, Instant before) {
+        return next(absences.subMap(after, false, before, false).values().iterator(), member);
     }
 
     @Nullable

@@ -7,8 +7,10 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -80,7 +82,7 @@ public final class Timeline {
                 verdicts.add(beforeSeal(row));
             } else {
                 replayUntil(row.at());
-                verdicts.add(take(row));
+                verdicts.add(take(takingOverFills(row)));
             }
         }
         if (remembered.isEmpty()) {
@@ -112,6 +114,10 @@ public final class Timeline {
             while (!knownBefore.sameAs(knownNow, rules) && between.hasNext()) {
                 keepMeaning(between.next());
             }
+            Sighting absence = knownBefore.present() ? null : sightings.firstAbsence(member, reached, time);
+            if (absence != null) {
+                keepMeaning(absence);
+            }
         }
         reached = time;
     }
@@ -122,6 +128,26 @@ public final class Timeline {
             remembered.add(meant);
             observe(meant);
         }
+    }
+
+    /** A late row that carries a newly added column fills it in, in place of the later row that did so. */
+    private Observation takingOverFills(Observation row) {
+        if (row.isGone()
+                || ahead.stream().allMatch(later -> later.coverage().fills().isEmpty())) {
+            return row;
+        }
+        Set<Integer> fills = new HashSet<>(row.coverage().fills());
+        for (int left = ahead.size(); left > 0; left--) {
+            Observation later = ahead.remove();
+            Set<Integer> kept = new HashSet<>(later.coverage().fills());
+            if (later.at().isAfter(row.at())
+                    && kept.removeIf(slot -> row.coverage().carries(slot) && fills.add(slot))) {
+                later = later.filling(kept);
+                remembered.add(later);
+            }
+            ahead.add(later);
+        }
+        return row.filling(fills);
     }
 
     private Verdict take(Observation row) {
@@ -150,7 +176,8 @@ public final class Timeline {
             return outranked(row);
         }
         Observation correction = row.correcting(stored);
-        Verdict verdict = fold.judge(stored, correction);
+        Verdict verdict = fold.judge(stored, correction)
+                .withOnlyFixed(fold.judge(null, correction).fixed());
         boolean repeats = stored.coverage().equals(correction.coverage())
                 && knownNow.after(stored).explains(correction, rules, EVERY);
         if (repeats && !row.isGone() && (sight(row.at(), null) || (ahead.isEmpty() && sight(null, null)))) {

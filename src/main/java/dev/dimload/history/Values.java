@@ -21,7 +21,7 @@ public final class Values {
         return slot < slots.length ? slots[slot] : null;
     }
 
-    /** The array itself, for the one step that respells a row before anything has compared it. */
+    /** The array itself, for the steps that respell a row before anything has compared it. */
     public @Nullable String[] array() {
         return slots;
     }

@@ -1,5 +1,6 @@
 package dev.dimload.history;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,17 @@ public record Verdict(
 
     public static Verdict of(Outcome outcome) {
         return PLAIN.get(outcome.ordinal());
+    }
+
+    /** For a correction: a Type 0 value that only the corrected observation gave is put right, and not defended. */
+    Verdict withOnlyFixed(List<Difference> defended) {
+        List<Difference> all = new ArrayList<>(changes);
+        fixed.stream()
+                .filter(attempt ->
+                        defended.stream().noneMatch(other -> other.column().equals(attempt.column())))
+                .forEach(all::add);
+        boolean putRight = all.size() > changes.size() && outcome == Outcome.UNCHANGED;
+        return new Verdict(putRight ? Outcome.TYPE1 : outcome, all, defended, reason);
     }
 
     Verdict as(Outcome other) {

@@ -24,7 +24,9 @@ public final class FactBlocks {
     public enum Kind {
         ADDED,
         UPDATED,
-        REMOVED
+        REMOVED,
+        /** Only the keys, of rows that came again unchanged. */
+        CONFIRMED
     }
 
     public FactBlocks(Session session, Table table) {

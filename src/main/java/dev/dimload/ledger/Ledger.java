@@ -131,6 +131,20 @@ public final class Ledger {
                 arrival);
     }
 
+    public List<LoadRecord> inForceSince(String feed, long load) {
+        return where(
+                "feed = ? and id > ? and exists (select from dimload.state where load_id = id) order by id",
+                feed,
+                load);
+    }
+
+    /** Whether a file has failed in the last month, and has not come back. */
+    public boolean awaitsRepair(String feed) {
+        return session.exists("""
+                select from dimload.load f where feed = ? and status = 'failed' and claim is not null
+                and started_at > now() - interval '1 month' and not exists (select from dimload.load where retries = f.id)""", feed);
+    }
+
     /** False where the feed's table is surely as it was at this load of another feed. */
     public boolean mayHaveChangedSince(String feed, long load) {
         return session.exists("select from dimload.load where feed = ? and (id > ? or status = 'undone')", feed, load);

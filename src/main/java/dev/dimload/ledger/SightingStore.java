@@ -41,10 +41,10 @@ public final class SightingStore {
     }
 
     /** Null members mean a snapshot. */
-    public void enter(long load, Plan.Sighted sighted, @Nullable Roaring64NavigableMap members) {
+    public void enter(long load, Plan.Sighted sighted, @Nullable Roaring64NavigableMap members, boolean onlyAbsence) {
         Values riders = sighted.riders();
         session.update(
-                "insert into dimload.sighting values (?, ?, ?, ?, ?, ?)",
+                "insert into dimload.sighting values (?, ?, ?, ?, ?, ?, ?)",
                 load,
                 feed,
                 sighted.at(),
@@ -55,21 +55,24 @@ public final class SightingStore {
                                         loads.rules().firstRider(),
                                         loads.rules().observedWidth()),
                 riders == null ? List.of() : Arrays.asList(riders.copy(riders.size())),
-                members == null ? null : pack(members));
+                members == null ? null : pack(members),
+                onlyAbsence);
     }
 
-    /** Holds at least the sightings from this time on, and the repeats that arrived after the load in hand. */
-    public Sightings since(Instant time, long epoch, Arrival arrival) {
+    /** Holds at least the sightings from this time on, and the repeats that arrived after the load in hand. If
+     * that is a snapshot, the absences are left out: the members that it lists keep the times that it gives them. */
+    public Sightings since(Instant time, long epoch, Arrival arrival, boolean snapshot) {
+        String from = snapshot ? "not only_absence and at >= ?" : "at >= ?";
         if (readFrom == null) {
             add(
                     "at is null and load_id in (select id from dimload.load where feed = ? and arrived_at > ?)",
                     epoch,
                     feed,
                     arrival.time());
-            add("at >= ?", epoch, time);
+            add(from, epoch, time);
             readFrom = time;
         } else if (time.isBefore(readFrom)) {
-            add("at >= ? and at < ?", epoch, time, readFrom);
+            add(from + " and at < ?", epoch, time, readFrom);
             readFrom = time;
         }
         return read;
@@ -101,7 +104,8 @@ public final class SightingStore {
                 layout.arrival(),
                 layout.coverage(),
                 names.isEmpty() ? null : loads.rules().riders(new Values(slots)),
-                members == null ? null : unpack(members));
+                members == null ? null : unpack(members),
+                row.getBoolean("only_absence"));
     }
 
     private static byte[] pack(Roaring64NavigableMap members) {

@@ -183,7 +183,9 @@ public final class Load {
 
     List<String> notes() {
         if (transformed != null && reading != null) {
-            note("the transform made %,d rows of the file's %,d", reading.rowsTaken(), transformed);
+            note(
+                    "the transform made %,d %s of the file's %,d",
+                    reading.rowsTaken(), reading.rowsTaken() == 1 ? "row" : "rows", transformed);
         }
         return List.copyOf(notes);
     }

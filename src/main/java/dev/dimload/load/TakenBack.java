@@ -6,7 +6,8 @@ import java.util.Locale;
 public record TakenBack(long load, long removed, long restored, long repointed, long placeholders) {
 
     public String summary() {
-        return String.format(Locale.ROOT, "%,d rows removed, %,d restored", removed, restored)
+        return String.format(
+                        Locale.ROOT, "%,d %s removed, %,d restored", removed, removed == 1 ? "row" : "rows", restored)
                 + (repointed == 0 ? "" : String.format(Locale.ROOT, ", %,d facts re-pointed", repointed))
                 + (placeholders == 0
                         ? ""

@@ -8,6 +8,7 @@ import dev.dimload.dimension.Chunk;
 import dev.dimload.dimension.DimensionLoad;
 import dev.dimload.dimension.Group;
 import dev.dimload.dimension.Matches;
+import dev.dimload.fact.FoundFacts;
 import java.util.function.Function;
 import org.apache.camel.Exchange;
 import org.apache.camel.Expression;
@@ -22,6 +23,12 @@ final class DimensionRoutes extends RouteBuilder {
     private static final String LOOKUP = "direct:dimload-dimension-lookup";
     private static final String BRANCH = "direct:dimload-dimension-branch";
 
+    private final Loader loader;
+
+    DimensionRoutes(Loader loader) {
+        this.loader = loader;
+    }
+
     @Override
     public void configure() {
         errorHandler(noErrorHandler());
@@ -29,6 +36,7 @@ final class DimensionRoutes extends RouteBuilder {
         // spotless:off
         from(DIMENSION).routeId("dimload-dimension")
                 .setProperty(Steps.TABLE_LOAD, computed(exchange -> new DimensionLoad(load(exchange))))
+                .process(this::linkFoundFacts)
                 .loopDoWhile(Steps.unlessFailed(exchange -> dimension(exchange).needsPass()))
                     .to(LoadRoutes.ROWS)
                     .split(body()).streaming().stopOnException().to(CHUNK).end()
@@ -62,6 +70,11 @@ final class DimensionRoutes extends RouteBuilder {
                     .when(is(Branch.REJECTED)).log(LoggingLevel.DEBUG, "rejected rows are reported, and write nothing")
                 .end();
         // spotless:on
+    }
+
+    private void linkFoundFacts(Exchange exchange) {
+        FoundFacts.link(
+                load(exchange).session(), loader.feeds(), load(exchange).feed().name());
     }
 
     private String batch(String branch) {

@@ -65,7 +65,7 @@ public final class Engine implements AutoCloseable {
     /** The routes that all feeds go through. */
     static List<RouteBuilder> sharedRoutes(Loader loader, Mode mode) {
         List<RouteBuilder> routes =
-                new ArrayList<>(List.of(new LoadRoutes(loader, mode == Mode.SERVICE), new DimensionRoutes()));
+                new ArrayList<>(List.of(new LoadRoutes(loader, mode == Mode.SERVICE), new DimensionRoutes(loader)));
         if (mode == Mode.SERVICE || loader.feeds().all().stream().anyMatch(FactFeed.class::isInstance)) {
             routes.add(new FactRoutes(loader));
         }

@@ -52,7 +52,8 @@ final class FactRoutes extends RouteBuilder {
                 .choice()
                     .when(is(FactGroup.Branch.NEW)).to(batch("new-fact"))
                     .when(is(FactGroup.Branch.UPDATED)).to(batch("updated-fact"))
-                    .otherwise().log(LoggingLevel.DEBUG, "unchanged and rejected facts write nothing")
+                    .when(is(FactGroup.Branch.UNCHANGED)).to(batch("unchanged-fact"))
+                    .when(is(FactGroup.Branch.REJECTED)).log(LoggingLevel.DEBUG, "rejected facts write nothing")
                 .end();
         // spotless:on
     }

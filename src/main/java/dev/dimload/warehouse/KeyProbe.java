@@ -50,7 +50,9 @@ public final class KeyProbe {
                         table.sql(),
                         Sql.list(
                                 key,
-                                column -> folds(column, ignoresCase) ? "lower(" + column.sql() + ")" : column.sql()));
+                                column -> folds(column, ignoresCase)
+                                        ? "lower(rtrim(" + column.sql() + "))"
+                                        : column.sql()));
     }
 
     /** A column of the relation {@code t}, in the form in which keys are compared. */
@@ -100,7 +102,7 @@ public final class KeyProbe {
         String rows;
         if (indexed) {
             rows = "select %s from %s t where %s and %s"
-                    .formatted(cells(), table.sql(), matching(this::indexedPart), condition);
+                    .formatted(cells(), table.sql(), matching(i -> comparable(key.get(i), ignoresCase)), condition);
         } else if (!scanned) {
             scanned = true;
             return "select * from (select %s, u.n from %s join %s t on %s where %s) t %s"
@@ -130,11 +132,6 @@ public final class KeyProbe {
 
     private String cells() {
         return Sql.numbered(selected.size(), i -> selected.get(i) + " as s" + i, ", ");
-    }
-
-    private String indexedPart(int part) {
-        TableColumn column = key.get(part);
-        return folds(column, ignoresCase) ? "lower(t." + column.sql() + ")" : "t." + column.sql();
     }
 
     private String matching(IntFunction<String> stored) {

@@ -58,8 +58,8 @@ public record Table(
     /** Whether an index starts with all of these columns, or is made of nothing but some of them. */
     public boolean isIndexedOn(List<TableColumn> key, boolean ignoresCase) {
         Set<String> wanted = key.stream()
-                .map(column ->
-                        bare(KeyProbe.folds(column, ignoresCase) ? "lower(" + column.name() + ")" : column.name()))
+                .map(column -> bare(
+                        KeyProbe.folds(column, ignoresCase) ? "lower(rtrim(" + column.name() + "))" : column.name()))
                 .collect(Collectors.toSet());
         return indexes.stream()
                 .anyMatch(index -> index.stream()
@@ -70,6 +70,9 @@ public record Table(
     }
 
     private static String bare(String expression) {
-        return expression.replace("::text", "").replace("lower(", "lower ").replaceAll("[\"()]", "");
+        return expression
+                .replace("::text", "")
+                .replace("lower(rtrim(", "lower rtrim ")
+                .replaceAll("[\"()]", "");
     }
 }

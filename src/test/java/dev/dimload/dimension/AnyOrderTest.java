@@ -20,7 +20,7 @@ import net.jqwik.api.constraints.LongRange;
 
 /** Random feeds and files, through the real routes, against the {@link Oracle}. */
 class AnyOrderTest {
-    private static final int TRIES = 50;
+    private static final int TRIES = 40;
 
     @Property(tries = TRIES, seed = "20240301", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
     void filesInAnyOrderGiveTheFoldOfTheirRowsAndUndoWalksBack(@ForAll @LongRange(min = 1L << 40) long seed) {

@@ -35,6 +35,31 @@ class ChangingFeedTest extends WithHome {
     }
 
     @Test
+    void aLateRowThatCarriesANewColumnTakesOverItsFilling() {
+        home.feed("farm", "{key: id, columns: {id: {}}}");
+        home.load("farm", "2022-01-01.csv", "id\n1\n2\n");
+        home.feed("farm", "{key: id, columns: {id: {}, soil: {}}}");
+        home.load("farm", "2022-03-01.csv", "id,soil\n1,clay\n2,loam\n");
+        home.load("farm", "2022-02-01.csv", "id,soil\n1,clay\n2,clay\n");
+
+        assertThat(home.history("farm", "id, soil"))
+                .containsExactly("1|clay|2022-01-01|-|t", "2|clay|2022-01-01|2022-03-01|f", "2|loam|2022-03-01|-|t");
+    }
+
+    @Test
+    void undoKeepsACurrentColumnRightThatWasAddedLater() {
+        home.feed("farm", "{key: id, columns: {id: {}, crop: {}}}");
+        home.load("farm", "2022-01-01.csv", "id,crop\n1,oats\n");
+        home.load("farm", "2022-02-01.csv", "id,crop\n1,rye\n");
+        home.feed("farm", "{key: id, columns: {id: {}, crop: {scd: 6}}}");
+        home.load("farm", "2022-03-01.csv", "id,crop\n1,rye\n");
+        undo("farm");
+        undo("farm");
+
+        assertThat(home.rows("select crop, current_crop from farm")).containsExactly("oats|oats");
+    }
+
+    @Test
     void aChangedScdSealsTheHistoryBeforeIt() {
         home.feed("farm", "{key: id, columns: {id: {}, crop: {scd: 2}}}");
         home.load("farm", "2022-01-01.csv", "id,crop\n1,oats\n2,oats\n");

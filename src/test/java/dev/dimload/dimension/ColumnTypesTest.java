@@ -147,6 +147,16 @@ class ColumnTypesTest extends WithHome {
     }
 
     @Test
+    void aKeyThatIgnoresCaseKeepsItsFirstSpellingInAFileAndMatchesPaddedOnes() {
+        home.feed("sku", "{key: code, key_case: insensitive, columns: {code: {}, name: {}}}");
+        home.load("sku", "a.csv", "code,name\nAb,pin\nAB,peg\n");
+        home.execute("update sku set code = code || ' '");
+
+        assertThat(home.load("sku", "b.csv", "code,name\nab,peg\n").counts()).isEqualTo("read=1 unchanged=1");
+        assertThat(home.rows("select code, name from sku")).containsExactly("Ab |peg");
+    }
+
+    @Test
     void auditColumnsTellWhoMadeAndWhoChangedARow() {
         home.feed("lead", """
                 key: id

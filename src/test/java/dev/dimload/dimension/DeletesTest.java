@@ -73,6 +73,16 @@ class DeletesTest extends WithHome {
     }
 
     @Test
+    void aLateMemberEndsAtTheSnapshotThatLackedItEvenWhereRowsCarryTimes() {
+        home.feed("dock", "{key: id, snapshot: 'all*', effective: {column: at}, columns: {id: {}}}");
+        home.load("dock", "all_2022-03-01.csv", "id,at\n1,2022-01-01\n");
+        home.load("dock", "some.csv", "id,at\n1,2021-01-01\n2,2022-02-01\n3,2022-04-01\n");
+
+        assertThat(home.history("dock", "id"))
+                .containsExactly("1|2021-01-01|-|t", "2|2022-02-01|2022-03-01|f", "3|2022-04-01|-|t");
+    }
+
+    @Test
     void aDeleteMarkerNeedsOnlyItsKeyAndTime() {
         home.feed(
                 "dock",

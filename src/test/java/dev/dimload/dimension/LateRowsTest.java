@@ -115,6 +115,16 @@ class LateRowsTest extends WithHome {
     }
 
     @Test
+    void aCorrectionPutsATypeZeroValueRight() {
+        home.feed("user_plan", "{key: id, on_fixed_change: fail, columns: {id: {}, born: {scd: 0}}}");
+        home.load("user_plan", "2022-01-01.csv", "id,born\n1,1908\n");
+
+        assertThat(home.load("user_plan", "2022-01-01.csv", "id,born\n1,1980\n").counts())
+                .isEqualTo("read=1 type1=1");
+        assertThat(home.rows("select born from user_plan")).containsExactly("1980");
+    }
+
+    @Test
     void aLongHistoryTakesEveryKindOfChange() {
         home.feed("user_plan", FEED.formatted("effective: {column: at}, delete: {column: plan, values: [gone]},"));
         String header = "id,plan,mail,at";

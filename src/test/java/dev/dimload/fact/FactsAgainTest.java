@@ -97,6 +97,21 @@ class FactsAgainTest extends WithHome {
         assertThat(whole("meter")).containsExactly("x|2.0|-", "y|1.0|-");
     }
 
+    @Test
+    void aRepairedFileMayUpdateWhatNoLaterOneConfirmed() {
+        feed("key: [site]");
+        home.write("inbox/meter/a.csv", "site,kwh\nx,1\ny,1\n");
+        home.write("inbox/meter/b.csv", "site,kwh\nx,two\n");
+        home.write("inbox/meter/c.csv", "site,kwh\ny,two\n");
+        home.write("inbox/meter/d.csv", "site,kwh\ny,1\n");
+        home.run("run", "--once");
+        home.write("inbox/meter/2_b.csv", "site,kwh\nx,2\n");
+        home.write("inbox/meter/3_c.csv", "site,kwh\ny,2\n");
+
+        assertThat(home.run("run", "--once", "--json").statuses()).containsExactly("loaded", "failed");
+        assertThat(whole("meter")).containsExactly("x|2.0|-", "y|1.0|-");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"key: [site]", "replace: [site]"})
     void aRepairedFileMayNotOverwriteWhatALaterOneWrote(String mode) {

@@ -108,6 +108,82 @@ class LookupsTest extends WithHome {
     }
 
     @Test
+    void aMemberThatACorrectionRemovesHasAPlaceholderUntilUndoBringsItBackWhole() {
+        home.load("port", "all_2022-01-01.csv", "code,name\nA,Alpha\nB,Beta\n");
+        home.load("trip", "t.csv", HEADER + "1,2022-02-02,A,B\n");
+        List<String> before = whole("port");
+
+        home.load("port", "all_2022-01-01.csv", "code,name\nA,Alpha\n");
+        assertThat(home.rows(JOINED)).containsExactly("1|Alpha|pending|20220202");
+        undo("port");
+
+        assertThat(whole("port")).isEqualTo(before);
+        assertThat(home.rows(JOINED)).containsExactly("1|Alpha|Beta|20220202");
+    }
+
+    @Test
+    void factsStayOnAMemberThatIsDeletedOnItsFirstDay() {
+        home.execute(
+                "create table port (port_sk serial, code text, name text, valid_from date, valid_to date, is_inferred boolean)");
+        home.load("port", "all_2022-01-01_0800.csv", "code,name\nA,Alpha\nB,Beta\n");
+        home.load("trip", "t.csv", HEADER + "1,2022-02-02,A,B\n");
+        home.load("port", "all_2022-01-01_0900.csv", "code,name\nA,Alpha\n");
+
+        assertThat(home.rows(JOINED)).containsExactly("1|Alpha|Beta|20220202");
+        assertThat(home.rows("select code from port where valid_to is null")).containsExactly("A");
+    }
+
+    @Test
+    void factsThatWereThereBeforeTheirFeedFollowTheHistoryToo() {
+        home.load("port", "2022-01-01.csv", "code,name\nA,Alpha\n");
+        home.execute(
+                "create table trip as select 1 as ref, timestamp '2022-04-04' as left_at, 1 as origin_sk, 1 as goal_sk, 20220404 as day_sk");
+
+        home.load("port", "2022-03-01.csv", "code,name\nA,Alef\n");
+
+        assertThat(home.rows("select origin_sk, goal_sk from trip")).containsExactly("2|2");
+    }
+
+    @Test
+    void anUpdateThatLacksTheTimeStaysOnTheVersionOfItsStoredTime() {
+        home.feed(
+                "trip",
+                TRIP.formatted("")
+                        .replace("from: Departure", "optional: true")
+                        .replace("day_sk: {dimension: days, from: [left_at]}", ""));
+        home.load("port", "2022-01-01.csv", "code,name\nA,Alpha\n");
+        home.load("port", "2022-06-01.csv", "code,name\nA,Alef\n");
+        home.load("trip", "a.csv", "ref,left_at,origin,goal\n1,2022-02-02,A,A\n");
+
+        assertThat(home.load("trip", "b.csv", "ref,origin,goal\n1,A,A\n").counts())
+                .isEqualTo("read=1 unchanged=1");
+    }
+
+    @Test
+    void factsWithNoTimeAreUndoneAndResentAcrossAChangedHistory() {
+        home.feed("fare", "{kind: fact, key: n, columns: {n: {}, sum: {}}, lookups: {port_sk: {dimension: port}}}");
+        List.of("a", "b", "c").forEach(name -> home.load("port", name + ".csv", "code,name\nA," + name + "\n"));
+        home.load("fare", "1.csv", "n,sum,code\n1,5,A\n");
+        home.load("fare", "2.csv", "n,sum,code\n1,6,A\n");
+        undo("port");
+        undo("fare");
+        assertThat(home.rows("select sum, name from fare join port using (port_sk)"))
+                .containsExactly("5|b");
+
+        home.load("fare", "3.csv", "n,sum,code\n2,7,A\n");
+        home.load("port", "d.csv", "code,name\nA,d\n");
+        assertThat(home.tryLoad("fare", "1.csv", "n,sum,code\n1,5,A\n").statuses())
+                .containsExactly("skipped");
+    }
+
+    @Test
+    void aVersionCannotIdentifyAFactWithoutItsTime() {
+        home.feed("trip", TRIP.formatted("").replace("key: [ref]", "key: [ref, origin_sk]"));
+
+        assertThat(home.run("check").err()).contains("trip.yaml", "'port' has versions");
+    }
+
+    @Test
     void aChangeAfterTheLatestFactLeavesTheFactTableAlone() throws SQLException {
         home.load("port", "2022-01-01.csv", "code,name\nA,Alpha\n");
         home.load("trip", "t.csv", HEADER + "1,2022-02-02,A,A\n");

@@ -65,6 +65,7 @@ final class Star {
             List<String> from = lookup.from();
             if (lookup.target() instanceof Lookup.OfFeed target) {
                 from = headers(fact.name(), target.feed(), from, place);
+                checkSteady(fact, lookup, target.feed(), place);
             } else if (lookup.target() instanceof Lookup.OfTable target) {
                 checkUnloaded(fact.name(), target.table(), place);
             }
@@ -79,6 +80,23 @@ final class Star {
                 fact.columns(),
                 List.copyOf(lookups),
                 fact.intake());
+    }
+
+    /** Without its time beside it, a row that comes again could take another version, and so be counted twice. */
+    private void checkSteady(FactFeed fact, Lookup lookup, String target, Place place) {
+        Definition found = definitions.get(target);
+        boolean timed = fact.time() != null && fact.identity().contains(fact.time());
+        boolean versioned = found != null
+                && found.feed() instanceof DimensionFeed dimension
+                && dimension.columns().stream()
+                        .anyMatch(column -> column.scd().startsVersions()
+                                && !dimension.key().contains(column.name()));
+        if (versioned && !timed && fact.identity().contains(lookup.column())) {
+            String message = ("'%s' has versions, so %s alone cannot tell a row that comes again. "
+                            + "List the fact's 'time' column beside it, or store the business key as a column and list that.")
+                    .formatted(target, lookup.column());
+            conflicts.add(new Conflict(fact.name(), target, place.problem(message)));
+        }
     }
 
     private void checkUnloaded(String fact, TableName table, Place place) {
