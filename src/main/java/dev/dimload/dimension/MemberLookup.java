@@ -178,7 +178,8 @@ final class MemberLookup {
         if (!isInOrder(member.incoming(), rows)) {
             return false;
         }
-        if (current(rows) == null) {
+        Version current = current(rows);
+        if (current == null || current.inferred()) {
             // An empty interval may be a version that a correction took away, and so nothing to carry on from.
             return rows.stream().noneMatch(row -> row.period().isEmpty());
         }

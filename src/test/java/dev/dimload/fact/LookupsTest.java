@@ -122,6 +122,19 @@ class LookupsTest extends WithHome {
     }
 
     @Test
+    void aPlaceholderIsFilledAsIfTheCorrectedVersionHadNeverBeen() {
+        home.feed("port", "{key: code, snapshot: 'all*', columns: {code: {}, name: {scd: 3}}}");
+        home.load("port", "all_2022-01-01.csv", "code,name\nA,Alpha\nB,Beta\n");
+        home.load("trip", "t.csv", HEADER + "1,2022-02-02,A,B\n");
+        home.load("port", "all_2022-01-01.csv", "code,name\nA,Alpha\n");
+
+        assertThat(home.load("port", "2022-03-01.csv", "code,name\nB,Bet\n").counts())
+                .isEqualTo("read=1 inferred=1");
+        assertThat(home.history("port", "code, name, previous_name"))
+                .containsExactly("A|Alpha|-|2022-01-01|-|t", "B|Bet|-|2022-03-01|-|t");
+    }
+
+    @Test
     void factsStayOnAMemberThatIsDeletedOnItsFirstDay() {
         home.execute(
                 "create table port (port_sk serial, code text, name text, valid_from date, valid_to date, is_inferred boolean)");
