@@ -16,6 +16,7 @@ import dev.dimload.warehouse.TableWriter;
 import dev.dimload.warehouse.Write;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -114,7 +115,10 @@ final class Versions {
         List<TableWriter.Update> closing = new ArrayList<>();
         List<TableWriter.Update> current = new ArrayList<>();
         List<@Nullable String[]> inserted = new ArrayList<>();
-        for (Edit edit : edits) {
+        // By surrogate key, which is roughly the order of the table's pages.
+        for (Edit edit : edits.stream()
+                .sorted(Comparator.comparingLong(any -> any.after().id()))
+                .toList()) {
             Version before = edit.before();
             if (before == null) {
                 inserted.add(cells(edit.after()));
