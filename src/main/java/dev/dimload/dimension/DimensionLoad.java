@@ -168,7 +168,7 @@ public final class DimensionLoad implements TableLoad {
             return;
         }
         DimensionDdl.index(session, pass.dimension());
-        long repointed = done.repointing().apply();
+        long repointed = done.repointing().afterLoad(load.id());
         if (repointed > 0) {
             load.note("%,d stored %s re-pointed", repointed, repointed == 1 ? "fact was" : "facts were");
         }

@@ -79,7 +79,7 @@ public final class DimensionUndo {
                         range.last());
             }
         }
-        long repointed = repointing.apply();
+        long repointed = repointing.afterUndo(state.load());
         for (Attribute attribute : dimension.rules().attributes()) {
             // The journal has nothing on a current column that was added after the load.
             if (attribute.scd() == Scd.TYPE_6

@@ -13,15 +13,14 @@ import dev.dimload.warehouse.CopyText;
 import dev.dimload.warehouse.Locks;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Table;
-import dev.dimload.warehouse.TimeColumn;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps stored facts on the version of their time when a dimension's history changes under them. */
@@ -56,7 +55,7 @@ public final class Repointing {
 
     /**
      * Notes a member whose facts may need another version. A change after the latest fact needs none, which spares an
-     * ordinary load the fact tables. {@code doomed} rows are deleted by {@link #apply}, once no fact points at them.
+     * ordinary load the fact tables. {@code doomed} rows are deleted by {@link #afterUndo}, once no fact points at them.
      */
     void note(List<Version> stored, List<Edit> edits, List<Version> doomed) {
         if (links.isEmpty() || stored.isEmpty() || (edits.isEmpty() && doomed.isEmpty())) {
@@ -90,29 +89,25 @@ public final class Repointing {
                 range.last());
     }
 
-    /** Once the dimension's rows are written. Tells how many facts took another version. */
-    long apply() {
-        if (!begun && noted.isEmpty()) {
-            return 0;
-        }
-        flush();
-        Locks.writeFacts(session, links.stream().map(FactLinks.Link::table).toList());
-        List<Pointer> pointers = links.stream()
-                .flatMap(link ->
-                        Catalog.find(session, link.table())
-                                .flatMap(table -> Pointer.of(link, table, table.sql()))
-                                .stream())
-                .toList();
-        findSpans();
-        if (keepNeededMembers(pointers)) {
-            findSpans();
-        }
-        long moved = pointers.stream().mapToLong(this::repoint).sum();
-        deleteDoomed();
-        return moved;
+    /** Once a load has written the dimension's rows. Tells how many facts took another version. */
+    long afterLoad(long load) {
+        return !begun && noted.isEmpty()
+                ? 0
+                : move(lockFacts(), pointer -> pointer.moveForLoad(session, repointing(pointer), load));
     }
 
-    /** How many members {@link #apply} turned back into placeholders. */
+    /** The same once undo has restored them. */
+    long afterUndo(long load) {
+        List<Pointer> pointers = lockFacts();
+        long moved = 0;
+        // Last first, since each move changed the row that the next one took its fingerprint of.
+        for (int i = pointers.size() - 1; i >= 0; i--) {
+            moved += pointers.get(i).moveBack(session, load);
+        }
+        return moved + (!begun && noted.isEmpty() ? 0 : move(pointers, pointer -> session.update(repointing(pointer))));
+    }
+
+    /** How many members {@link #afterUndo} turned back into placeholders. */
     long placeholders() {
         return placeholders;
     }
@@ -136,21 +131,32 @@ public final class Repointing {
                                 dimension.isMember()),
                 dimension.rules().validity().from() == null ? "infinity" : "-infinity");
         findSpans();
-        repoint(pointer);
+        session.update(repointing(pointer));
         return !session.exists(
                 "select from %s t where t.%2$s <> %3$d and not exists (select from %4$s s where s.id = t.%2$s)"
                         .formatted(copy, pointer.column(), SystemCells.UNKNOWN, SPAN));
     }
 
-    /** A fact column, as SQL over its table as {@code t}. */
-    private record Pointer(String table, String column, String time) {
-        static Optional<Pointer> of(FactLinks.Link link, Table facts, String relation) {
-            String time = Optional.ofNullable(link.time())
-                    .flatMap(facts::column)
-                    .map(column -> TimeColumn.instantSql(column, link.zone()))
-                    .orElse("null::timestamptz");
-            return facts.column(link.column()).map(column -> new Pointer(relation, column.sql(), time));
+    private List<Pointer> lockFacts() {
+        Locks.writeFacts(session, links.stream().map(FactLinks.Link::table).toList());
+        return links.stream()
+                .sorted(Comparator.comparing(FactLinks.Link::column))
+                .flatMap(link ->
+                        Catalog.find(session, link.table())
+                                .flatMap(table -> Pointer.of(link, table, table.sql()))
+                                .stream())
+                .toList();
+    }
+
+    private long move(List<Pointer> pointers, ToLongFunction<Pointer> repoint) {
+        flush();
+        findSpans();
+        if (keepNeededMembers(pointers)) {
+            findSpans();
         }
+        long moved = pointers.stream().mapToLong(repoint).sum();
+        deleteDoomed();
+        return moved;
     }
 
     private void flush() {
@@ -201,13 +207,13 @@ public final class Repointing {
     }
 
     /** A fact with no time stays on its version for as long as that can be picked, and then takes the newest. */
-    private long repoint(Pointer pointer) {
-        return session.update("""
+    private String repointing(Pointer pointer) {
+        return """
                 update %1$s t set %2$s = s.id
                 from (select m.*, own.id is null as gone from %4$s m left join %5$s own on own.id = m.id) m join %5$s s using (member)
                 where t.%2$s = m.id and s.id <> m.id
                   and case when %3$s is null then m.gone and s.ends is null
-                           else (m.gone or %3$s >= m.since) and %3$s >= s.starts and (s.ends is null or %3$s < s.ends) end""".formatted(pointer.table(), pointer.column(), pointer.time(), MOVED, SPAN));
+                           else (m.gone or %3$s >= m.since) and %3$s >= s.starts and (s.ends is null or %3$s < s.ends) end""".formatted(pointer.table(), pointer.column(), pointer.time(), MOVED, SPAN);
     }
 
     private void deleteDoomed() {

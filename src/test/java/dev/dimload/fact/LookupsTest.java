@@ -190,6 +190,23 @@ class LookupsTest extends WithHome {
     }
 
     @Test
+    void undoMovesFactsWithNoTimeBackOntoTheVersionThatACorrectionEmptied() {
+        home.feed(
+                "fare",
+                "{kind: fact, append: true, columns: {t: {}}, lookups: {one: {dimension: port}, two: {dimension: port}}}");
+        home.load("port", "2022-01-01.csv", "code,name\nA,Alpha\n");
+        home.load("fare", "1.csv", "t,code\nx,A\n");
+        home.load("port", "2022-02-01.csv", "code,name\nA,Alfa\n");
+        home.load("fare", "2.csv", "t,code\nx,A\ny,A\n");
+
+        home.load("port", "2022-02-01.csv", "code,name\nA,Alpha\n");
+        assertThat(whole("fare")).containsExactly("x|1|1", "x|1|1", "y|1|1");
+        undo("port");
+
+        assertThat(whole("fare")).containsExactly("x|1|1", "x|2|2", "y|2|2");
+    }
+
+    @Test
     void aVersionCannotIdentifyAFactWithoutItsTime() {
         home.feed("trip", TRIP.formatted("").replace("key: [ref]", "key: [ref, origin_sk]"));
 
