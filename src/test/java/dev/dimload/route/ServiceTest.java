@@ -155,7 +155,7 @@ class ServiceTest {
                         "100ms, transform: \"select id, title || ' ' || last_name as name from incoming join title using (code)\""));
         scene.drop("a.csv", "ID,Last Name,Code\n1,Testwood,d\n2,Mockridge,x\n");
 
-        assertThat(scene.once().err()).contains("made 1 rows of the file's 2");
+        assertThat(scene.once().err()).contains("made 1 row of the file's 2");
 
         assertThat(scene.versions()).containsExactly("1|Dr Testwood");
         assertThat(scene.done()).containsExactly("a.csv");
