@@ -58,7 +58,7 @@ final class SystemGuess {
     SystemColumns columns() {
         Map<Role, String> named = new EnumMap<>(Role.class);
         roles.forEach((role, column) -> named.put(role, column.name()));
-        return new SystemColumns(named, currentValues, openEnd);
+        return new SystemColumns(named, currentValues, openEnd, null);
     }
 
     List<String> assumptions() {

@@ -46,6 +46,8 @@ final class UsualNames {
             case CREATED_BY -> List.of(OWNER + CREATED + "(by|user|byuser)");
             case UPDATED_AT -> List.of(OWNER + "(date)?" + UPDATED + WHEN);
             case UPDATED_BY -> List.of(OWNER + UPDATED + "(by|user|byuser)");
+            case DELETED -> List.of("dbtisdeleted");
+            case VERSION_TIME -> List.of("dbtupdatedat");
         };
     }
 
@@ -62,8 +64,8 @@ final class UsualNames {
         Kind kind = column.type().kind();
         return switch (role) {
             case SURROGATE -> kind == Kind.INTEGER || kind == Kind.NUMERIC;
-            case VALID_FROM, VALID_TO, CREATED_AT, UPDATED_AT -> TimeColumn.fits(column);
-            case CURRENT, INFERRED -> FLAG_KINDS.contains(kind);
+            case VALID_FROM, VALID_TO, CREATED_AT, UPDATED_AT, VERSION_TIME -> TimeColumn.fits(column);
+            case CURRENT, INFERRED, DELETED -> FLAG_KINDS.contains(kind);
             case CREATED_BY, UPDATED_BY -> kind == Kind.TEXT;
         };
     }

@@ -27,7 +27,11 @@ record Timing(
         boolean rowsCarryTimes = kind == Effective.Kind.COLUMN;
         Optional<Instant> given = Optional.ofNullable(receipt.asOf());
         if (given.isEmpty() && kind != Effective.Kind.ARRIVAL && (snapshot || !rowsCarryTimes)) {
-            given = FileDates.in(receipt.name(), feed.intake().zone());
+            given = FileDates.in(
+                            receipt.name(),
+                            feed.effective().pattern(),
+                            feed.intake().zone())
+                    .map(FileDates.Dated::time);
         }
         if (given.isEmpty() && kind == Effective.Kind.FILENAME) {
             throw new Refusal("the feed has effective: filename, but this name holds no date; put one in it, as in "

@@ -201,7 +201,8 @@ public final class FactLoad implements TableLoad {
 
     private boolean isDated(String name) {
         try {
-            return FileDates.in(name, feed.intake().zone()).isPresent();
+            return FileDates.in(name, feed.effective().pattern(), feed.intake().zone())
+                    .isPresent();
         } catch (Refusal twoDates) {
             return true;
         }

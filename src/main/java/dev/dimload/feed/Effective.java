@@ -1,9 +1,18 @@
 package dev.dimload.feed;
 
+import dev.dimload.value.NamePattern;
 import org.jspecify.annotations.Nullable;
 
-/** Where a row's effective time comes from. Only {@code COLUMN} has a {@code header}. */
-public record Effective(Kind kind, @Nullable String header) {
+/**
+ * Where a row's effective time comes from.
+ *
+ * @param header only {@code COLUMN} has one
+ * @param pattern how the files' names hold their date; null for any layout that has one reading
+ */
+public record Effective(
+        Kind kind, @Nullable String header, @Nullable NamePattern pattern) {
+    public static final Effective DEFAULT = new Effective(Kind.FILENAME_OR_ARRIVAL, null, null);
+
     public enum Kind {
         FILENAME_OR_ARRIVAL,
         FILENAME,

@@ -18,7 +18,8 @@ public record FactFeed(
         @Nullable String time,
         List<Column> columns,
         List<Lookup> lookups,
-        Intake intake)
+        Intake intake,
+        Effective effective)
         implements RowFeed {
 
     /** The feeds that it looks up, calendars included. */

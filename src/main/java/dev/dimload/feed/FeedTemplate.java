@@ -22,7 +22,7 @@ public record FeedTemplate(
         SystemColumns system,
         List<String> assumptions) {
 
-    public static final SystemColumns DEFAULT_SYSTEM = new SystemColumns(Map.of(), List.of(), null);
+    public static final SystemColumns DEFAULT_SYSTEM = new SystemColumns(Map.of(), List.of(), null, null);
 
     private static final int WIDEST_ALIGNED = 72;
     private static final int WIDEST_COMMENT = 100;
@@ -187,6 +187,9 @@ public record FeedTemplate(
         }
         if (system.openEnd() != null) {
             settings.add("open_end: " + value(system.openEnd()));
+        }
+        if (system.inclusiveEnd() != null) {
+            settings.add("inclusive_end: " + system.inclusiveEnd().label());
         }
         return settings;
     }

@@ -8,4 +8,6 @@ public sealed interface RowFeed extends Feed permits DimensionFeed, FactFeed {
     List<Column> columns();
 
     Intake intake();
+
+    Effective effective();
 }

@@ -50,7 +50,8 @@ class FeedTemplateTest {
         SystemColumns system = new SystemColumns(
                 Map.of(SystemColumns.Role.SURROGATE, "Row ID", SystemColumns.Role.CURRENT, "state"),
                 List.of("1", "0"),
-                "9999-12-31");
+                "9999-12-31",
+                SystemColumns.InclusiveEnd.DAY);
 
         DimensionFeed feed = readBack(new FeedTemplate(
                 "card",

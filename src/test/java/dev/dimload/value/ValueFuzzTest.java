@@ -113,7 +113,7 @@ class ValueFuzzTest {
     @Property(seed = "5", tries = 3000)
     void anyFileNameIsDatedOrNotOrRefused(@ForAll("cells") String name) {
         try {
-            FileDates.in("c_2024-03-01" + name, ZoneOffset.UTC);
+            FileDates.in("c_2024-03-01" + name, null, ZoneOffset.UTC);
         } catch (Refusal refusal) {
             assertThat(refusal).hasMessageContaining("--as-of");
         }

@@ -2,7 +2,6 @@ package dev.dimload.feed.file;
 
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.DimensionFeed.DeleteMarker;
-import dev.dimload.feed.Effective;
 import dev.dimload.feed.Globs;
 import dev.dimload.feed.Intake;
 import dev.dimload.feed.Limit;
@@ -38,8 +37,7 @@ final class DimensionReader {
                 key,
                 columns.all(),
                 intake,
-                feed.read("effective", setting -> effective(setting, source))
-                        .orElse(new Effective(Effective.Kind.FILENAME_OR_ARRIVAL, null)),
+                EffectiveReader.read(feed, source, false),
                 feed.get("snapshot").map(setting -> snapshot(setting, source)).orElse(NO_FILE),
                 feed.read("max_deletes", Values::limit).orElse(new Limit(BigDecimal.valueOf(25), true)),
                 feed.read("delete", setting -> deleteMarker(setting, source)).orElse(null),
@@ -50,33 +48,15 @@ final class DimensionReader {
                 system);
     }
 
-    private static Optional<Effective> effective(Setting setting, Source source) {
-        if (!setting.isScalar()) {
-            return header(Section.of(setting, Vocabulary.EFFECTIVE), "each row's time", source)
-                    .map(header -> new Effective(Effective.Kind.COLUMN, header));
-        }
-        return setting.as(
-                text -> switch (Identifiers.lower(text)) {
-                    case "filename" -> Optional.of(new Effective(Effective.Kind.FILENAME, null));
-                    case "arrival" -> Optional.of(new Effective(Effective.Kind.ARRIVAL, null));
-                    default -> Optional.empty();
-                },
-                "known here. Use filename, arrival or {column: HEADER}.");
-    }
-
     private static Optional<DeleteMarker> deleteMarker(Setting setting, Source source) {
         Section delete = Section.of(setting, Vocabulary.DELETE);
         List<String> values = delete.require("values", "List the texts that mark a deletion, as in values: [D].")
                 .map(Setting::texts)
                 .orElse(List.of());
-        return header(delete, "the marker", source).map(header -> new DeleteMarker(header, values));
-    }
-
-    private static Optional<String> header(Section section, String what, Source source) {
-        Optional<String> header = section.require("column", "Name the header that holds " + what + ".")
+        Optional<String> header = delete.require("column", "Name the header that holds the marker.")
                 .flatMap(Setting::text);
-        SourceReader.checkListed(source, header.stream().toList(), section.whole());
-        return header;
+        SourceReader.checkListed(source, header.stream().toList(), setting);
+        return header.map(name -> new DeleteMarker(name, values));
     }
 
     private static Globs snapshot(Setting setting, Source source) {

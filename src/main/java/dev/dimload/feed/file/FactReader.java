@@ -32,7 +32,16 @@ final class FactReader {
                 .map(setting -> columns.identity(setting, lookupReader.columns()))
                 .orElse(List.of());
         String time = feed.read("time", setting -> time(setting, columns)).orElse(null);
-        return new FactFeed(name, table, mode, identity, time, columns.all(), lookups, intake);
+        return new FactFeed(
+                name,
+                table,
+                mode,
+                identity,
+                time,
+                columns.all(),
+                lookups,
+                intake,
+                EffectiveReader.read(feed, intake.source(), true));
     }
 
     private static Mode mode(Section feed) {

@@ -79,7 +79,8 @@ final class Star {
                 fact.time(),
                 fact.columns(),
                 List.copyOf(lookups),
-                fact.intake());
+                fact.intake(),
+                fact.effective());
     }
 
     /** Without its time beside it, a row that comes again could take another version, and so be counted twice. */

@@ -22,7 +22,9 @@ final class SystemReader {
         SystemColumns columns = new SystemColumns(
                 Collections.unmodifiableMap(named),
                 system.get("current_values").map(SystemReader::pair).orElse(List.of()),
-                system.read("open_end", SystemReader::openEnd).orElse(null));
+                system.read("open_end", SystemReader::openEnd).orElse(null),
+                system.read("inclusive_end", setting -> setting.oneOf(SystemColumns.InclusiveEnd.class))
+                        .orElse(null));
         for (Role role : Role.values()) {
             String owner = "the system column '%s'. Rename this one, or that one with system: {%s: NAME}"
                     .formatted(role.label(), role.label());

@@ -11,7 +11,8 @@ enum Vocabulary {
                     + " on_duplicate key_case report source system"),
     FACT(
             "at the top level of a feed with kind: fact",
-            "kind table key replace append time columns lookups timezone max_rejects on_duplicate report source"),
+            "kind table key replace append time columns lookups effective timezone max_rejects on_duplicate report"
+                    + " source"),
     CALENDAR("at the top level of a feed with kind: calendar", "kind table from to system"),
     DIMENSION_COLUMN(
             "in a column of a dimension feed", "type from scd overwrite previous current optional placeholder"),
@@ -24,9 +25,9 @@ enum Vocabulary {
     SYSTEM(
             "under system in a dimension feed",
             "surrogate valid_from valid_to open_end current current_values inferred created_at created_by updated_at"
-                    + " updated_by"),
+                    + " updated_by inclusive_end deleted version_time"),
     CALENDAR_SYSTEM("under system in a calendar feed", "surrogate"),
-    EFFECTIVE("under effective", "column"),
+    EFFECTIVE("under effective", "column pattern"),
     DELETE("under delete", "column values");
 
     private final String where;

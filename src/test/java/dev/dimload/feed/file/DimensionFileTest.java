@@ -44,13 +44,13 @@ class DimensionFileTest extends RoutesFolder {
                         List.of("id"),
                         List.of(id),
                         new Intake(source, ZoneId.of("UTC"), new Limit(BigDecimal.ZERO, false), false, report),
-                        new Effective(Effective.Kind.FILENAME_OR_ARRIVAL, null),
+                        Effective.DEFAULT,
                         new Globs(List.of()),
                         new Limit(BigDecimal.valueOf(25), true),
                         null,
                         false,
                         false,
-                        new SystemColumns(Map.of(), List.of(), null)));
+                        new SystemColumns(Map.of(), List.of(), null, null)));
     }
 
     @Test
@@ -71,7 +71,7 @@ class DimensionFileTest extends RoutesFolder {
                 """);
 
         assertThat(feed.table()).isEqualTo(new TableName("dw", "Dim.Card"));
-        assertThat(feed.effective()).isEqualTo(new Effective(Effective.Kind.COLUMN, "Changed At"));
+        assertThat(feed.effective()).isEqualTo(new Effective(Effective.Kind.COLUMN, "Changed At", null));
         assertThat(feed.intake().zone()).isEqualTo(ZoneId.of("Asia/Tokyo"));
         assertThat(feed.snapshot().patterns()).containsExactly("full_*.csv");
         assertThat(feed.maxDeletes()).hasToString("40");
@@ -82,7 +82,10 @@ class DimensionFileTest extends RoutesFolder {
         assertThat(feed.intake().report()).containsExactly(Outcome.NEW, Outcome.TYPE2);
         assertThat(feed.system())
                 .isEqualTo(new SystemColumns(
-                        Map.of(SystemColumns.Role.SURROGATE, "RowID"), List.of("Y", "N"), "9999-12-31 23:59:59+00"));
+                        Map.of(SystemColumns.Role.SURROGATE, "RowID"),
+                        List.of("Y", "N"),
+                        "9999-12-31 23:59:59+00",
+                        null));
     }
 
     @Test
@@ -161,7 +164,9 @@ class DimensionFileTest extends RoutesFolder {
             table: [a]                             | table: this takes a single value, not a list.
             table:                                 | table: the value is missing.
             timezone: Europe/Pari                  | Did you mean 'Europe/Paris'?
-            effective: changed_at                  | Use filename, arrival or {column: HEADER}.
+            effective: changed_at                  | Use filename, arrival, {pattern: dd-MM-yyyy} or {column: HEADER}.
+            effective: {pattern: dd-mm-yyyy}       | needs a year and a month
+            effective: {pattern: yyyyMMddTHH}      | has T, which is not known
             snapshot: ture                         | 'ture' is not true, false or a pattern for file names.
             max_rejects: 0.25                      | '0.25' is not a limit.
             max_deletes: 101%                      | '101%' is not a limit.
