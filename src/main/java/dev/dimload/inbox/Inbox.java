@@ -6,6 +6,7 @@ import dev.dimload.history.Outcome;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.ledger.Status;
 import dev.dimload.problem.WrongSetup;
+import dev.dimload.warehouse.server.OwnerOnly;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -13,11 +14,13 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /** The folders of one feed. */
 public record Inbox(Path folder) {
     static final String REASON = ".error.txt";
+    private static final String QUERY_FILE = ".query.jsonl";
     private static final int LONGEST_NAME_BYTES = 255 - REASON.length();
 
     public static Inbox of(Path home, String feed) {
@@ -49,6 +52,14 @@ public record Inbox(Path folder) {
             throw new WrongSetup(
                     "cannot create the folders in " + folder + " (" + e + "); check its owner and permissions", e);
         }
+    }
+
+    /** An empty file that only this user can read. The caller holds the feed's lock, so any older one is a crash's. */
+    public Path newQueryFile() throws IOException {
+        list(Files.createDirectories(work())).stream()
+                .filter(file -> file.toString().endsWith(QUERY_FILE))
+                .forEach(file -> file.toFile().delete());
+        return OwnerOnly.create(work().resolve(UUID.randomUUID() + QUERY_FILE));
     }
 
     /** Where a load's file was moved to. */

@@ -18,6 +18,9 @@ public record Delivery(
         @Nullable Claim claim,
         Options options) {
 
+    /** What the ledger calls a run of a query. */
+    static final String QUERY = "query";
+
     /** The switches of {@code dimload load}. */
     public record Options(@Nullable Instant asOf, boolean dryRun, boolean again, boolean force) {
         public static final Options NONE = new Options(null, false, false, false);
@@ -32,6 +35,6 @@ public record Delivery(
     }
 
     public static Delivery ofQuery(RowFeed feed, Options options) {
-        return new Delivery(feed, "query", null, null, options);
+        return new Delivery(feed, QUERY, null, null, options);
     }
 }

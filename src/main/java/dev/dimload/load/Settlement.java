@@ -53,6 +53,8 @@ public final class Settlement {
         this.session = session;
         this.delivery = delivery;
         this.ledger = new Ledger(session);
+        // Hashing a large file takes long enough for a server to end a transaction that idles.
+        session.rollback();
         try {
             content = delivery.file() == null ? null : Content.of(delivery.file());
         } catch (Refusal refusal) {

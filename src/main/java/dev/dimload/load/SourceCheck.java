@@ -43,14 +43,13 @@ public final class SourceCheck {
         if (url == null) {
             return tried("source.query", () -> SqlTrial.query(session.connection(), query.sql(), wanted));
         }
-        if (!url.matches("(?is)(jdbc:)?postgres(ql)?://.*")) {
+        if (!SourceDatabases.isPostgres(url)) {
             return List.of(Finding.advice(
                     "source.query was not tried, as it is not for PostgreSQL; dimload load --dry-run runs it"));
         }
         try {
             return tried("source.query", () -> {
-                try (Connection other = SourceDatabases.connect(url)) {
-                    other.setAutoCommit(false);
+                try (Connection other = SourceDatabases.connect(url, session.database())) {
                     SqlTrial.query(other, query.sql(), wanted);
                 }
             });

@@ -3,6 +3,7 @@ package dev.dimload.route;
 import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.Feed;
 import dev.dimload.feed.RowFeed;
+import dev.dimload.problem.Outage;
 import dev.dimload.problem.WrongSetup;
 import java.time.Duration;
 import java.util.HashSet;
@@ -89,7 +90,10 @@ final class FeedRoutes {
         return schedules.entrySet().stream()
                 .filter(feed -> !feed.getValue().isEverySecond())
                 .map(Map.Entry::getKey)
-                .filter(feed -> loader.troubles().of(feed).isPresent()
+                .filter(feed -> loader.troubles()
+                                .of(feed)
+                                .filter(trouble -> !(trouble instanceof Outage outage && outage.isRefusedLogin()))
+                                .isPresent()
                         || Optional.ofNullable(polls.get(feed))
                                 .filter(Poll::hasClaims)
                                 .isPresent())

@@ -2,8 +2,13 @@ package dev.dimload.route;
 
 import static dev.dimload.route.Steps.load;
 import static dev.dimload.route.Steps.tableLoad;
+import static java.util.Objects.requireNonNull;
 
+import dev.dimload.dimension.DimensionLoad;
+import dev.dimload.fact.FactLoad;
 import dev.dimload.feed.DimensionFeed;
+import dev.dimload.load.Load;
+import dev.dimload.load.QueryResult;
 import dev.dimload.load.Reading;
 import dev.dimload.load.Sources;
 import dev.dimload.load.TableLoad;
@@ -11,6 +16,8 @@ import dev.dimload.source.FeedCsv;
 import dev.dimload.source.Rows;
 import dev.dimload.source.Wanted;
 import dev.dimload.value.Shown;
+import dev.dimload.warehouse.server.SqlProblems;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Iterator;
 import java.util.List;
@@ -22,6 +29,8 @@ final class LoadRoutes extends RouteBuilder {
     static final String LOAD = "direct:dimload-load";
     static final String ROWS = "direct:dimload-rows";
     private static final String TRANSACTION = "direct:dimload-transaction";
+
+    private static final String QUERY_RESULT = "dimload.queryResult";
 
     private final Loader loader;
     private final boolean patient;
@@ -46,6 +55,7 @@ final class LoadRoutes extends RouteBuilder {
 
         from(TRANSACTION).routeId("dimload-transaction")
                 .policy(Steps.around(new OneTransaction(loader, patient)))
+                .policy(Steps.around(this::queryFirst))
                 .choice()
                     .when(exchange -> load(exchange).feed() instanceof DimensionFeed).to(DimensionRoutes.DIMENSION)
                     .otherwise().to(FactRoutes.FACT)
@@ -54,7 +64,7 @@ final class LoadRoutes extends RouteBuilder {
         from(ROWS).routeId("dimload-rows")
                 .process(exchange -> load(exchange).beginPass())
                 .choice()
-                    .when(exchange -> load(exchange).delivery().file() == null).process(this::runQuery)
+                    .when(exchange -> load(exchange).delivery().file() == null).process(this::openQueryResult)
                     .otherwise().process(this::openFile).unmarshal(new FeedCsv())
                 .end()
                 .filter(exchange -> load(exchange).feed().intake().source().transform() != null)
@@ -68,8 +78,33 @@ final class LoadRoutes extends RouteBuilder {
         exchange.getMessage().setBody(Sources.file(load(exchange), wanted(exchange)));
     }
 
-    private void runQuery(Exchange exchange) throws SQLException {
-        exchange.getMessage().setBody(Sources.query(load(exchange), wanted(exchange), loader.database()));
+    /** A query runs once, before the load's transaction, however many passes the load makes over its rows. */
+    private void queryFirst(Exchange exchange, Runnable steps) {
+        Load load = load(exchange);
+        if (load.delivery().file() != null) {
+            steps.run();
+            return;
+        }
+        try (QueryResult result = QueryResult.fetch(
+                load, findState(load), loader.inbox(load.feed().name()))) {
+            exchange.setProperty(QUERY_RESULT, result);
+            steps.run();
+        } catch (SQLException | IOException e) {
+            throw SqlProblems.explain(e);
+        }
+    }
+
+    /** Tells the load where its feed stands, which decides {@code :since}, and gives the headers that the feed reads. */
+    private List<Wanted> findState(Load load) {
+        TableLoad table =
+                load.feed() instanceof DimensionFeed ? new DimensionLoad(load) : new FactLoad(load, loader.feeds());
+        table.close();
+        return table.wanted();
+    }
+
+    private void openQueryResult(Exchange exchange) throws IOException {
+        QueryResult result = requireNonNull(exchange.getProperty(QUERY_RESULT, QueryResult.class));
+        exchange.getMessage().setBody(result.open(load(exchange), wanted(exchange)));
     }
 
     private void transform(Exchange exchange) throws SQLException {

@@ -36,6 +36,15 @@ final class PostgresSession {
         }
     }
 
+    /** How many of the digits of a {@code money} value are its fraction, which is up to the session's locale. */
+    static int moneyScale(Connection connection) throws SQLException {
+        try (Statement statement = connection.createStatement();
+                ResultSet one = statement.executeQuery("select '1'::money::numeric")) {
+            one.next();
+            return one.getBigDecimal(1).scale();
+        }
+    }
+
     /** PostgreSQL reads a bare offset as POSIX does, with west positive. */
     static String nameOf(ZoneId zone) {
         if (zone.normalized() instanceof ZoneOffset offset) {

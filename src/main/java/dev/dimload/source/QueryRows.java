@@ -21,23 +21,36 @@ public final class QueryRows extends ResultRows {
 
     private final Connection connection;
 
-    private QueryRows(Connection connection, ResultSet result, Header header, Intake intake, boolean postgres)
+    private QueryRows(
+            Connection connection, ResultSet result, Header header, Intake intake, ResultColumn.Dialect dialect)
             throws SQLException {
-        super(result, header, Notations.of(intake, false), postgres);
+        super(result, header, Notations.of(intake, false), dialect);
         this.connection = connection;
     }
 
     /** The rows own the connection. If they cannot be opened, it is closed at once. */
-    public static Rows open(Connection connection, String sql, Instant since, Intake intake, List<Wanted> wanted)
+    public static QueryRows open(Connection connection, String sql, Instant since, Intake intake, List<Wanted> wanted)
             throws SQLException {
         try {
             boolean postgres = connection.isWrapperFor(PGConnection.class);
             beginReadOnly(connection, postgres);
-            ResultSet result = postgres
-                    ? onPostgres(connection, SqlText.of(sql), since, intake.zone())
-                    : elsewhere(connection, SqlText.of(sql), since, intake.zone());
+            ResultColumn.Dialect dialect;
+            ResultSet result;
+            if (postgres) {
+                dialect = ResultColumn::ofPostgres;
+                result = onPostgres(connection, SqlText.of(sql), since, intake.zone());
+            } else if (MySqlSession.isBehind(connection)) {
+                // At the offset of :since, one clock time compares rightly with both a DATETIME and a TIMESTAMP.
+                MySqlSession session = MySqlSession.begin(
+                        connection, intake.zone().getRules().getOffset(isBeginning(since) ? Instant.now() : since));
+                dialect = session;
+                result = elsewhere(connection, SqlText.of(sql), since, session.offset());
+            } else {
+                dialect = ResultColumn::ofAnyDriver;
+                result = elsewhere(connection, SqlText.of(sql), since, intake.zone());
+            }
             Header header = new Header(labels(result)).checked(wanted, "the query's result");
-            return new QueryRows(connection, result, header, intake, postgres);
+            return new QueryRows(connection, result, header, intake, dialect);
         } catch (SQLException | RuntimeException failure) {
             release(connection);
             throw failure;

@@ -1,5 +1,6 @@
 package dev.dimload.source;
 
+import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -10,42 +11,62 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.util.HexFormat;
 import java.util.UUID;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** How a column of a JDBC result becomes text. None of the ways involves the JVM's time zone. */
-enum ResultColumn {
-    /** Text that people may have written, to be read as a file's would be. */
-    TEXT,
-    /** Any other value that the driver prints well. */
-    PRINTED,
-    BOOLEAN,
-    BYTES,
-    DATE,
-    TIME,
-    TIMESTAMP,
-    TIMESTAMP_WITH_OFFSET;
-
+/**
+ * How a column of a JDBC result becomes text. None of the ways involves the JVM's time zone.
+ *
+ * @param isText whether people may have written it, so that it is read as a file's cell would be
+ */
+record ResultColumn(boolean isText, Reader reader) {
     private static final int ORACLE_ZONED = -101;
     private static final int ORACLE_LOCALLY_ZONED = -102;
     private static final int SQL_SERVER_OFFSET = -155;
 
-    static ResultColumn of(ResultSetMetaData columns, int column, boolean postgres) throws SQLException {
-        int type = columns.getColumnType(column);
-        return switch (type) {
-            case Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR, Types.CLOB -> TEXT;
-            case Types.NCHAR, Types.NVARCHAR, Types.LONGNVARCHAR, Types.NCLOB -> TEXT;
-            case Types.BOOLEAN, Types.BIT -> columns.getColumnTypeName(column).startsWith("bool") ? BOOLEAN : PRINTED;
-            default -> postgres ? PRINTED : ofOtherDriver(type);
+    private static final ResultColumn TEXT = new ResultColumn(true, ResultSet::getString);
+    static final ResultColumn PRINTED = typed(ResultSet::getString);
+
+    /** Reads a cell of the row that a result stands on. */
+    interface Reader {
+        @Nullable
+        String read(ResultSet result, int column) throws SQLException;
+    }
+
+    /** Chooses the way for each column, as one kind of database needs it. */
+    interface Dialect {
+        ResultColumn of(ResultSet result, int column) throws SQLException;
+    }
+
+    static ResultColumn typed(Reader reader) {
+        return new ResultColumn(false, reader);
+    }
+
+    static ResultColumn ofPostgres(ResultSet result, int column) throws SQLException {
+        ResultSetMetaData columns = result.getMetaData();
+        return switch (columns.getColumnTypeName(column)) {
+            case "bool" -> typed(ResultColumn::truth);
+            case "money" ->
+                money(PostgresSession.moneyScale(result.getStatement().getConnection()));
+            default -> isText(columns.getColumnType(column)) ? TEXT : PRINTED;
         };
     }
 
-    private static ResultColumn ofOtherDriver(int type) {
+    static ResultColumn ofAnyDriver(ResultSet result, int column) throws SQLException {
+        int type = result.getMetaData().getColumnType(column);
+        if (isText(type)) {
+            return TEXT;
+        }
         return switch (type) {
-            case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> BYTES;
-            case Types.DATE -> DATE;
-            case Types.TIME -> TIME;
-            case Types.TIMESTAMP -> TIMESTAMP;
-            default -> hasOffset(type) ? TIMESTAMP_WITH_OFFSET : PRINTED;
+            case Types.BOOLEAN, Types.BIT ->
+                result.getMetaData().getColumnTypeName(column).startsWith("bool")
+                        ? typed(ResultColumn::truth)
+                        : PRINTED;
+            case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> typed(ResultColumn::bytes);
+            case Types.DATE -> iso(LocalDate.class);
+            case Types.TIME -> iso(LocalTime.class);
+            case Types.TIMESTAMP -> iso(LocalDateTime.class);
+            default -> hasOffset(type) ? iso(OffsetDateTime.class) : PRINTED;
         };
     }
 
@@ -56,34 +77,47 @@ enum ResultColumn {
                 || type == SQL_SERVER_OFFSET;
     }
 
-    @Nullable
-    String read(ResultSet result, int column) throws SQLException {
-        return switch (this) {
-            case TEXT, PRINTED -> result.getString(column);
-            case BOOLEAN -> {
-                boolean value = result.getBoolean(column);
-                yield result.wasNull() ? null : String.valueOf(value);
-            }
-            case BYTES -> {
-                Object value = result.getObject(column);
-                // Some drivers report a UUID as binary.
-                yield value == null || value instanceof UUID
-                        ? result.getString(column)
-                        : "\\x" + HexFormat.of().formatHex(result.getBytes(column));
-            }
-            case DATE -> iso(result, column, LocalDate.class);
-            case TIME -> iso(result, column, LocalTime.class);
-            case TIMESTAMP -> iso(result, column, LocalDateTime.class);
-            case TIMESTAMP_WITH_OFFSET -> iso(result, column, OffsetDateTime.class);
+    private static boolean isText(int type) {
+        return switch (type) {
+            case Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR, Types.CLOB -> true;
+            case Types.NCHAR, Types.NVARCHAR, Types.LONGNVARCHAR, Types.NCLOB -> true;
+            default -> false;
         };
     }
 
-    private static @Nullable String iso(ResultSet result, int column, Class<?> type) throws SQLException {
-        try {
-            Object value = result.getObject(column, type);
-            return value == null ? null : value.toString();
-        } catch (SQLException withoutJavaTime) {
-            return result.getString(column);
-        }
+    /** Locales differ in their symbols and separators, but all print every digit, and a minus or brackets. */
+    private static ResultColumn money(int scale) {
+        return typed((result, column) -> {
+            String printed = result.getString(column);
+            if (printed == null) {
+                return null;
+            }
+            BigDecimal amount = new BigDecimal(StringUtils.getDigits(printed)).movePointLeft(scale);
+            return (StringUtils.containsAny(printed, '-', '(') ? amount.negate() : amount).toPlainString();
+        });
+    }
+
+    private static @Nullable String truth(ResultSet result, int column) throws SQLException {
+        boolean value = result.getBoolean(column);
+        return result.wasNull() ? null : String.valueOf(value);
+    }
+
+    private static @Nullable String bytes(ResultSet result, int column) throws SQLException {
+        Object value = result.getObject(column);
+        // Some drivers report a UUID as binary.
+        return value == null || value instanceof UUID
+                ? result.getString(column)
+                : "\\x" + HexFormat.of().formatHex(result.getBytes(column));
+    }
+
+    private static ResultColumn iso(Class<?> type) {
+        return typed((result, column) -> {
+            try {
+                Object value = result.getObject(column, type);
+                return value == null ? null : value.toString();
+            } catch (SQLException withoutJavaTime) {
+                return result.getString(column);
+            }
+        });
     }
 }

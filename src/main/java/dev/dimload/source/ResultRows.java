@@ -21,12 +21,16 @@ abstract class ResultRows implements Rows {
     private long count;
 
     ResultRows(ResultSet result, Header header, Notation ofText, boolean postgres) throws SQLException {
+        this(result, header, ofText, postgres ? ResultColumn::ofPostgres : ResultColumn::ofAnyDriver);
+    }
+
+    ResultRows(ResultSet result, Header header, Notation ofText, ResultColumn.Dialect dialect) throws SQLException {
         this.result = result;
         this.header = header;
         this.ofText = ofText;
         ofTyped = Notation.plain(ofText.zone());
         for (int column = 1; column <= header.names().size(); column++) {
-            columns.add(ResultColumn.of(result.getMetaData(), column, postgres));
+            columns.add(dialect.of(result, column));
         }
     }
 
@@ -55,7 +59,7 @@ abstract class ResultRows implements Rows {
     private SourceRow current() throws SQLException {
         @Nullable String[] cells = new String[columns.size()];
         for (int i = 0; i < cells.length; i++) {
-            cells[i] = columns.get(i).read(result, i + 1);
+            cells[i] = columns.get(i).reader().read(result, i + 1);
         }
         return new SourceRow(++count, cells, null);
     }
@@ -77,6 +81,10 @@ abstract class ResultRows implements Rows {
 
     @Override
     public Notation notation(int position) {
-        return position >= 0 && columns.get(position) != ResultColumn.TEXT ? ofTyped : ofText;
+        return position >= 0 && !isText(position) ? ofTyped : ofText;
+    }
+
+    boolean isText(int position) {
+        return columns.get(position).isText();
     }
 }

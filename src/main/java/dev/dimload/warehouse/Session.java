@@ -47,6 +47,10 @@ public final class Session implements AutoCloseable {
         return new Session(database);
     }
 
+    public Database database() {
+        return database;
+    }
+
     public Connection connection() {
         return connection;
     }

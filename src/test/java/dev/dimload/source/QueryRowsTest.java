@@ -11,6 +11,8 @@ import dev.dimload.problem.Refusal;
 import dev.dimload.value.BadValue;
 import dev.dimload.value.ColumnType;
 import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -18,6 +20,7 @@ import java.time.ZoneId;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -87,6 +90,33 @@ class QueryRowsTest {
             assertThatThrownBy(() -> rows.forEachRemaining(row -> {}))
                     .isInstanceOf(IllegalStateException.class)
                     .hasCauseInstanceOf(SQLException.class);
+        }
+    }
+
+    @Test
+    void theFileOfAResultKeepsEveryValueAndHowItIsRead(@TempDir Path folder) throws Exception {
+        Path file = Files.createFile(folder.resolve("result"));
+        String sql = "values ('03/04/2024', date '2024-03-04'), ('', null), (null, null), (E' \"é\\n\\\\N', null)";
+        try (QueryRows rows = QueryRows.open(DATABASE.connect(), sql, FIRST, NEW_YORK, List.of())) {
+            QueryFile.write(rows, file, () -> {});
+        }
+
+        assertThat(Files.readString(file)).isEqualTo("""
+                ["column1","column2"]
+                ["text","typed"]
+                ["03/04/2024","2024-03-04"]
+                ["",null]
+                [null,null]
+                [" \\"é\\n\\\\N",null]
+                """);
+        try (Rows rows = QueryFile.open(file, NEW_YORK, wanted("column1"))) {
+            SourceRow first = rows.next();
+            assertThat(value(rows, first, 0, ColumnType.DATE)).isEqualTo("2024-04-03");
+            assertThat(value(rows, first, 1, ColumnType.DATE)).isEqualTo("2024-03-04");
+            assertThat(rows.next().cells()).containsExactly("", null);
+            assertThat(rows.next().cells()).containsExactly(null, null);
+            assertThat(rows.next().cells()).containsExactly(" \"é\n\\N", null);
+            assertThat(rows.hasNext()).isFalse();
         }
     }
 

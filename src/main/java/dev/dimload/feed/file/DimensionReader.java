@@ -6,6 +6,7 @@ import dev.dimload.feed.Globs;
 import dev.dimload.feed.Intake;
 import dev.dimload.feed.Limit;
 import dev.dimload.feed.Source;
+import dev.dimload.feed.SqlPieces;
 import dev.dimload.feed.SystemColumns;
 import dev.dimload.feed.TableName;
 import java.math.BigDecimal;
@@ -66,6 +67,13 @@ final class DimensionReader {
                     word -> Optional.of(word).filter(it -> Setting.truth(it).isPresent() || it.matches(".*[*?.].*")),
                     "true, false or a pattern for file names. Write a pattern as in \"full_*.csv\".");
             Optional<Boolean> always = text.flatMap(Setting::truth);
+            Source.Query query = source.query();
+            if (always.orElse(false)
+                    && query != null
+                    && SqlPieces.of(query.sql()).sinceCount() > 0) {
+                setting.problem("a snapshot lists every member, and a query with :since only those that changed, so all"
+                        + " others would be retired. Remove snapshot, or take :since out of the query.");
+            }
             if (text.isEmpty() || always.isPresent()) {
                 return always.orElse(false) ? EVERY_FILE : NO_FILE;
             }

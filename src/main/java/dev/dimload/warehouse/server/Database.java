@@ -65,6 +65,11 @@ public final class Database implements AutoCloseable {
         return new Driver().connect(parsed.jdbcUrl(), parsed.driverProperties());
     }
 
+    /** A connection to the PostgreSQL of a {@code source.url}, in a transaction whose settings are pinned. */
+    public Connection connectToSource(String url) throws SQLException {
+        return Sessions.openSource(DatabaseUrl.parse(url, Map.of()));
+    }
+
     /** Ends a pooled connection's session, and with it its locks. Call it instead of, or before, closing. */
     public void discard(Connection connection) {
         Pool current = pool;

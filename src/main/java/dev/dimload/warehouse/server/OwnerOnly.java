@@ -14,7 +14,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 
 /** Files and folders that nobody but their owner can read. */
-final class OwnerOnly {
+public final class OwnerOnly {
     private OwnerOnly() {}
 
     static Path folder(Path folder) throws IOException {
@@ -23,6 +23,16 @@ final class OwnerOnly {
         }
         restrict(folder, "rwx------", AclEntryFlag.FILE_INHERIT, AclEntryFlag.DIRECTORY_INHERIT);
         return folder;
+    }
+
+    /** A new, empty file, which nobody else can have opened at any moment. */
+    public static Path create(Path file) throws IOException {
+        if (file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            return Files.createFile(
+                    file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        }
+        restrict(Files.createFile(file), "rw-------");
+        return file;
     }
 
     static void write(Path file, String text) throws IOException {

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.net.UnknownHostException;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.Properties;
 import java.util.logging.Level;
 import org.postgresql.Driver;
@@ -15,25 +14,9 @@ import org.postgresql.Driver;
 /** Opens connections, each with the settings that the rest of dimload counts on. */
 final class Sessions {
     private static final int OLDEST_VERSION = 15;
-    private static final String INVALID_PARAMETER = "22023";
 
     /** The driver logs a URL that it cannot parse, password and all. Loggers are weakly held, hence the field. */
     private static final java.util.logging.Logger DRIVER_LOG = java.util.logging.Logger.getLogger("org.postgresql");
-
-    // For a role named dimload, the default search path would put the user's tables among the ledger's.
-    private static final String SETTINGS =
-            """
-            set timezone = 'UTC';
-            set datestyle = 'ISO, MDY';
-            set jit = off;
-            set standard_conforming_strings = on;
-            set default_transaction_isolation = 'read committed';
-            set tcp_keepalives_idle = %d;
-            set tcp_keepalives_interval = %d;
-            set tcp_keepalives_count = %d;
-            select set_config('search_path', 'public', false)
-            where current_user = 'dimload' and current_setting('search_path') = '"$user", public'
-            """.formatted(KeepAliveSockets.IDLE_SECONDS, KeepAliveSockets.INTERVAL_SECONDS, KeepAliveSockets.PROBES);
 
     private Sessions() {}
 
@@ -43,17 +26,11 @@ final class Sessions {
 
     /** A connection in autocommit mode, or an {@link Outage} that says why there is none. */
     static Connection open(DatabaseUrl url) {
-        Properties properties = url.driverProperties();
-        properties.putIfAbsent("ApplicationName", "dimload");
-        properties.putIfAbsent("connectTimeout", "5");
-        properties.putIfAbsent("loginTimeout", "20");
-        properties.putIfAbsent("tcpKeepAlive", "true");
-        properties.putIfAbsent("socketFactory", KeepAliveSockets.class.getName());
         try {
-            Connection connection = requireNonNull(new Driver().connect(url.jdbcUrl(), properties));
+            Connection connection = connect(url, url.driverProperties());
             try {
                 requireSupported(url, connection.getMetaData().getDatabaseMajorVersion());
-                configure(connection);
+                SessionSettings.pinWarehouse(connection);
                 return connection;
             } catch (SQLException | RuntimeException e) {
                 connection.close();
@@ -71,19 +48,29 @@ final class Sessions {
         }
     }
 
-    private static void configure(Connection connection) throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            statement.execute(SETTINGS);
-            try {
-                // Without this, a killed client keeps its locks until its running statement ends.
-                statement.execute("set client_connection_check_interval = '1s'");
-            } catch (SQLException e) {
-                // A server on Windows has no such check.
-                if (!INVALID_PARAMETER.equals(e.getSQLState())) {
-                    throw e;
-                }
-            }
+    /** Unlike the warehouse, a source may be of any version, and behind any pooler. */
+    static Connection openSource(DatabaseUrl url) throws SQLException {
+        Properties properties = url.driverProperties();
+        // A named statement would outlive the transaction, and meet its namesake in a pooler's shared session.
+        properties.putIfAbsent("prepareThreshold", "0");
+        Connection connection = connect(url, properties);
+        try {
+            connection.setAutoCommit(false);
+            SessionSettings.pinSource(connection);
+            return connection;
+        } catch (SQLException e) {
+            connection.close();
+            throw SqlProblems.explain(e);
         }
+    }
+
+    private static Connection connect(DatabaseUrl url, Properties properties) throws SQLException {
+        properties.putIfAbsent("ApplicationName", "dimload");
+        properties.putIfAbsent("connectTimeout", "5");
+        properties.putIfAbsent("loginTimeout", "20");
+        properties.putIfAbsent("tcpKeepAlive", "true");
+        properties.putIfAbsent("socketFactory", KeepAliveSockets.class.getName());
+        return requireNonNull(new Driver().connect(url.jdbcUrl(), properties));
     }
 
     private static String whyNot(DatabaseUrl url, SQLException failure) {

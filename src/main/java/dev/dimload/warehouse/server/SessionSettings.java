@@ -1,0 +1,70 @@
+package dev.dimload.warehouse.server;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+
+/** The settings that results and durability depend on, whatever the server, the database, the role or the URL says. */
+final class SessionSettings {
+    /** How values are read and printed. One that a source does not know is passed over. */
+    private static final String VALUES = """
+            select set_config(name, value, %1$s)
+            from (values ('array_nulls', 'on'), ('backslash_quote', 'safe_encoding'), ('bytea_output', 'hex'),
+                         ('extra_float_digits', '3'), ('gin_fuzzy_search_limit', '0'), ('IntervalStyle', 'postgres'),
+                         ('quote_all_identifiers', 'off'),
+                         ('standard_conforming_strings', 'on'), ('timezone_abbreviations', 'Default'),
+                         ('transform_null_equals', 'off'), ('xmlbinary', 'base64'), ('xmloption', 'content')) as pinned (name, value)
+            where current_setting(name, true) is not null;
+            """;
+
+    /** The locale also says where the point is in a stored amount, so one without hundredths has to stay. */
+    private static final String MONEY =
+            "select set_config('lc_monetary', 'C', %1$s) where '1'::money::numeric::text = '1.00';";
+
+    /**
+     * Every value of synchronous_commit but off waits for the local disk, and is the owner's choice about replicas. A
+     * session idles while its feed's query runs, and holds the feed's lock. For a role named dimload, the default search
+     * path would put the user's tables among the ledger's.
+     */
+    private static final String WAREHOUSE =
+            """
+            set timezone = 'UTC';
+            set datestyle = 'ISO, MDY';
+            set jit = off;
+            set default_transaction_isolation = 'read committed';
+            set exit_on_error = off;
+            set idle_session_timeout = 0;
+            set tcp_keepalives_idle = %d;
+            set tcp_keepalives_interval = %d;
+            set tcp_keepalives_count = %d;
+            select set_config('synchronous_commit', coalesce(nullif(current_setting('synchronous_commit'), 'off'), 'on'), false);
+            select set_config('search_path', 'public', false)
+            where current_user = 'dimload' and current_setting('search_path') = '"$user", public'
+            """.formatted(KeepAliveSockets.IDLE_SECONDS, KeepAliveSockets.INTERVAL_SECONDS, KeepAliveSockets.PROBES);
+
+    private static final String INVALID_PARAMETER = "22023";
+
+    private SessionSettings() {}
+
+    static void pinWarehouse(Connection connection) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute((VALUES + MONEY).formatted(false) + WAREHOUSE);
+            try {
+                // Without this, a killed client keeps its locks until its running statement ends.
+                statement.execute("set client_connection_check_interval = '1s'");
+            } catch (SQLException e) {
+                // A server on Windows has no such check.
+                if (!INVALID_PARAMETER.equals(e.getSQLState())) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    /** Only until the transaction ends, as a pooler may then hand the session to someone else. */
+    static void pinSource(Connection connection) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute((VALUES + MONEY).formatted(true));
+        }
+    }
+}
