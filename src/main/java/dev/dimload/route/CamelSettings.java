@@ -66,6 +66,8 @@ final class CamelSettings {
         quartz.setProperties(Map.of(
                 "org.quartz.scheduler.instanceName",
                 camel.getUuidGenerator().generateUuid(),
+                "org.quartz.jobStore.class",
+                ClockChangeJobStore.class.getName(),
                 "org.quartz.threadPool.threadCount",
                 Integer.toString(POLLING_THREADS)));
         camel.addComponent("quartz", quartz);

@@ -5,11 +5,9 @@ import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.Source;
 import java.text.ParseException;
 import java.time.Instant;
-import java.util.Date;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TimeZone;
-import org.quartz.CronExpression;
 
 /** When a feed is polled, and whether that reads its folder or runs its query. */
 public record Schedule(String cron, TimeZone zone, boolean query) {
@@ -42,10 +40,7 @@ public record Schedule(String cron, TimeZone zone, boolean query) {
 
     public Optional<Instant> nextAfter(Instant time) {
         try {
-            CronExpression expression = new CronExpression(cron);
-            expression.setTimeZone(zone);
-            return Optional.ofNullable(expression.getNextValidTimeAfter(Date.from(time)))
-                    .map(Date::toInstant);
+            return new FireTimes(cron, zone.toZoneId()).after(time);
         } catch (ParseException e) {
             throw new IllegalStateException("the feed file's reader let a wrong schedule through", e);
         }
