@@ -13,6 +13,7 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -140,7 +141,7 @@ public final class Dimload {
         Problem problem = SqlProblems.explain(failure);
         terminal.err().println("dimload: " + Secrets.hide(problem.getMessage()));
         if (verbose) {
-            failure.printStackTrace(terminal.err());
+            terminal.err().print(Secrets.hide(ExceptionUtils.getStackTrace(failure)));
         }
         return problem.exitStatus();
     }

@@ -1,5 +1,6 @@
 package dev.dimload.dimension;
 
+import dev.dimload.problem.WrongSetup;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
@@ -32,6 +33,14 @@ final class Surrogates {
                 : session.number("select greatest(max(%s), 0) from %s".formatted(column.sql(), table.sql()));
         long[] keys = fromGenerator(count, stored);
         if (first && keys[0] <= stored && column.sequence() != null) {
+            if (!session.exists("select where has_sequence_privilege(?, 'update')", column.sequence())) {
+                throw new WrongSetup("the database role lacks a grant: the sequence " + column.sequence()
+                        + " lags behind its table, and moving it on needs: grant update on sequence "
+                        + column.sequence()
+                        + " to "
+                        + session.list("select quote_ident(current_user)", row -> row.getString(1))
+                                .get(0));
+            }
             session.update("select setval(?::regclass, ?)", column.sequence(), stored);
             notes.accept(
                     "the sequence " + column.sequence() + " lagged behind the table, and was moved on to " + stored);

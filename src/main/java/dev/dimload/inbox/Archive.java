@@ -27,7 +27,7 @@ public final class Archive {
             }
             if (load.error() != null) {
                 Files.writeString(
-                        reason(target),
+                        DerivedFiles.create(reason(target), file),
                         load.error()
                                 + "\n\nMend the file and move it back to the inbox under the name it has here, so that it keeps its place in time.\n");
             }

@@ -29,6 +29,7 @@ public final class Reports {
 
     private final Inbox inbox;
     private final long load;
+    private final @Nullable Path input;
     private final Map<Outcome, Report> open = new EnumMap<>(Outcome.class);
 
     private static final class Report {
@@ -41,7 +42,9 @@ public final class Reports {
         }
     }
 
-    public Reports(Inbox inbox, long load) {
+    /** The reports are no more readable than {@code input}, which is null for a query. */
+    public Reports(Inbox inbox, long load, @Nullable Path input) {
+        this.input = input;
         this.inbox = inbox;
         this.load = load;
     }
@@ -53,7 +56,7 @@ public final class Reports {
             Report report = open.get(outcome);
             if (report == null) {
                 Files.createDirectories(inbox.reports());
-                report = new Report(draft(outcome));
+                report = new Report(DerivedFiles.create(draft(outcome), input));
                 open.put(outcome, report);
             }
             if (report.characters <= MOST_CHARACTERS) {

@@ -14,6 +14,7 @@ import dev.dimload.ledger.LoadRecord;
 import dev.dimload.ledger.Receipt;
 import dev.dimload.ledger.Status;
 import dev.dimload.problem.Outage;
+import dev.dimload.problem.Problem;
 import dev.dimload.problem.Refusal;
 import dev.dimload.value.Shown;
 import dev.dimload.warehouse.Session;
@@ -62,7 +63,7 @@ public final class Settlement {
         }
         Ledger.Ticket ticket =
                 ledger.open(delivery.feed().name(), delivery.options().dryRun());
-        this.reports = delivery.options().dryRun() ? null : new Reports(inbox, ticket.id());
+        this.reports = delivery.options().dryRun() ? null : new Reports(inbox, ticket.id(), delivery.file());
         this.load = new Load(session, delivery, ticket, receipt(ticket), reports, progress);
     }
 
@@ -80,13 +81,14 @@ public final class Settlement {
             work.run();
             load.checkRunning();
             return load.isSkipped() ? skip() : keep();
-        } catch (RuntimeException | OutOfMemoryError failure) {
+        } catch (RuntimeException | Error failure) {
             load.closeReading();
             LOG.debug("load {} stopped", load.id(), failure);
-            if (SqlProblems.explain(failure) instanceof Refusal refusal) {
+            Problem problem = SqlProblems.explain(failure);
+            if (problem instanceof Refusal refusal) {
                 return fail(refusal);
             }
-            throw SqlProblems.explain(failure);
+            throw problem;
         } finally {
             load.closeReading();
             if (reports != null) {

@@ -5,6 +5,7 @@ import dev.dimload.feed.Feed;
 import dev.dimload.feed.RowFeed;
 import dev.dimload.load.Delivery;
 import dev.dimload.problem.Problem;
+import dev.dimload.problem.WrongSetup;
 import dev.dimload.warehouse.server.SqlProblems;
 import java.time.Duration;
 import java.time.Instant;
@@ -12,8 +13,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.camel.CamelContext;
 import org.apache.camel.ProducerTemplate;
+import org.apache.camel.PropertyBindingException;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.main.Main;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Camel Main, running dimload's routes and the user's. */
 public final class Engine implements AutoCloseable {
@@ -40,7 +43,16 @@ public final class Engine implements AutoCloseable {
         this.loader = loader;
         CamelSettings.apply(main, loader.home());
         sharedRoutes(loader, mode).forEach(main.configure()::addRoutesBuilder);
-        main.start();
+        try {
+            main.start();
+        } catch (RuntimeException e) {
+            if (ExceptionUtils.indexOfType(e, PropertyBindingException.class) < 0) {
+                throw e;
+            }
+            throw new WrongSetup(
+                    "Camel cannot use a setting in application.properties: " + ExceptionUtils.getRootCauseMessage(e),
+                    e);
+        }
         camel = main.getCamelContext();
         template = camel.createProducerTemplate();
         feedRoutes = new FeedRoutes(loader, camel, mode);

@@ -37,7 +37,7 @@ public final class Troubles {
         try {
             work.run();
             return true;
-        } catch (RuntimeException | OutOfMemoryError failure) {
+        } catch (RuntimeException | Error failure) {
             LOG.debug("{} waits", feed, failure);
             report(feed, SqlProblems.explain(failure));
             return false;

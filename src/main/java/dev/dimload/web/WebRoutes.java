@@ -65,7 +65,7 @@ final class WebRoutes extends RouteBuilder {
         } catch (Problem problem) {
             return Notice.of(problem).reply();
         } catch (RuntimeException failure) {
-            LOG.debug("a page failed", failure);
+
             LOG.warn("a page failed: {}", SqlProblems.explain(failure).getMessage());
             return new Notice(500, "This page failed", "The service's log says why.").reply();
         }

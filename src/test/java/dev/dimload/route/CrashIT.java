@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dimload.TestDatabase;
 import dev.dimload.warehouse.server.Database;
+import dev.dimload.warehouse.server.TestServer;
 import java.io.IOException;
 import java.sql.Connection;
 import org.junit.jupiter.api.AutoClose;
@@ -102,7 +103,7 @@ class CrashIT {
         Instance victim = Instance.service(scene);
         scene.awaitDone("0.csv");
         try (Database embedded = Database.open(scene.home.path(), scene.home.env());
-                Gate gate = new Gate(Database.connectTo(embedded.clientUrl()), "member", "new.id = " + ROWS, "")) {
+                Gate gate = new Gate(TestServer.connectTo(embedded.clientUrl()), "member", "new.id = " + ROWS, "")) {
             dropTwoFiles();
             gate.awaitHeld();
             victim.kill();

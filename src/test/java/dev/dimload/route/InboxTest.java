@@ -116,7 +116,7 @@ class InboxTest {
 
     @Test
     void aReportEndsAtItsSizeLimitAndSaysSo() throws IOException {
-        Reports reports = new Reports(Inbox.of(scene.home.path(), "member"), 1);
+        Reports reports = new Reports(Inbox.of(scene.home.path(), "member"), 1, null);
         String value = "x".repeat(5000);
         IntStream.range(0, 30_000)
                 .forEach(line -> reports.add(Outcome.REJECTED, line, value, "name", value, "too long"));

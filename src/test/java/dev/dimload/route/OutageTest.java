@@ -2,7 +2,6 @@ package dev.dimload.route;
 
 import static dev.dimload.route.Scene.until;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.dimload.inbox.Claim;
 import dev.dimload.inbox.Inbox;
@@ -118,17 +117,16 @@ class OutageTest {
     }
 
     @Test
-    void aFullDiskUnderTheReportsMakesTheFileWait() throws IOException {
-        Path full = Path.of("/dev/full");
-        assumeTrue(Files.exists(full), "this system has no /dev/full");
+    void aReportThatCannotBeWrittenMakesTheFileWait() throws IOException {
         scene.home.feed("member", Scene.MEMBER + "report: [new]\n");
-        Files.createSymbolicLink(
-                Files.createDirectories(scene.path("inbox/member/reports")).resolve(".new.draft"), full);
+        Path inTheWay = scene.home.write("inbox/member/reports/.new.draft/in-the-way", "");
         scene.drop("a.csv", ADA);
-
         scene.serve();
+        scene.awaitLogged("waits");
 
-        assertLoadedOnceAfter("No space left");
+        Files.delete(inTheWay);
+
+        assertLoadedOnceAfter(".new.draft");
         assertThat(scene.home.files("inbox/member/reports")).hasSize(1);
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dimload.TestDatabase;
 import dev.dimload.warehouse.server.Database;
+import dev.dimload.warehouse.server.TestServer;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -38,7 +39,7 @@ final class OwnServer implements AutoCloseable {
     }
 
     Connection connect() throws SQLException {
-        return Database.connectTo(url);
+        return TestServer.connectTo(url);
     }
 
     List<String> rows(String sql) throws SQLException {

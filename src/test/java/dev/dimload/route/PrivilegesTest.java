@@ -9,6 +9,8 @@ import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PrivilegesTest {
     private static final String PASSWORD = "hunter2";
@@ -70,6 +72,27 @@ class PrivilegesTest {
         assertThat(scene.once().statuses()).containsExactly("loaded", "loaded");
         assertThat(scene.home.run("undo", "member").exit()).isZero();
         assertThat(scene.versions()).containsExactly("1|Ada");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"serial", "bigint generated always as identity"})
+    void theDocumentedGrantsLetALoadMoveALaggingSequenceOn(String key) throws IOException {
+        scene.home.execute("""
+                create table dim_customer (customer_sk %s primary key, id integer, name text,
+                                           valid_from timestamptz, valid_to timestamptz, is_current boolean);
+                insert into dim_customer overriding system value values (50, 1, 'Ada', '2020-01-01', null, true)""".formatted(key));
+        scene.home.execute(Docs.block("operations.md", "on dim_customer").replace("loader", role));
+        scene.home.feed("customer", Scene.MEMBER + "table: dim_customer\n");
+        scene.home.execute("revoke update on sequence dim_customer_customer_sk_seq from " + role);
+        TestHome.Result lacking = scene.home.tryLoad("customer", "a.csv", "id,name\n2,Ben\n");
+        assertThat(lacking.exit()).isEqualTo(2);
+        assertThat(lacking.err()).contains("grant update on sequence ", "dim_customer_customer_sk_seq to " + role);
+
+        scene.home.execute(Docs.block("operations.md", "on dim_customer").replace("loader", role));
+        scene.home.load("customer", "a.csv", "id,name\n2,Ben\n");
+
+        assertThat(scene.home.rows("select customer_sk, name from dim_customer order by 1"))
+                .containsExactly("50|Ada", "51|Ben");
     }
 
     @Test

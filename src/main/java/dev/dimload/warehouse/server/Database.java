@@ -8,7 +8,6 @@ import java.sql.SQLException;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.Driver;
 
 /** The warehouse of a home. Nothing is started or contacted until the first connection is asked for. */
 public final class Database implements AutoCloseable {
@@ -16,12 +15,14 @@ public final class Database implements AutoCloseable {
     private static final String EMBEDDED = "embedded";
 
     private final Server server;
+    private final Map<String, String> env;
     private volatile @Nullable Pool pool;
     private volatile boolean migrated;
     private volatile boolean closed;
 
-    private Database(Server server) {
+    private Database(Server server, Map<String, String> env) {
         this.server = server;
+        this.env = env;
     }
 
     public static Database open(Path home, Map<String, String> env) {
@@ -35,7 +36,8 @@ public final class Database implements AutoCloseable {
         return new Database(
                 url.equalsIgnoreCase(EMBEDDED)
                         ? new EmbeddedServer(folder)
-                        : new NamedServer(folder, DatabaseUrl.parse(url, env)));
+                        : new NamedServer(folder, DatabaseUrl.parse(url, env)),
+                env);
     }
 
     /** A pooled connection, with autocommit off. */
@@ -59,15 +61,9 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    /** A plain connection to some other PostgreSQL, whose URL is written as the warehouse's is. */
-    public static Connection connectTo(String url) throws SQLException {
-        DatabaseUrl parsed = DatabaseUrl.parse(url, Map.of());
-        return new Driver().connect(parsed.jdbcUrl(), parsed.driverProperties());
-    }
-
     /** A connection to the PostgreSQL of a {@code source.url}, in a transaction whose settings are pinned. */
     public Connection connectToSource(String url) throws SQLException {
-        return Sessions.openSource(DatabaseUrl.parse(url, Map.of()));
+        return Sessions.openSource(DatabaseUrl.parse(url, LibpqEnvironment.forSources(env)));
     }
 
     /** Ends a pooled connection's session, and with it its locks. Call it instead of, or before, closing. */

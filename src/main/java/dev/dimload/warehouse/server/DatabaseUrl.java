@@ -6,6 +6,8 @@ import static java.util.stream.Collectors.joining;
 import dev.dimload.problem.WrongSetup;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -14,7 +16,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,11 +34,6 @@ record DatabaseUrl(
     private static final Pattern HOST = Pattern.compile("([\\w.-]*|\\[[\\w:.%]+])(?::(\\d{1,5}))?");
     private static final Pattern STRAY_PERCENT = Pattern.compile("%(?!\\p{XDigit}{2})");
     private static final Set<String> SHARED_WITH_PSQL = Set.of("sslmode", "sslrootcert", "sslcert", "options");
-    private static final Map<String, String> DRIVER_NAMES = Map.of(
-            "connect_timeout", "connectTimeout",
-            "application_name", "ApplicationName",
-            "channel_binding", "channelBinding",
-            "gssencmode", "gssEncMode");
 
     static DatabaseUrl parse(String text, Map<String, String> env) {
         Matcher scheme = SCHEME.matcher(text);
@@ -56,18 +53,45 @@ record DatabaseUrl(
         String[] login = address.substring(0, Math.max(at, 0)).split(":", 2);
         String[] place = address.substring(at + 1).split("/", 2);
 
-        String user = firstGiven(options.remove("user"), decode(login[0], false), env.get("PGUSER"))
-                .orElseGet(() -> System.getProperty("user.name"));
-        Optional<String> password = firstGiven(
-                options.remove("password"), login.length > 1 ? decode(login[1], false) : null, env.get("PGPASSWORD"));
-        String database = firstGiven(options.remove("dbname"), place.length > 1 ? decode(place[1], jdbc) : null)
-                .orElse(user);
-        String port = firstGiven(options.remove("port")).orElse("5432");
-        String hosts = Stream.of(
-                        firstGiven(options.remove("host")).orElse(place[0]).split(",", -1))
-                .map(host -> withPort(host, port))
+        Map<String, String> inAddress = Map.of(
+                "user",
+                decode(login[0], false),
+                "password",
+                login.length > 1 ? decode(login[1], false) : "",
+                "host",
+                place[0],
+                "dbname",
+                place.length > 1 ? decode(place[1], jdbc) : "");
+        inAddress.forEach((name, value) -> {
+            options.remove(name, "");
+            if (!value.isEmpty()) {
+                options.putIfAbsent(name, value);
+            }
+        });
+        boolean driversSslMode = jdbc && options.containsKey("sslmode");
+        new LibpqEnvironment(env).complete(options);
+        // Given a root certificate, psql checks the server against it under require too, and the driver does not.
+        if (!driversSslMode
+                && given(options.get("sslrootcert"))
+                        .filter(file -> Files.exists(Path.of(file)))
+                        .isPresent()) {
+            options.replace("sslmode", "require", "verify-ca");
+        }
+        DriverSettings.requireHonoured(options);
+        return of(options);
+    }
+
+    private static DatabaseUrl of(Map<String, String> options) {
+        String user = given(options.remove("user")).orElseGet(() -> System.getProperty("user.name"));
+        String database = given(options.remove("dbname")).orElse(user);
+        String password = given(options.remove("password")).orElse(null);
+        String[] ports = given(options.remove("port")).orElse("5432").split(",", -1);
+        String[] names = given(options.remove("host")).orElse("").split(",", -1);
+        String[] addresses = given(options.remove("hostaddr")).orElse("").split(",", -1);
+        String hosts = IntStream.range(0, Math.max(names.length, addresses.length))
+                .mapToObj(i -> withPort(nth(names, i), nth(addresses, i), nth(ports, i)))
                 .collect(joining(","));
-        return new DatabaseUrl(hosts, database, user, password.orElse(null), options);
+        return new DatabaseUrl(hosts, database, user, password, options);
     }
 
     DatabaseUrl withDatabase(String name) {
@@ -79,11 +103,7 @@ record DatabaseUrl(
     }
 
     Properties driverProperties() {
-        Properties properties = new Properties();
-        options.forEach((name, value) -> properties.setProperty(DRIVER_NAMES.getOrDefault(name, name), value));
-        if (Set.of("read-write", "primary").contains(options.getOrDefault("target_session_attrs", ""))) {
-            properties.setProperty("targetServerType", "primary");
-        }
+        Properties properties = DriverSettings.of(options);
         properties.setProperty("user", user);
         if (password != null) {
             properties.setProperty("password", password);
@@ -128,22 +148,30 @@ record DatabaseUrl(
         return options;
     }
 
-    private static String withPort(String host, String defaultPort) {
-        Matcher parts = HOST.matcher(host);
-        if (!parts.matches()) {
-            throw malformed("it must name a TCP host, as in postgresql://USER:PASSWORD@HOST:PORT/DATABASE");
+    /** The last of a list stands for all that follow it. */
+    private static String nth(String[] list, int position) {
+        return list[Math.min(position, list.length - 1)];
+    }
+
+    private static String withPort(String host, String address, String defaultPort) {
+        Matcher parts = HOST.matcher(bracketed(host));
+        if (!parts.matches() || !HOST.matcher(bracketed(address)).matches()) {
+            throw malformed("it or PGHOST must name a TCP host, as in postgresql://USER:PASSWORD@HOST:PORT/DATABASE");
         }
         String port = Objects.requireNonNullElse(parts.group(2), defaultPort);
         if (!port.matches("[1-9]\\d{0,4}") || Integer.parseInt(port) > 65_535) {
-            throw malformed("its port must be a number from 1 to 65535");
+            throw malformed("its port, or PGPORT, must be a number from 1 to 65535");
         }
-        return (parts.group(1).isEmpty() ? "localhost" : parts.group(1)) + ":" + port;
+        return given(bracketed(address)).or(() -> given(parts.group(1))).orElse("localhost") + ":" + port;
     }
 
-    private static Optional<String> firstGiven(@Nullable String... candidates) {
-        return Stream.of(candidates)
-                .filter(text -> text != null && !text.isEmpty())
-                .findFirst();
+    /** Outside a URL, an IPv6 address is written without brackets. */
+    private static String bracketed(String host) {
+        return host.matches("\\p{XDigit}*(:[\\p{XDigit}.]*){2,}") ? "[" + host + "]" : host;
+    }
+
+    private static Optional<String> given(@Nullable String text) {
+        return Optional.ofNullable(text).filter(value -> !value.isEmpty());
     }
 
     private static String decode(String text, boolean plusIsSpace) {

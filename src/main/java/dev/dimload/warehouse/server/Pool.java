@@ -2,6 +2,7 @@ package dev.dimload.warehouse.server;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.SQLExceptionOverride;
 import dev.dimload.problem.Outage;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -34,6 +35,7 @@ final class Pool implements AutoCloseable {
         config.setMinimumIdle(0);
         config.setConnectionTimeout(GLANCE.toMillis());
         config.setInitializationFailTimeout(-1);
+        config.setExceptionOverride(new Evictions());
         hikari = new HikariDataSource(config);
     }
 
@@ -67,5 +69,21 @@ final class Pool implements AutoCloseable {
 
     private Connection nextSession() {
         return Objects.requireNonNullElseGet(first.getAndSet(null), sessions);
+    }
+
+    /** Decides which errors cost connections. */
+    private final class Evictions implements SQLExceptionOverride {
+        @java.lang.Override
+        public SQLExceptionOverride.Override adjudicate(SQLException failure) {
+            if (SqlProblems.needsNewSession(failure)) {
+                // The idle ones are no better. One that is in use can still roll back, and goes when it is returned.
+                hikari.getHikariPoolMXBean().softEvictConnections();
+                return SQLExceptionOverride.Override.DO_NOT_EVICT;
+            }
+            // HikariCP would close a sound connection for some states, and the rollback's error would hide this one.
+            return SqlProblems.leavesSessionSound(failure)
+                    ? SQLExceptionOverride.Override.DO_NOT_EVICT
+                    : SQLExceptionOverride.Override.CONTINUE_EVICT;
+        }
     }
 }

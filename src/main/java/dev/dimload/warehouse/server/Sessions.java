@@ -30,6 +30,7 @@ final class Sessions {
             Connection connection = connect(url, url.driverProperties());
             try {
                 requireSupported(url, connection.getMetaData().getDatabaseMajorVersion());
+                PoolerCheck.requireOwnSession(connection, url, () -> connect(url, url.driverProperties()));
                 SessionSettings.pinWarehouse(connection);
                 return connection;
             } catch (SQLException | RuntimeException e) {

@@ -25,12 +25,13 @@ import org.postgresql.util.ServerErrorMessage;
 /** Decides whose fault a failure is, and so whether a file waits or fails, and puts it in one line. */
 public final class SqlProblems {
     private static final String MISSING_GRANT = "42501";
+    private static final String READ_ONLY = "25006";
+    private static final String NOT_SUPPORTED = "0A000";
     private static final String PROTOCOL_VIOLATION = "08P01";
 
     /** SQLSTATE classes and codes that say nothing against the data. */
     private static final List<String> PASSING = List.of(
             "08", // connection lost
-            "25006", // read-only standby
             "25P03", // idle transaction timed out
             "25P04", // transaction timed out
             "28", // login refused
@@ -51,7 +52,7 @@ public final class SqlProblems {
                 .or(() -> first(chain, OutOfMemoryError.class).map(SqlProblems::ofMemory))
                 .or(() -> first(chain, SQLException.class).map(SqlProblems::ofSql))
                 .or(() -> first(chain, IOException.class).map(SqlProblems::ofFile))
-                .orElseGet(() -> new Refusal(line("unexpected error: " + chain.get(chain.size() - 1)), failure));
+                .orElseGet(() -> ofBug(failure, chain.get(chain.size() - 1)));
     }
 
     /** The server's own words, without the statement and the parameters that drivers add to them. */
@@ -64,10 +65,34 @@ public final class SqlProblems {
         return line(server.getMessage() + (detail == null ? "" : ": " + detail));
     }
 
+    /**
+     * Whether the session is out of date: it began while the database was read-only, or it holds a statement that was
+     * prepared before its table changed.
+     */
+    static boolean needsNewSession(SQLException thrown) {
+        SQLException failure = unbatched(thrown);
+        ServerErrorMessage server = fromServer(failure);
+        return READ_ONLY.equals(failure.getSQLState())
+                || (NOT_SUPPORTED.equals(failure.getSQLState())
+                        && server != null
+                        && "RevalidateCachedQuery".equals(server.getRoutine()));
+    }
+
+    /** Whether the server has only turned a statement down. */
+    static boolean leavesSessionSound(SQLException failure) {
+        return fromServer(unbatched(failure)) != null && !passes(unbatched(failure));
+    }
+
+    private static Problem ofBug(Throwable failure, Throwable root) {
+        BugLog.record(failure);
+        return new Refusal(
+                line("unexpected error, which is dimload's fault: " + root
+                        + "; please report it with the trace in the log"),
+                failure);
+    }
+
     private static Problem ofSql(SQLException thrown) {
-        SQLException failure = thrown instanceof BatchUpdateException && thrown.getNextException() != null
-                ? thrown.getNextException()
-                : thrown;
+        SQLException failure = unbatched(thrown);
         if (MISSING_GRANT.equals(failure.getSQLState())) {
             return new WrongSetup("the database role lacks a grant: " + reason(failure), failure);
         }
@@ -76,8 +101,16 @@ public final class SqlProblems {
                 : new Refusal(reason(failure), failure);
     }
 
+    private static SQLException unbatched(SQLException thrown) {
+        return thrown instanceof BatchUpdateException && thrown.getNextException() != null
+                ? thrown.getNextException()
+                : thrown;
+    }
+
     private static boolean passes(SQLException failure) {
-        if (failure instanceof SQLTransientException || failure instanceof SQLRecoverableException) {
+        if (needsNewSession(failure)
+                || failure instanceof SQLTransientException
+                || failure instanceof SQLRecoverableException) {
             return true;
         }
         String state = failure.getSQLState();

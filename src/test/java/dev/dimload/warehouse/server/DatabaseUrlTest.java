@@ -4,8 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dimload.problem.WrongSetup;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -52,5 +56,77 @@ class DatabaseUrlTest {
         assertThat(url.forClients()).isEqualTo("postgresql://ann@db:5432/dw?sslmode=verify-full");
         assertThat(url.jdbcUrl()).isEqualTo("jdbc:postgresql://db:5432/dw");
         assertThat(url.driverProperties()).containsEntry("connectTimeout", "3").containsEntry("password", "pw");
+    }
+
+    @Test
+    void theUrlWinsOverItsServiceWhichWinsOverTheVariables(@TempDir Path home) throws IOException {
+        Files.writeString(
+                home.resolve(".pg_service.conf"), "[other]\nport=1\n[dw]\n# ours\nhost=a,::1\nport=7,8\ndbname=x\n");
+        Map<String, String> env = Map.of(
+                "HOME",
+                home.toString(),
+                "PGSERVICE",
+                "dw",
+                "PGHOST",
+                "b",
+                "PGUSER",
+                "ann",
+                "PGSSLMODE",
+                "verify-full",
+                "PGREQUIREAUTH",
+                "scram-sha-256",
+                "PGCHANNELBINDING",
+                "require");
+
+        DatabaseUrl url = DatabaseUrl.parse("postgresql:///dw?sslmode=require", env);
+
+        assertThat(url).hasToString("postgresql://ann@a:7,[::1]:8/dw");
+        assertThat(url.driverProperties())
+                .containsEntry("sslmode", "require")
+                .containsEntry("requireAuth", "scram-sha-256")
+                .containsEntry("channelBinding", "require");
+        assertThatThrownBy(() -> DatabaseUrl.parse("postgresql://?service=gone", env))
+                .hasMessageContaining("PGSERVICEFILE");
+    }
+
+    @Test
+    void aRootCertificateIsCheckedUnderRequireAsPsqlDoes(@TempDir Path home) throws IOException {
+        Map<String, String> env = Map.of("HOME", home.toString(), "PGREQUIRESSL", "1");
+        assertThat(DatabaseUrl.parse("postgresql://db/dw", env).driverProperties())
+                .containsEntry("sslmode", "require");
+
+        Path root = Files.createFile(
+                Files.createDirectory(home.resolve(".postgresql")).resolve("root.crt"));
+
+        assertThat(DatabaseUrl.parse("postgresql://db/dw", env).driverProperties())
+                .containsEntry("sslmode", "verify-ca")
+                .containsEntry("sslrootcert", root.toString());
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "PGSSLCRL, revoked.crl, sslcrl", "PGSSLCRLDIR, revoked, sslcrldir", "PGSSLCERTMODE, require, sslcertmode",
+        "PGSSLMINPROTOCOLVERSION, TLSv1.3, ssl_min_protocol_version", "PGSSLSNI, 0, sslsni",
+                "PGSSLMODE, requir, sslmode"
+    })
+    void aSecuritySettingThatTheDriverCannotHonourIsRefused(String variable, String value, String setting) {
+        assertThatThrownBy(() -> DatabaseUrl.parse("postgresql://db/dw", Map.of(variable, value)))
+                .isInstanceOf(WrongSetup.class)
+                .hasMessageContaining(setting + " (" + variable + ")");
+        assertThatThrownBy(() -> DatabaseUrl.parse("postgresql://db/dw?" + setting + "=" + value, Map.of()))
+                .isInstanceOf(WrongSetup.class);
+    }
+
+    @Test
+    void aSourceGetsTheSecuritySettingsButNotTheWarehousesLogin() {
+        Map<String, String> env =
+                Map.of("PGSSLMODE", "verify-full", "PGPASSWORD", "ours", "PGPORT", "7", "PGSSLCRL", "x");
+
+        DatabaseUrl url = DatabaseUrl.parse("postgresql://ann@hr/hr?sslcrl=", LibpqEnvironment.forSources(env));
+
+        assertThat(url.hosts()).isEqualTo("hr:5432");
+        assertThat(url.driverProperties())
+                .containsEntry("sslmode", "verify-full")
+                .doesNotContainKey("password");
     }
 }

@@ -81,6 +81,7 @@ class SqlProblemsTest {
     void anythingElseIsUnexpectedAndShowsNoPassword() {
         assertThat(SqlProblems.explain(new IllegalStateException("bad\npostgres://ann:pw@db")))
                 .isInstanceOf(Refusal.class)
-                .hasMessage("unexpected error: java.lang.IllegalStateException: bad postgres://ann:***@db");
+                .hasMessage("unexpected error, which is dimload's fault: java.lang.IllegalStateException: bad"
+                        + " postgres://ann:***@db; please report it with the trace in the log");
     }
 }

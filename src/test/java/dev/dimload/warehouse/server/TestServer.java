@@ -2,8 +2,10 @@ package dev.dimload.warehouse.server;
 
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Map;
 
 /** The one PostgreSQL server of a test run: the one that DIMLOAD_TEST_DATABASE_URL names, or else an embedded one. */
 public final class TestServer {
@@ -18,6 +20,12 @@ public final class TestServer {
     /** In autocommit mode. */
     public static Connection connect(String database) {
         return Sessions.open(ADMIN.withDatabase(database));
+    }
+
+    /** To a server that a test runs by itself, in autocommit mode. */
+    public static Connection connectTo(String url) throws SQLException {
+        DatabaseUrl parsed = DatabaseUrl.parse(url, Map.of());
+        return DriverManager.getConnection(parsed.jdbcUrl(), parsed.driverProperties());
     }
 
     /** Runs statements that belong to no one database, such as those on roles. */
