@@ -25,7 +25,7 @@ import picocli.CommandLine.ParentCommand;
 @Command(
         name = "init",
         customSynopsis = {
-            "dimload init FILE --key COL[,COL] [--name FEED] [--encoding NAME]",
+            "dimload init FILE --key COL[,COL] [--name FEED] [--encoding NAME] [--header NAME,...]",
             "       dimload init --table TABLE --key COL[,COL] [--name FEED]"
         },
         description = {
@@ -38,7 +38,7 @@ final class InitCommand implements Callable<Integer> {
     @ParentCommand
     private Dimload dimload;
 
-    @Parameters(arity = "0..1", paramLabel = "FILE", description = "A sample, with a header. All of it is read.")
+    @Parameters(arity = "0..1", paramLabel = "FILE", description = "A sample. All of it is read.")
     private @Nullable Path file;
 
     @Option(
@@ -66,13 +66,28 @@ final class InitCommand implements Callable<Integer> {
             description = "The files' encoding, such as windows-1252. Default: UTF-8.")
     private @Nullable String encoding;
 
+    @Option(
+            names = "--header",
+            split = ",",
+            paramLabel = "NAME",
+            description = "The names of all the columns, in order, for a file that has none.")
+    private List<String> header = new ArrayList<>();
+
     @Override
     public Integer call() throws IOException {
         FeedTemplate template;
         if (file != null && table == null) {
             String feed = vacant(name != null ? name : FeedNames.ofFile(String.valueOf(file.getFileName())));
-            template = SampleFeed.of(feed, file, key, charset());
+            template = SampleFeed.of(
+                    feed,
+                    file,
+                    key,
+                    charset(),
+                    header.stream().map(String::strip).toList());
         } else if (table != null && file == null) {
+            if (!header.isEmpty()) {
+                throw new WrongSetup("--header names the columns of a sample file, so leave it out with --table");
+            }
             template = fromTable(table);
         } else {
             throw new WrongSetup("name either a sample file or a --table, as in: dimload init customers.csv --key id");

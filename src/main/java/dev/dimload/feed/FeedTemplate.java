@@ -68,9 +68,14 @@ public record FeedTemplate(
             TextFormat text,
             @Nullable String dateFormat,
             @Nullable Character decimal,
-            List<String> nulls) {
+            List<String> nulls,
+            boolean refusesLeadingZeros) {
         public static final Format DEFAULT =
                 new Format(new TextFormat(null, List.of(), 0, null), null, null, List.of());
+
+        public Format(TextFormat text, @Nullable String dateFormat, @Nullable Character decimal, List<String> nulls) {
+            this(text, dateFormat, decimal, nulls, false);
+        }
     }
 
     public String render() {
@@ -150,11 +155,24 @@ public record FeedTemplate(
         TextFormat text = format.text();
         List<String> settings = new ArrayList<>();
         if (text.delimiter() != null) {
-            settings.add("delimiter: "
-                    + (text.delimiter() == '\t' ? "tab" : value(text.delimiter().toString())));
+            settings.add("delimiter: " + (text.delimiter().equals("\t") ? "tab" : value(text.delimiter())));
+        }
+        Quoting quoting = text.quoting();
+        if (quoting.stated()) {
+            settings.add("quote: "
+                    + (quoting.quote() == null ? "none" : value(quoting.quote().toString())));
+        }
+        if (quoting.escape() != null) {
+            settings.add("escape: " + value(quoting.escape().toString()));
         }
         if (!text.header().isEmpty()) {
             settings.add("header: " + list(text.header()));
+        }
+        if (!text.skip().isEmpty()) {
+            settings.add("skip: " + list(text.skip()));
+        }
+        if (text.trailer() != null) {
+            settings.add("trailer: " + value(text.trailer()));
         }
         if (text.footer() > 0) {
             settings.add("footer: " + text.footer());
@@ -170,6 +188,9 @@ public record FeedTemplate(
         }
         if (!format.nulls().isEmpty()) {
             settings.add("nulls: " + list(format.nulls()));
+        }
+        if (format.refusesLeadingZeros()) {
+            settings.add("leading_zeros: refuse  # 02134 in a whole-number column is a bad row, and not 2134");
         }
         return settings;
     }

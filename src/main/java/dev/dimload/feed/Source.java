@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param schedule a Quartz cron expression; null polls a folder every second, and leaves a query to {@code load}
  * @param decimal a point or a comma
+ * @param firstYear the first of the hundred years in which a two-digit year falls
  */
 public record Source(
         @Nullable String schedule,
@@ -19,6 +20,8 @@ public record Source(
         @Nullable String dateFormat,
         @Nullable Character decimal,
         List<String> nulls,
+        int firstYear,
+        boolean refusesLeadingZeros,
         @Nullable Query query,
         @Nullable String transform) {
 

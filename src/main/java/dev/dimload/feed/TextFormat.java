@@ -7,10 +7,39 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a text file is laid out.
  *
- * @param header the names for a file that has none; empty where the file has its own
+ * @param header the names of the columns; empty where the file's own header gives them
+ * @param skip patterns of lines to leave out
+ * @param trailer the pattern of a last line that every file must have
  */
 public record TextFormat(
-        @Nullable Character delimiter,
+        @Nullable String delimiter,
+        Quoting quoting,
         List<String> header,
+        List<String> skip,
         int footer,
-        @Nullable Charset encoding) {}
+        @Nullable String trailer,
+        @Nullable Charset encoding) {
+
+    /** Stands for the number of rows in {@link #trailer}. */
+    public static final String COUNT = "{count}";
+
+    public TextFormat(@Nullable String delimiter, List<String> header, int footer, @Nullable Charset encoding) {
+        this(delimiter, Quoting.USUAL, header, List.of(), footer, null, encoding);
+    }
+
+    public TextFormat withDelimiter(@Nullable String other) {
+        return new TextFormat(other, quoting, header, skip, footer, trailer, encoding);
+    }
+
+    public TextFormat withQuoting(Quoting other) {
+        return new TextFormat(delimiter, other, header, skip, footer, trailer, encoding);
+    }
+
+    public TextFormat withSkip(List<String> patterns) {
+        return new TextFormat(delimiter, quoting, header, patterns, footer, trailer, encoding);
+    }
+
+    public TextFormat withEnd(int footerRows, @Nullable String trailerPattern) {
+        return new TextFormat(delimiter, quoting, header, skip, footerRows, trailerPattern, encoding);
+    }
+}

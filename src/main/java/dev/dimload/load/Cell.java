@@ -18,18 +18,28 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one column from the rows of one source. */
-public record Cell(String column, int position, Notation notation) {
+public final class Cell {
+    private final String column;
+    private final int position;
+    private final Notation notation;
+    private final NumberWatch numbers;
 
     private interface Parser<T> {
         T of(String cleaned) throws BadValue;
     }
 
+    private Cell(Rows rows, String column, int position) {
+        this.column = column;
+        this.position = position;
+        notation = rows.notation(Math.max(position, 0));
+        numbers = new NumberWatch(rows, column);
+    }
+
     public static Cell of(Rows rows, String column, Wanted wanted) {
         int position = rows.header().positionOf(wanted);
-        String header =
-                position < 0 ? column : rows.header().names().get(position).strip();
+        String header = position < 0 ? column : rows.header().label(position);
         String shown = Names.fold(header).equals(Names.fold(column)) ? column : column + " (" + header + ")";
-        return new Cell(shown, position, rows.notation(Math.max(position, 0)));
+        return new Cell(rows, shown, position);
     }
 
     public static Wanted wanted(Column column) {
@@ -38,6 +48,11 @@ public record Cell(String column, int position, Notation notation) {
 
     public static Wanted wanted(String header) {
         return new Wanted(List.of(header), false);
+    }
+
+    /** The column as messages name it. */
+    public String column() {
+        return column;
     }
 
     public boolean isAbsent() {
@@ -52,7 +67,12 @@ public record Cell(String column, int position, Notation notation) {
         String raw = raw(row);
         try {
             String cleaned = notation.clean(raw);
-            return cleaned == null ? null : type.read(cleaned, notation);
+            if (cleaned == null) {
+                return null;
+            }
+            String value = type.read(cleaned, notation);
+            numbers.see(row.line(), type, cleaned, value);
+            return value;
         } catch (BadValue bad) {
             throw new BadCell(column, raw, String.valueOf(bad.getMessage()));
         }

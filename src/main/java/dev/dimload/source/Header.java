@@ -21,12 +21,17 @@ public final class Header {
     private static final Pattern ALL_BUT_UNITS = Pattern.compile("[^\\p{Sc}%#]+");
     private static final int NAMES_SHOWN = 20;
 
+    /** A spreadsheet can pad its rows with thousands of separators, more than a table may have columns. */
+    private static final int UNNAMED_AT_END = 20;
+
     private final List<String> names;
+    private final int namedWidth;
     private final Map<String, List<Integer>> positionsByFold = new HashMap<>();
 
-    /** Empty names at the end come from trailing separators, and are no columns. */
     Header(List<String> cells) {
-        names = cells.subList(0, Cells.filledWidth(cells)).stream()
+        namedWidth = Cells.filledWidth(cells);
+        names = cells.stream()
+                .limit(namedWidth + (long) UNNAMED_AT_END)
                 .map(cell -> Normalizer.normalize(Texts.trim(cell), Normalizer.Form.NFC))
                 .toList();
         for (int position = 0; position < names.size(); position++) {
@@ -36,9 +41,24 @@ public final class Header {
                         .add(position);
             }
         }
+        for (int position = 0; position < names.size(); position++) {
+            if (names.get(position).isEmpty()) {
+                positionsByFold.putIfAbsent(Names.fold(label(position)), List.of(position));
+            }
+        }
     }
 
-    /** Trimmed, by position. A column may have an empty name, and then no feed can read it. */
+    /** A column's name, or {@code column_N} where it has none. */
+    public String label(int position) {
+        return names.get(position).isEmpty() ? "column_" + (position + 1) : names.get(position);
+    }
+
+    /** The columns up to the last named one. Rows need not fill the rest, which may be only trailing separators. */
+    int namedWidth() {
+        return namedWidth;
+    }
+
+    /** Trimmed, by position. A column may have an empty name, and is then read by its {@link #label}. */
     public List<String> names() {
         return names;
     }
@@ -71,8 +91,8 @@ public final class Header {
 
     /** Refuses a header that the feed cannot read. Messages call it by {@code subject}, such as "the query". */
     Header checked(List<Wanted> wanted, String subject) {
-        if (names.size() > Limits.COLUMNS) {
-            throw new Refusal(subject + " has " + names.size() + " columns, and the limit is " + Limits.COLUMNS);
+        if (namedWidth > Limits.COLUMNS) {
+            throw new Refusal(subject + " has " + namedWidth + " columns, and the limit is " + Limits.COLUMNS);
         }
         Map<String, Integer> seen = new HashMap<>();
         for (int position = 0; position < names.size(); position++) {
@@ -101,7 +121,7 @@ public final class Header {
         String lacking = missing(wanted).stream()
                 .map(one -> shown(one.aliases(), " or "))
                 .collect(Collectors.joining(", "));
-        return "lacks the column " + lacking + " (it has " + shown(names, ", ") + ")";
+        return "lacks the column " + lacking + " (it has " + shown(names.subList(0, namedWidth), ", ") + ")";
     }
 
     private String advice(List<Wanted> wanted) {

@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 
 /** Finds the header and the delimiter together: they are the first line and the one mark that reveal the names. */
 final class HeaderFinder {
-    private static final List<Character> USUAL_DELIMITERS = List.of(',', ';', '\t', '|');
+    static final List<String> USUAL_DELIMITERS = List.of(",", ";", "\t", "|");
 
     private record Candidate(Row row, Header header, int found, boolean complete) {}
 
@@ -25,28 +25,29 @@ final class HeaderFinder {
     private final Head head;
     private final TextFormat format;
     private final List<Wanted> wanted;
-    private final List<Character> delimiters;
+    private final List<String> delimiters;
 
-    private HeaderFinder(Head head, TextFormat format, List<Wanted> wanted) {
+    private HeaderFinder(Head head, List<Wanted> wanted) {
         this.head = head;
-        this.format = format;
         this.wanted = wanted;
-        Character stated = format.delimiter() == null ? head.declaredDelimiter() : format.delimiter();
-        delimiters = stated == null ? USUAL_DELIMITERS : List.of(stated);
+        format = head.format();
+        delimiters = delimiters(head);
     }
 
-    static Layout find(Head head, TextFormat format, List<Wanted> wanted) {
-        return new HeaderFinder(head, format, wanted).find();
+    /** Those that the file may have. */
+    static List<String> delimiters(Head head) {
+        TextFormat format = head.format();
+        String stated = format.delimiter() == null ? head.declaredDelimiter() : format.delimiter();
+        return stated == null || !format.quoting().allows(stated) ? USUAL_DELIMITERS : List.of(stated);
+    }
+
+    static Layout find(Head head, List<Wanted> wanted) {
+        return new HeaderFinder(head, wanted).find();
     }
 
     private Layout find() {
         if (!format.header().isEmpty()) {
-            Header header = new Header(format.header()).checked(wanted, "source.header");
-            return new Layout(
-                    head.start(),
-                    TableShape.delimiter(head, delimiters, header.names().size()),
-                    header,
-                    false);
+            return ListedHeader.layout(head, delimiters, new Header(format.header()).checked(wanted, "source.header"));
         }
         if (head.lines().isEmpty()) {
             throw new Refusal(
@@ -56,12 +57,13 @@ final class HeaderFinder {
         }
         Row row = wanted.isEmpty() ? TableShape.header(head, delimiters) : byNames();
         Header header = new Header(row.cells());
-        if (header.names().isEmpty()) {
+        if (header.namedWidth() == 0) {
             throw new Refusal("line " + row.line().number() + " is no header: it has broken quoting, or no names");
         }
+        LeftoverSigns.requireNone(head.from(row), format);
         header.checked(wanted, "the header on line " + row.line().number());
         TitleRows.requireNoData(head, row);
-        return new Layout(row.line(), row.delimiter(), header, true);
+        return Layout.withHeader(head, row, header);
     }
 
     /** The first row that has all the names, else the one that comes closest. */
@@ -80,8 +82,9 @@ final class HeaderFinder {
         return closest.row();
     }
 
-    private Candidate best(Line line, List<Character> marks) {
+    private Candidate best(Line line, List<String> marks) {
         return marks.stream()
+                .filter(format.quoting()::allows)
                 .map(delimiter -> candidate(head.row(line, delimiter)))
                 .reduce((first, next) -> BETTER.compare(next, first) > 0 ? next : first)
                 .orElseThrow();
@@ -102,19 +105,19 @@ final class HeaderFinder {
                 .collect(Collectors.joining(", ", "", wanted.size() > 5 ? ", ..." : ""));
         String found = row.cells().isEmpty()
                 ? "has broken quoting"
-                : "is " + Shown.value(String.join(String.valueOf(row.delimiter()), row.cells()));
+                : "is " + Shown.value(String.join(row.delimiter(), row.cells()));
         return new Refusal("the header is missing: no line names the columns " + names + " (line "
                 + row.line().number() + " " + found + "); " + likelyCause(row));
     }
 
     private String likelyCause(Row first) {
         Candidate otherwise = head.lines().stream()
-                .map(line -> best(line, List.of(',', ';', '\t', '|', '~', '^', ':', ' ', '\1')))
+                .map(line -> best(line, List.of(",", ";", "\t", "|", "~", "^", ":", " ", "\1")))
                 .max(comparingInt(Candidate::found))
                 .orElseThrow();
-        char delimiter = otherwise.row().delimiter();
+        String delimiter = otherwise.row().delimiter();
         if (otherwise.complete() && !delimiters.contains(delimiter)) {
-            return "set source.delimiter to " + Shown.value(String.valueOf(delimiter));
+            return "set source.delimiter to " + Shown.value(delimiter);
         }
         if (otherwise.complete()) {
             return "it may have at most " + Limits.TITLE_ROWS + " title rows above it";

@@ -67,7 +67,8 @@ final class IncomingTable {
                 appendCell(file.notation(i).clean(row.cells()[i]));
             } catch (BadValue bad) {
                 batch.setLength(start);
-                return "has " + Shown.value(row.cells()[i]) + " under " + names.get(i) + ", which " + bad.getMessage();
+                return "has " + Shown.value(row.cells()[i]) + " under "
+                        + file.header().label(i) + ", which " + bad.getMessage();
             }
             batch.append(i == names.size() - 1 ? '\n' : '\t');
         }

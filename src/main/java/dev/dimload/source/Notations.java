@@ -3,6 +3,8 @@ package dev.dimload.source;
 import dev.dimload.feed.Intake;
 import dev.dimload.feed.Source;
 import dev.dimload.value.Notation;
+import java.util.ArrayList;
+import java.util.List;
 
 final class Notations {
     private Notations() {}
@@ -10,6 +12,18 @@ final class Notations {
     /** How a feed's settings say that text is to be read. */
     static Notation of(Intake intake, boolean semicolons) {
         Source source = intake.source();
-        return new Notation(intake.zone(), source.dateFormat(), source.decimal(), source.nulls(), semicolons);
+        List<String> nulls = new ArrayList<>(source.nulls());
+        Character escape = source.text().quoting().escape();
+        if (escape != null) {
+            nulls.add(escape + "N");
+        }
+        return new Notation(
+                intake.zone(),
+                source.dateFormat(),
+                source.firstYear(),
+                source.decimal(),
+                source.refusesLeadingZeros(),
+                nulls,
+                semicolons);
     }
 }

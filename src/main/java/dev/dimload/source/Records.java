@@ -7,8 +7,10 @@ import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.util.Iterator;
 import java.util.Objects;
+import org.apache.camel.CamelContext;
+import org.apache.camel.dataformat.csv.CsvDataFormat;
+import org.apache.camel.support.DefaultExchange;
 import org.apache.commons.csv.CSVException;
-import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVRecord;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -18,23 +20,16 @@ final class Records implements AutoCloseable {
     /** More than the parser and the decoder ever read ahead. */
     private static final int READ_AHEAD = 1 << 16;
 
-    /** Makes a lazy Commons CSV parser. */
-    @FunctionalInterface
-    interface Parser {
-        Iterator<CSVRecord> parse(Reader text, CSVFormat format) throws IOException;
-    }
-
-    static final Parser WITHOUT_CAMEL = (text, format) -> format.parse(text).iterator();
-
     private final FileText file;
     private final FileText.Pass pass;
     private final Layout layout;
     private final Iterator<CSVRecord> records;
     private long line;
     private long nextLine;
+    private char lastCharacter;
     private volatile long bytesRead;
 
-    Records(FileText file, Layout layout, Parser parser) {
+    Records(FileText file, Layout layout, CamelContext camel) {
         this.file = file;
         this.layout = layout;
         nextLine = layout.start().number();
@@ -44,20 +39,25 @@ final class Records implements AutoCloseable {
             pass = opened;
             Reader text = pass.reader();
             IOUtils.skipFully(text, layout.start().offset());
-            records = parser.parse(new Guard(text), format(layout.delimiter()));
+            records = unmarshal(new Guard(text), layout.dialect(), camel);
         } catch (IOException failure) {
             IOUtils.closeQuietly(opened);
             throw file.refusal(failure);
         }
     }
 
-    /** Empty lines are kept, since each row's first line is known only from where the one before it ended. */
-    static CSVFormat format(char delimiter) {
-        return CSVFormat.RFC4180
-                .builder()
-                .setDelimiter(delimiter)
-                .setIgnoreSurroundingSpaces(true)
-                .get();
+    @SuppressWarnings("unchecked")
+    private static Iterator<CSVRecord> unmarshal(Reader text, Dialect dialect, CamelContext camel) throws IOException {
+        // The stock converters drop the record, and with it the line number.
+        CsvDataFormat csv =
+                new CsvDataFormat(dialect.format()).setLazyLoad(true).setRecordConverter(cells -> cells);
+        csv.start();
+        try {
+            // camel-csv closes its parser when the exchange completes, which may be before the rows are read.
+            return (Iterator<CSVRecord>) csv.unmarshal(new DefaultExchange(camel), text);
+        } catch (Exception failure) {
+            throw new IOException(failure.getMessage(), failure);
+        }
     }
 
     /** The next record's cells, or null at the end. */
@@ -70,6 +70,9 @@ final class Records implements AutoCloseable {
             }
             CSVRecord next = records.next();
             nextLine = layout.start().number() + next.getParser().getCurrentLineNumber();
+            if (nextLine > line + 1 && !(layout.startsWithHeader() && next.getRecordNumber() == 1)) {
+                StrayQuotes.requireNone(next.values(), line, layout);
+            }
             return next.values();
         } catch (UncheckedIOException failure) {
             IOException cause = Objects.requireNonNull(failure.getCause());
@@ -80,6 +83,11 @@ final class Records implements AutoCloseable {
     /** The line on which the latest record starts. */
     long line() {
         return line;
+    }
+
+    /** The last character that was read, spaces aside. */
+    char lastCharacter() {
+        return lastCharacter;
     }
 
     long bytesRead() {
@@ -93,11 +101,17 @@ final class Records implements AutoCloseable {
     }
 
     private Refusal brokenQuoting(CSVException broken) {
-        String fault = String.valueOf(broken.getMessage()).contains("EOF")
+        String message = String.valueOf(broken.getMessage());
+        if (message.contains("escape")) {
+            return new Refusal(
+                    "line " + line + " ends in an escape with nothing after it; send the file again", broken);
+        }
+        String fault = message.contains("EOF")
                 ? "a quote is opened and never closed"
                 : "text follows a closing quote, or a quote is not closed";
         return new Refusal(
-                "line " + line + " has broken quoting: " + fault + "; a quote inside a quoted cell must be doubled",
+                "line " + line + " has broken quoting: " + fault + "; a quote inside a quoted cell must be doubled,"
+                        + " unless source.escape is set, or source.quote is none",
                 broken);
     }
 
@@ -116,9 +130,21 @@ final class Records implements AutoCloseable {
             super(text);
         }
 
+        /** Told otherwise, the parser's buffer returns short, and a longer delimiter across its end is missed. */
+        @Override
+        public boolean ready() {
+            return true;
+        }
+
         @Override
         public int read(char[] buffer, int offset, int length) throws IOException {
             int count = in.read(buffer, offset, length);
+            for (int i = offset + count - 1; i >= offset; i--) {
+                if (buffer[i] != ' ') {
+                    lastCharacter = buffer[i];
+                    break;
+                }
+            }
             long unpacked = pass.unpacked().getCount();
             bytesRead = pass.stored().getCount();
             if (unpacked > Limits.GZIP_FREE_BYTES && unpacked / Limits.GZIP_SWELL > bytesRead) {
@@ -131,8 +157,9 @@ final class Records implements AutoCloseable {
                 separators = 0;
                 return count;
             }
+            char separator = layout.delimiter().charAt(0);
             for (int i = offset; i < offset + count; i++) {
-                separators += buffer[i] == layout.delimiter() ? 1 : 0;
+                separators += buffer[i] == separator ? 1 : 0;
             }
             if (unpacked - rowStart > Limits.ROW_BYTES + READ_AHEAD || separators > Limits.ROW_SEPARATORS) {
                 throw new Refusal(

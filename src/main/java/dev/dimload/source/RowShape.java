@@ -4,20 +4,25 @@ import dev.dimload.value.Names;
 import dev.dimload.value.Shown;
 import dev.dimload.value.Texts;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Holds each record against the header. */
 final class RowShape {
     private static final String DOS_END_OF_FILE = "\u001A";
 
+    private static final String REPEATS_HEADER = "repeats the header";
+
     private final List<String> names;
     private final int width;
     private final String lastName;
+    private final BitSet unnamedWithValues = new BitSet();
 
     RowShape(Header header) {
         names = header.names();
-        width = names.size();
+        width = header.namedWidth();
         lastName = names.get(width - 1);
     }
 
@@ -33,18 +38,40 @@ final class RowShape {
     SourceRow row(long line, String[] cells) {
         if (cells.length < width) {
             String count = cells.length == 1 ? "1 cell" : cells.length + " cells";
-            return new SourceRow(line, Arrays.copyOf(cells, width), "has " + count + ", but the header has " + width);
+            return new SourceRow(
+                    line, Arrays.copyOf(cells, names.size()), "has " + count + ", but the header has " + width);
         }
         String problem = cells.length > width ? surplus(cells) : null;
         if (problem == null && repeatsHeader(cells)) {
-            problem = "repeats the header";
+            problem = REPEATS_HEADER;
         }
-        return new SourceRow(line, cells, problem);
+        return new SourceRow(line, cells.length < names.size() ? padded(cells) : cells, problem);
     }
 
+    static boolean isRepeatedHeader(SourceRow row) {
+        return REPEATS_HEADER.equals(row.problem());
+    }
+
+    /** The positions of the unnamed last columns under which some row had a value. */
+    IntStream unnamedWithValues() {
+        return unnamedWithValues.stream();
+    }
+
+    private String[] padded(String[] cells) {
+        String[] all = Arrays.copyOf(cells, names.size());
+        Arrays.fill(all, cells.length, all.length, "");
+        return all;
+    }
+
+    /** In a row that is longer than the header, a value under an unnamed column was pushed there by a separator. */
     private @Nullable String surplus(String[] cells) {
         for (int last = cells.length - 1; last >= width; last--) {
-            if (!Texts.isBlank(cells[last])) {
+            if (Texts.isBlank(cells[last])) {
+                continue;
+            }
+            if (cells.length <= names.size()) {
+                unnamedWithValues.set(last);
+            } else {
                 return "has " + (last + 1) + " cells, but the header has " + width + ", so "
                         + Shown.value(cells[last]) + " has no column; a value that holds the separator needs quotes"
                         + (width == 1 ? ", or another source.delimiter" : "");

@@ -1,7 +1,9 @@
 package dev.dimload.source;
 
 import dev.dimload.value.Notation;
+import dev.dimload.value.Roundings;
 import java.util.Iterator;
+import java.util.List;
 
 /** A source's rows, streamed to one thread at a time. A fault of the whole source is thrown as a {@code Refusal}. */
 public interface Rows extends Iterator<SourceRow>, AutoCloseable {
@@ -18,6 +20,21 @@ public interface Rows extends Iterator<SourceRow>, AutoCloseable {
 
     /** Whether reading uses the load's own connection, and so cannot overlap with its other work. */
     boolean sharesConnection();
+
+    /** Known once the last row has been taken. */
+    default TextEnd textEnd() {
+        return TextEnd.OTHER;
+    }
+
+    /** Where those who type the cells count what they round. Rows that report it return the same one each time. */
+    default Roundings roundings() {
+        return new Roundings();
+    }
+
+    /** Sentences for the load's notes, which are complete once the last row has been taken and typed. */
+    default List<String> notes() {
+        return roundings().notes();
+    }
 
     @Override
     void close();

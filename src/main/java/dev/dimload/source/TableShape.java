@@ -17,7 +17,7 @@ final class TableShape {
     private TableShape() {}
 
     /** The first row of names that most rows below it fit, under the delimiter that leaves the fewest misfits. */
-    static Row header(Head head, List<Character> delimiters) {
+    static Row header(Head head, List<String> delimiters) {
         return delimiters.stream()
                 .flatMap(delimiter -> table(head.rows(delimiter)).stream())
                 .min(comparingLong(Table::misfits)
@@ -36,11 +36,22 @@ final class TableShape {
             }
             List<Row> below = rows.subList(i + 1, rows.size());
             long fits = count(below, row -> Cells.fit(row.cells(), width));
-            if (below.isEmpty() ? i == 0 || width > 2 : fits * 2 >= below.size() && !isTitleOf(below.get(0), width)) {
+            if (below.isEmpty()
+                    ? i == 0 || width > 2
+                    : fits > 0 && fits * 2 >= aboveRemarks(below) && !isTitleOf(below.get(0), width)) {
                 return Optional.of(new Table(rows.get(i), below.size() - fits));
             }
         }
         return Optional.empty();
+    }
+
+    /** Small print below a short table must not outvote its rows. */
+    private static int aboveRemarks(List<Row> rows) {
+        int count = rows.size();
+        while (count > 0 && rows.get(count - 1).cells().size() == 1) {
+            count--;
+        }
+        return count;
     }
 
     private static boolean couldBeNames(List<String> cells, int width) {
@@ -54,33 +65,35 @@ final class TableShape {
                 && next.cells().stream().noneMatch(Cells::isFigure);
     }
 
-    private static Row widestFirstRow(Head head, List<Character> delimiters) {
+    private static Row widestFirstRow(Head head, List<String> delimiters) {
         return delimiters.stream()
-                .map(delimiter -> head.row(head.lines().get(0), delimiter))
+                .map(delimiter -> head.rows(delimiter).stream()
+                        .findFirst()
+                        .orElseGet(() -> head.row(head.lines().get(0), delimiter)))
                 .min(comparingInt(row -> -row.cells().size()))
                 .orElseThrow();
     }
 
     /** The delimiter of a file without a header: the one that cuts the most rows into {@code width} cells. */
-    static char delimiter(Head head, List<Character> delimiters, int width) {
+    static String delimiter(Head head, List<String> delimiters, int width) {
         if (delimiters.size() == 1
                 || width == 1
-                || (head.isWhole() && head.lines().isEmpty())) {
+                || (head.isWhole() && head.rows(delimiters.get(0)).isEmpty())) {
             return delimiters.get(0);
         }
         List<Long> fits = delimiters.stream()
                 .map(delimiter -> count(head.rows(delimiter), row -> Cells.fit(row.cells(), width)))
                 .toList();
         long most = fits.stream().max(Long::compare).orElseThrow();
-        char first = delimiters.get(fits.indexOf(most));
-        char last = delimiters.get(fits.lastIndexOf(most));
+        String first = delimiters.get(fits.indexOf(most));
+        String last = delimiters.get(fits.lastIndexOf(most));
         if (most == 0) {
             throw new Refusal("no usual separator gives the " + width
                     + " columns that source.header lists; check that list, or set source.delimiter");
         }
-        if (first != last) {
-            throw new Refusal("the columns could be separated by " + Shown.value(String.valueOf(first)) + " or by "
-                    + Shown.value(String.valueOf(last)) + "; set source.delimiter");
+        if (!first.equals(last)) {
+            throw new Refusal("the columns could be separated by " + Shown.value(first) + " or by " + Shown.value(last)
+                    + "; set source.delimiter");
         }
         return first;
     }

@@ -5,6 +5,7 @@ import dev.dimload.value.ColumnType;
 import dev.dimload.value.Notation;
 import dev.dimload.value.Texts;
 import java.math.BigDecimal;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Tells a file's totals from a last member that happens to be called Total. */
 final class TotalsRow {
     private static final Pattern LABEL = Pattern.compile("(?iu)(?<before>(?:grand|sub|overall|report)[- ]?)?"
-            + "(?:totals?|totale|totaal|totaux|sum|summe|gesamt(?:summe|ergebnis)?)"
+            + "(?:totals?|totale|totaal|totaux|totalt|sum|summe|somme|suma|gesamt(?:summe|ergebnis)?)"
             + "(?<after> (?:rows|records|count|general|g\u00E9n\u00E9ral)[: \\d]*| ?:[ \\d.,]*| ?\\(\\d.*\\))?");
 
     private TotalsRow() {}
@@ -25,10 +26,7 @@ final class TotalsRow {
      * they all fill. That takes a second reading, which spares every other file the sums.
      */
     static boolean is(SourceRow last, Supplier<Rows> reread) {
-        List<String> filled = Arrays.stream(last.cells())
-                .map(cell -> cell == null ? "" : Texts.trim(cell))
-                .filter(cell -> !cell.isEmpty())
-                .toList();
+        List<String> filled = Cells.filled(last.cells());
         Matcher label = LABEL.matcher(filled.get(0));
         if (!label.matches() || !filled.stream().skip(1).allMatch(cell -> Cells.isFigure(cell) || cell.equals("-"))) {
             return false;
@@ -36,14 +34,23 @@ final class TotalsRow {
         if (last.problem() != null || label.group("before") != null || label.group("after") != null) {
             return true;
         }
-        try (Rows rows = reread.get()) {
-            return sumsUp(last, rows);
+        // A total such as $1,200 shows itself under either decimal mark, whether or not the feed names one.
+        for (char mark : List.of('.', ',')) {
+            try (Rows rows = reread.get()) {
+                if (sumsUp(last, rows, new Notation(ZoneOffset.UTC, null, mark, List.of(), false))) {
+                    return true;
+                }
+            }
         }
+        return false;
     }
 
-    private static boolean sumsUp(SourceRow last, Rows rows) {
+    static boolean isLabel(String cell) {
+        return LABEL.matcher(cell).matches() || cell.matches("(?i)totals? .*(?:\\d|:|\\b(?:all|amount|due|for)\\b.*)");
+    }
+
+    private static boolean sumsUp(SourceRow last, Rows rows, Notation notation) {
         int width = rows.header().names().size();
-        Notation notation = rows.notation(0);
         BigDecimal[] sums = new BigDecimal[width];
         Arrays.fill(sums, BigDecimal.ZERO);
         long[] filled = new long[width];

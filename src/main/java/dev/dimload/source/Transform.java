@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.dimload.feed.Intake;
 import dev.dimload.value.Notation;
+import dev.dimload.value.Roundings;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -81,11 +83,31 @@ public final class Transform {
     private static final class Transformed extends ResultRows {
         private final Statement cursor;
         private final long bytesRead;
+        private final TextEnd textEnd;
+        private final List<String> fileNotes;
+        private final Roundings roundings = new Roundings();
 
         Transformed(Statement cursor, ResultSet result, Header header, Rows file) throws SQLException {
             super(result, header, file.notation(0), true);
             this.cursor = cursor;
             bytesRead = file.bytesRead();
+            textEnd = file.textEnd();
+            fileNotes = file.notes();
+        }
+
+        @Override
+        public TextEnd textEnd() {
+            return textEnd;
+        }
+
+        @Override
+        public Roundings roundings() {
+            return roundings;
+        }
+
+        @Override
+        public List<String> notes() {
+            return Stream.concat(fileNotes.stream(), roundings.notes().stream()).toList();
         }
 
         @Override

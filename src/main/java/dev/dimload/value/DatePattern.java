@@ -14,11 +14,15 @@ import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A feed's {@code date_format}. */
 final class DatePattern {
     private static final ZonedDateTime SAMPLE = ZonedDateTime.of(2013, 11, 24, 15, 46, 57, 0, ZoneId.of("UTC"));
+
+    private static final Pattern QUOTED_OR_YEAR = Pattern.compile("'[^']*'|y+|u+");
 
     private final String pattern;
     private final String unquoted;
@@ -26,13 +30,11 @@ final class DatePattern {
     private final boolean dayFirst;
     private final boolean yearFirst;
 
-    private DatePattern(String pattern) {
+    private DatePattern(String pattern, int firstYear) {
         this.pattern = pattern;
         unquoted = pattern.replaceAll("'[^']*'", "");
         // Without an era, a strict yyyy resolves to no date at all.
-        formatter = new DateTimeFormatterBuilder()
-                .parseCaseInsensitive()
-                .appendPattern(pattern)
+        formatter = withShortYears(pattern, firstYear)
                 .parseDefaulting(ChronoField.ERA, 1)
                 .toFormatter(Locale.US)
                 .withResolverStyle(ResolverStyle.STRICT);
@@ -42,11 +44,25 @@ final class DatePattern {
         yearFirst = day < 0 || fields.indexOf('y') < day;
     }
 
-    static DatePattern of(String pattern) throws BadValue {
+    /** Left to itself, the JDK puts every two-digit year in 2000 to 2099. */
+    private static DateTimeFormatterBuilder withShortYears(String pattern, int firstYear) {
+        DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
+        int appended = 0;
+        for (Matcher part = QUOTED_OR_YEAR.matcher(pattern); part.find(); ) {
+            if (part.group().equals("yy") || part.group().equals("uu")) {
+                builder.appendPattern(pattern.substring(appended, part.start()))
+                        .appendValueReduced(ChronoField.YEAR_OF_ERA, 2, 2, firstYear);
+                appended = part.end();
+            }
+        }
+        return builder.appendPattern(pattern.substring(appended));
+    }
+
+    static DatePattern of(String pattern, int firstYear) throws BadValue {
         DatePattern format;
         TemporalAccessor sample;
         try {
-            format = new DatePattern(pattern);
+            format = new DatePattern(pattern, SAMPLE.getYear());
             sample = format.formatter.parse(format.formatter.format(SAMPLE));
         } catch (IllegalArgumentException | DateTimeException wrong) {
             throw new BadValue("is not a date pattern such as dd/MM/yyyy (" + wrong.getMessage() + ")");
@@ -57,7 +73,7 @@ final class DatePattern {
         if (sample.query(TemporalQueries.localTime()) == null && format.unquoted.matches(".*[HhKkmsS].*")) {
             throw new BadValue("does not give a time of day: write HH:mm:ss, or hh:mm:ss a for a 12-hour clock");
         }
-        return format;
+        return new DatePattern(pattern, firstYear);
     }
 
     /** Null where the text does not match. After a pattern with no time, any usual spelling of one may follow. */

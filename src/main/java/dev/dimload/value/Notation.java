@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** How a source writes its values: the settings that decide what could otherwise be read in two ways. */
 public final class Notation {
+    /** Two-digit years fall in 1950 to 2049, as in SQL Server. */
+    public static final int USUAL_FIRST_YEAR = 1950;
+
     private static final int MAX_DATE_LENGTH = 100;
 
     private final ZoneId zone;
@@ -17,6 +20,17 @@ public final class Notation {
     private final @Nullable Character decimal;
     private final Set<String> nulls = new HashSet<>();
     private final boolean semicolons;
+    private final boolean refusesLeadingZeros;
+    private final boolean nulMeansNull;
+
+    public Notation(
+            ZoneId zone,
+            @Nullable String dateFormat,
+            @Nullable Character decimal,
+            List<String> nulls,
+            boolean semicolons) {
+        this(zone, dateFormat, USUAL_FIRST_YEAR, decimal, false, nulls, semicolons);
+    }
 
     /**
      * @param dateFormat a pattern that {@link #checkDateFormat} has passed
@@ -25,12 +39,16 @@ public final class Notation {
     public Notation(
             ZoneId zone,
             @Nullable String dateFormat,
+            int firstYear,
             @Nullable Character decimal,
+            boolean refusesLeadingZeros,
             List<String> nulls,
             boolean semicolons) {
         this.zone = zone.normalized();
         this.decimal = decimal;
         this.semicolons = semicolons;
+        this.refusesLeadingZeros = refusesLeadingZeros;
+        nulMeansNull = nulls.stream().anyMatch(text -> text.indexOf(0) >= 0);
         for (String text : nulls) {
             String tidy = Texts.tidy(text);
             if (tidy != null) {
@@ -38,7 +56,7 @@ public final class Notation {
             }
         }
         try {
-            datePattern = dateFormat == null ? null : DatePattern.of(dateFormat);
+            datePattern = dateFormat == null ? null : DatePattern.of(dateFormat, firstYear);
         } catch (BadValue wrong) {
             throw new IllegalArgumentException(dateFormat + " " + wrong.getMessage(), wrong);
         }
@@ -50,11 +68,19 @@ public final class Notation {
     }
 
     public static void checkDateFormat(String pattern) throws BadValue {
-        DatePattern.of(pattern);
+        DatePattern.of(pattern, USUAL_FIRST_YEAR);
+    }
+
+    /** Whether it is one of the words that exports write where they have no value, such as NULL or #N/A. */
+    public static boolean couldMeanNull(String text) {
+        return Words.couldMeanNull(text);
     }
 
     /** The cell trimmed and in Unicode form NFC, or null where it is empty or means null. */
     public @Nullable String clean(@Nullable String cell) throws BadValue {
+        if (nulMeansNull && cell != null && nulls.contains(Texts.trim(cell))) {
+            return null;
+        }
         String tidy = cell == null ? null : Texts.tidyForStoring(cell);
         return tidy == null || (!nulls.isEmpty() && nulls.contains(tidy)) ? null : tidy;
     }
@@ -101,6 +127,10 @@ public final class Notation {
     @Nullable
     Character decimal() {
         return decimal;
+    }
+
+    boolean refusesLeadingZeros() {
+        return refusesLeadingZeros;
     }
 
     boolean semicolons() {

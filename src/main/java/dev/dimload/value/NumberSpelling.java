@@ -19,8 +19,7 @@ final class NumberSpelling {
 
     private static final Pattern THOUSAND_OR_FRACTION = Pattern.compile("[1-9]\\d{0,2}[.,]\\d{3}");
     private static final Pattern INFINITY = Pattern.compile("(?i)[-+]?(inf|infinity|\u221E)");
-    private static final Pattern WITH_UNIT = Pattern.compile("[-+]?\\p{Sc} ?-?[\\d.,]+|[-+]?[\\d.,]+\\h?[%\\p{Sc}]");
-    private static final Pattern ACCOUNTING = Pattern.compile("\\([\\d.,]+\\)|[\\d.,]+-");
+    private static final Pattern PERCENTAGE = Pattern.compile("[-+]?[\\d.,]+\\h?%");
 
     private NumberSpelling() {}
 
@@ -30,7 +29,12 @@ final class NumberSpelling {
         }
         Matcher parts = NUMBER.matcher(text);
         if (!parts.matches()) {
-            throw notANumber(text);
+            Amount amount = Amount.of(text);
+            if (amount == null || !NUMBER.matcher(amount.digits()).matches()) {
+                throw notANumber(text);
+            }
+            BigDecimal size = read(amount.digits(), notation);
+            return amount.negative() ? size.negate() : size;
         }
         String digits = parts.group(2);
         String exponent = parts.group(3);
@@ -98,11 +102,8 @@ final class NumberSpelling {
         if (INFINITY.matcher(text).matches()) {
             return new BadValue("is not a finite number");
         }
-        if (WITH_UNIT.matcher(text).matches()) {
-            return new BadValue("is not a number: remove the currency or percent sign, as source.transform can");
-        }
-        if (ACCOUNTING.matcher(text).matches()) {
-            return new BadValue("is not a number: a negative one needs its minus sign in front");
+        if (PERCENTAGE.matcher(text).matches()) {
+            return new BadValue("is not a number: remove the percent sign, as source.transform can");
         }
         if (text.codePoints().anyMatch(c -> c > '9' && Character.isDigit(c))) {
             return new BadValue("is not a number: its digits must be the plain 0 to 9");

@@ -9,6 +9,8 @@ final class Numbers {
     /** How a spreadsheet saves a number of twelve digits or more, of which it keeps six. */
     private static final Pattern SHORTENED = Pattern.compile("\\d[.,]\\d{4,5}E\\+1[1-8]");
 
+    private static final Pattern LEADING_ZERO = Pattern.compile("0\\d+");
+
     /** No plain number this short overflows or underflows a real. */
     private static final int SAFE_FLOAT_LENGTH = 30;
 
@@ -18,6 +20,10 @@ final class Numbers {
         int safeDigits = bits == Long.SIZE ? 18 : bits == Integer.SIZE ? 9 : 4;
         if (text.length() <= safeDigits && plainScale(text, notation) == 0) {
             return text;
+        }
+        if (notation.refusesLeadingZeros() && LEADING_ZERO.matcher(text).matches()) {
+            throw new BadValue("has a leading zero, which " + type
+                    + " would lose; make the column text, or set source.leading_zeros to drop");
         }
         if (text.indexOf('+') > 0 && SHORTENED.matcher(text).matches()) {
             throw new BadValue("has lost digits in a spreadsheet; export the column as text");

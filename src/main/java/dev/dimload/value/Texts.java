@@ -39,7 +39,8 @@ public final class Texts {
         for (int i = 0; i < text.length(); ) {
             int c = text.codePointAt(i);
             if (c == 0) {
-                throw new BadValue("holds a NUL byte, which PostgreSQL cannot store");
+                throw new BadValue("holds a NUL byte, which PostgreSQL cannot store"
+                        + (text.length() == 1 ? "; if it means null, list \"\\0\" in source.nulls" : ""));
             }
             if (c >= Character.MIN_SURROGATE && c <= Character.MAX_SURROGATE) {
                 throw new BadValue("holds half of a Unicode character");

@@ -2,6 +2,7 @@ package dev.dimload.value;
 
 import java.util.Locale;
 import java.util.Set;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -15,6 +16,10 @@ final class Words {
             Set.of("null", "(null)", "\\n", "na", "n/a", "nan", "nat", "none", "nil", "-", "--", "?", ".");
 
     private Words() {}
+
+    static boolean couldMeanNull(String text) {
+        return text.equals("#N/A") || text.equals("\0") || NOTHING.contains(text.toLowerCase(Locale.ROOT));
+    }
 
     static boolean truth(String text) throws BadValue {
         return switch (text.toLowerCase(Locale.ROOT)) {

@@ -46,7 +46,14 @@ class FeedTemplateTest {
 
     @Test
     void everySettingReadsBack() throws IOException {
-        TextFormat text = new TextFormat('\t', List.of("id", "town"), 1, StandardCharsets.UTF_16LE);
+        TextFormat text = new TextFormat(
+                "\t",
+                Quoting.by('^').withEscape('\\'),
+                List.of("id", "town"),
+                List.of("H|*"),
+                1,
+                "T|{count}",
+                StandardCharsets.UTF_16LE);
         SystemColumns system = new SystemColumns(
                 Map.of(SystemColumns.Role.SURROGATE, "Row ID", SystemColumns.Role.CURRENT, "state"),
                 List.of("1", "0"),

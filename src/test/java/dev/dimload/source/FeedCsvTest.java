@@ -140,7 +140,7 @@ class FeedCsvTest {
 
     @Test
     void aShortRowStillShowsItsKey() {
-        try (Rows rows = FeedCsv.open(file(folder, "id,a,b\nA\n", "id"))) {
+        try (Rows rows = Sources.open(file(folder, "id,a,b\nA\n", "id"))) {
             assertThat(rows.next().cells()).containsExactly("A", null, null);
         }
     }
@@ -167,8 +167,7 @@ class FeedCsvTest {
         byte[] bytes = "id,n\nA,1\nTotal,1\n\nPrinted today\n\n".getBytes(UTF_8);
         assertThat(read(file(folder, bytes, new TextFormat(null, List.of(), 2, null), "id")))
                 .containsExactly("2: A|1");
-        assertThat(read(file(folder, bytes, new TextFormat(null, List.of(), 9, null), "id")))
-                .isEmpty();
+        assertRefused(file(folder, bytes, new TextFormat(null, List.of(), 9, null), "id"), "line 2", "source.footer");
         assertThat(read(file(folder, bytes, USUAL, "id"))).last().asString().contains("set source.footer to 2");
     }
 
@@ -180,9 +179,8 @@ class FeedCsvTest {
                         "2: A|UK|1",
                         "3: B|US|2",
                         "4! is a totals row; set source.footer to 3 to leave it out",
-                        "6! is a remark below the totals row; set source.footer to 3 to leave it out",
-                        "7! is a remark below the totals row; set source.footer to 3 to leave it out");
-        assertThat(SampleGuess.of(file(folder, content).path()).footer()).isEqualTo(3);
+                        "6! is a remark below the totals row; set source.footer to 3 to leave it out");
+        assertThat(Sources.guess(file(folder, content).path()).text().footer()).isEqualTo(3);
     }
 
     @ParameterizedTest

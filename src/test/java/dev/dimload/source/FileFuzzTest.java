@@ -5,9 +5,11 @@ import static dev.dimload.source.Sources.read;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dimload.feed.Quoting;
 import dev.dimload.feed.TextFormat;
 import dev.dimload.problem.Refusal;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -38,7 +40,7 @@ class FileFuzzTest {
         List<Runnable> readings = List.of(
                 () -> read(file(folder, bytes, format, "id", "a?")),
                 () -> read(file(folder, bytes, format)),
-                () -> SampleGuess.of(file(folder, bytes, format).path()));
+                () -> Sources.guess(file(folder, bytes, format).path()));
         for (Runnable reading : readings) {
             try {
                 reading.run();
@@ -55,7 +57,12 @@ class FileFuzzTest {
             @ForAll("titles") String title) {
         StringBuilder content = new StringBuilder(title).append(dialect.format("ID", "Full Name"));
         cells.forEach(cell -> content.append(dialect.getRecordSeparator()).append(dialect.format("k", cell)));
-        assertThat(read(file(folder, content.toString(), "id", "full_name")))
+        assertThat(read(file(
+                        folder,
+                        content.toString().getBytes(StandardCharsets.UTF_8),
+                        Sources.USUAL.withQuoting(Quoting.by('"')),
+                        "id",
+                        "full_name")))
                 .map(row -> row.substring(row.indexOf(": k|") + 4))
                 .isEqualTo(cells);
     }
@@ -96,7 +103,11 @@ class FileFuzzTest {
     Arbitrary<TextFormat> formats() {
         return Arbitraries.of(
                 Sources.USUAL,
-                new TextFormat(';', List.of(), 1, ISO_8859_1),
+                Sources.USUAL
+                        .withQuoting(Quoting.NONE.withEscape('#'))
+                        .withSkip(List.of("a*"))
+                        .withEnd(1, "{count}"),
+                new TextFormat(";", List.of(), 1, ISO_8859_1),
                 new TextFormat(null, List.of("id", "a"), 0, null));
     }
 

@@ -45,7 +45,7 @@ class HeaderTest {
         assertRefused(file(folder, "1,Leeds\n", "id", "town"), "line 1 is \"1,Leeds\"", "source.header");
         assertRefused(file(folder, "id~town\n1~Leeds\n", "id", "town"), "set source.delimiter to \"~\"");
         assertRefused(file(folder, "id§town\n", "id", "town"), "set source.delimiter");
-        assertRefused(withFormat("id;town\n", ',', List.of()), "set source.delimiter to \";\"");
+        assertRefused(withFormat("id;town\n", ",", List.of()), "set source.delimiter to \";\"");
     }
 
     @Test
@@ -82,7 +82,7 @@ class HeaderTest {
         List<String> names = List.of("id", "town");
         assertThat(read(withFormat("1|Leeds\n\n2|a,b\n", null, names))).containsExactly("1: 1|Leeds", "3: 2|a,b");
         assertThat(read(withFormat("sep=;\n1;12,5\n", null, names))).containsExactly("2: 1|12,5");
-        assertThat(read(withFormat("id,town\n", null, names))).containsExactly("1! repeats the header");
+        assertThat(read(withFormat("id,town\n", null, names))).isEmpty();
         assertThat(read(withFormat("", null, names))).isEmpty();
         assertRefused(withFormat("1;12,5\n", null, names), "by \",\" or by \";\"; set source.delimiter");
         assertRefused(withFormat("1,2,3\n", null, names), "no usual separator gives the 2 columns");
@@ -112,12 +112,12 @@ class HeaderTest {
     }
 
     private Header header(String content, String... wanted) {
-        try (Rows rows = FeedCsv.open(file(folder, content, wanted))) {
+        try (Rows rows = Sources.open(file(folder, content, wanted))) {
             return rows.header();
         }
     }
 
-    private TextFile withFormat(String content, @Nullable Character delimiter, List<String> header) {
+    private TextFile withFormat(String content, @Nullable String delimiter, List<String> header) {
         return file(folder, content.getBytes(UTF_8), new TextFormat(delimiter, header, 0, null), "id", "town");
     }
 }

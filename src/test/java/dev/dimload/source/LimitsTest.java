@@ -31,7 +31,7 @@ class LimitsTest {
     @Test
     void anUnclosedQuoteIsRefusedWithoutReadingOn() {
         String rest = "2,some ordinary text in an ordinary row\n".repeat(600_000);
-        try (Rows rows = FeedCsv.open(file(folder, "id,a\n0,x\n1,\"open\n" + rest, "id"))) {
+        try (Rows rows = Sources.open(file(folder, "id,a\n0,x\n1,\"open\n" + rest, "id"))) {
             assertThatThrownBy(() -> rows.forEachRemaining(row -> {}))
                     .hasMessageContainingAll("line 3 starts a row of more than 16 MB", "never closed");
             assertThat(rows.bytesRead()).isLessThan(Limits.ROW_BYTES + Limits.MEGABYTE);

@@ -23,17 +23,40 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.zip.GZIPOutputStream;
+import org.apache.camel.CamelContext;
+import org.apache.camel.impl.DefaultCamelContext;
 import org.jspecify.annotations.Nullable;
 
 /** Files and settings for the tests of this package. */
 final class Sources {
     static final TextFormat USUAL = new TextFormat(null, List.of(), 0, null);
 
+    private static final CamelContext CAMEL = new DefaultCamelContext();
+
     private Sources() {}
+
+    static Rows open(TextFile file) {
+        return FeedCsv.open(file, CAMEL);
+    }
+
+    static SampleGuess guess(Path file, String... header) {
+        return SampleGuess.of(file, null, List.of(header), CAMEL);
+    }
 
     static Intake intake(TextFormat format, ZoneId zone, @Nullable String dateFormat, @Nullable String transform) {
         Source source = new Source(
-                null, new Globs(List.of()), Duration.ZERO, false, format, dateFormat, null, List.of(), null, transform);
+                null,
+                new Globs(List.of()),
+                Duration.ZERO,
+                false,
+                format,
+                dateFormat,
+                null,
+                List.of(),
+                1950,
+                false,
+                null,
+                transform);
         return new Intake(source, zone, new Limit(BigDecimal.ZERO, false), false, Set.of());
     }
 
@@ -59,13 +82,13 @@ final class Sources {
     }
 
     static List<String> read(TextFile file) {
-        return read(FeedCsv.open(file));
+        return read(open(file));
     }
 
     /** Each row as "line: a|b", or as "line! problem". Closes the rows. */
     static List<String> read(Rows rows) {
         try (rows) {
-            int width = rows.header().names().size();
+            int width = rows.header().namedWidth();
             List<String> lines = new ArrayList<>();
             rows.forEachRemaining(row -> lines.add(
                     row.problem() == null

@@ -7,7 +7,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dimload.TestDatabase;
 import dev.dimload.feed.Intake;
+import dev.dimload.load.BadCell;
+import dev.dimload.load.Cell;
 import dev.dimload.problem.Refusal;
+import dev.dimload.value.ColumnType;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -63,6 +66,17 @@ class TransformTest {
         assertThat(result.rows().header().names()).containsExactly("ref", "total");
         assertThat(result.rows().sharesConnection()).isTrue();
         assertThat(read(result.rows())).containsExactly("1: 1|10.0");
+    }
+
+    @Test
+    void theResultTellsWhatWasLeftOutOfTheFileWhatWasRoundedAndHowItEnded() throws SQLException, BadCell {
+        Rows rows = apply("a,b\n---,---\n1,98", "table incoming").rows();
+        Cell.of(rows, "b", Cell.wanted("b")).value(rows.next(), ColumnType.ofCatalog("numeric(3,-1)"));
+        assertThat(rows.textEnd()).isEqualTo(new TextEnd.InValue(3, "98"));
+        assertThat(rows.notes())
+                .containsExactly(
+                        "left out, as not data: line 2 \"---,---\"",
+                        "1 value of b was rounded to the column's scale, as \"98\" to 100");
     }
 
     @Test
@@ -133,7 +147,7 @@ class TransformTest {
     private Transform.Result apply(String content, String sql) throws SQLException {
         Intake intake = Sources.intake(Sources.USUAL, ZoneId.of("Asia/Tokyo"), "dd/MM/yyyy", sql);
         TextFile file = Sources.file(folder, content);
-        try (Rows rows = FeedCsv.open(new TextFile(file.path(), file.name(), file.size(), intake, List.of()))) {
+        try (Rows rows = Sources.open(new TextFile(file.path(), file.name(), file.size(), intake, List.of()))) {
             return Transform.apply(connection, rows, intake, wanted(), misshapen::add);
         }
     }

@@ -57,9 +57,12 @@ class NumbersTest {
             numeric      | NaN         | is not a number; if it means null, list it in source.nulls
             real         | -Infinity   | is not a finite number
             numeric      | '#N/A'      | is a spreadsheet error
-            numeric      | $12.50      | remove the currency or percent sign
-            numeric      | 12%         | remove the currency or percent sign
-            numeric      | (12.50)     | needs its minus sign in front
+            numeric      | $12.50 €    | is not a number
+            numeric      | 12%         | remove the percent sign
+            numeric      | (-12.50)    | is not a number
+            numeric      | -12-        | is not a number
+            numeric      | ($12        | is not a number
+            numeric      | $1,234      | set source.decimal
             numeric      | １２．５    | its digits must be the plain 0 to 9
             real         | 1f          | is not a number
             integer      | 0x1F        | is not a number
@@ -76,6 +79,46 @@ class NumbersTest {
         assertThatThrownBy(() -> ColumnType.parse(type).read(cell, notation(null, false)))
                 .isInstanceOf(BadValue.class)
                 .hasMessageContaining(reason);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            $1,200.50    | 1200.50  | $
+            ($36.70)     | -36.70   | $
+            $ (36.70)    | -36.70   | $
+            (36.70)      | -36.70   |
+            56.00-       | -56.00   |
+            -$9.00       | -9.00    | $
+            $-9.00       | -9.00    | $
+            1.200,50- €  | -1200.50 | €
+            -1 200,50 €  | -1200.50 | €
+            R$ 5         | 5        | R$
+            £.50         | 0.50     | £
+            """)
+    void amountsAreReadAsAccountsWriteThem(String cell, String number, @Nullable String currency) throws BadValue {
+        assertThat(ColumnType.NUMERIC.read(cell, notation(null, false))).isEqualTo(number);
+        assertThat(Amount.currencyOf(cell)).isEqualTo(currency);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            0.0042      | true
+            0.006       | true
+            9.999       | true
+            ($1,200.505) | true
+            1.2345E1    | true
+            12.5        | false
+            12.5000     | false
+            1.200,50 €  | false
+            0.000       | false
+            0E5         | false
+            1.2E3       | false
+            007         | false
+            """)
+    void onlyANumberWhoseValueChangesCountsAsRounded(String cell, boolean rounded) throws BadValue {
+        Roundings roundings = new Roundings();
+        roundings.compare("n", cell, ColumnType.parse("numeric(9,2)").read(cell, notation(null, false)));
+        assertThat(roundings.notes()).hasSize(rounded ? 1 : 0);
     }
 
     @Test

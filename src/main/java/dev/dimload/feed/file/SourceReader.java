@@ -1,6 +1,7 @@
 package dev.dimload.feed.file;
 
 import dev.dimload.feed.Globs;
+import dev.dimload.feed.Quoting;
 import dev.dimload.feed.Source;
 import dev.dimload.feed.TextFormat;
 import dev.dimload.value.BadValue;
@@ -18,8 +19,18 @@ import java.util.Set;
 final class SourceReader {
     private static final Globs TEXT_FILES =
             new Globs(List.of("*.csv", "*.tsv", "*.txt", "*.csv.gz", "*.tsv.gz", "*.txt.gz"));
-    private static final List<String> FOR_FILES =
-            List.of("include", "settle", "done_file", "delimiter", "header", "footer", "encoding");
+    private static final List<String> FOR_FILES = List.of(
+            "include",
+            "settle",
+            "done_file",
+            "delimiter",
+            "quote",
+            "escape",
+            "header",
+            "skip",
+            "footer",
+            "trailer",
+            "encoding");
     private static final Map<String, String> SIGNS = Map.of(
             "tab",
             "\t",
@@ -47,10 +58,14 @@ final class SourceReader {
         } else {
             source.forbid("url", "this says where a query runs, and there is none. Add a query, or remove it.");
         }
+        Quoting quoting = quoting(source);
         TextFormat text = new TextFormat(
-                source.read("delimiter", SourceReader::delimiter).orElse(null),
+                source.read("delimiter", setting -> delimiter(setting, quoting)).orElse(null),
+                quoting,
                 source.get("header").map(SourceReader::header).orElse(List.of()),
+                source.get("skip").map(Setting::texts).orElse(List.of()),
                 source.read("footer", Values::count).orElse(0),
+                source.read("trailer", SourceReader::trailer).orElse(null),
                 source.read("encoding", Values::charset).orElse(null));
         String url = source.read("url", SourceReader::url).orElse(null);
         return new Source(
@@ -63,6 +78,9 @@ final class SourceReader {
                         .orElse(null),
                 source.read("decimal", SourceReader::decimal).orElse(null),
                 source.get("nulls").map(SourceReader::nulls).orElse(List.of()),
+                source.read("two_digit_years_from", Values::year).orElse(Notation.USUAL_FIRST_YEAR),
+                source.read("leading_zeros", setting -> setting.either("drop", "refuse"))
+                        .orElse(false),
                 source.read("query", Setting::text)
                         .map(sql -> new Source.Query(sql.strip(), url))
                         .orElse(null),
@@ -85,14 +103,49 @@ final class SourceReader {
         return pattern;
     }
 
-    private static Optional<Character> delimiter(Setting setting) {
+    private static Optional<String> delimiter(Setting setting, Quoting quoting) {
         return setting.anyText().map(SourceReader::sign).flatMap(sign -> {
-            if (sign.length() == 1 && "\"\r\n\0".indexOf(sign.charAt(0)) < 0) {
-                return Optional.of(sign.charAt(0));
+            // A word is far more likely a misspelled name, such as "tabs", than what separates the cells.
+            if (!sign.matches("[^\r\n\0]{1,10}") || sign.matches("\\p{L}{2,}")) {
+                return setting.refuse(setting.shown() + " is not a delimiter. Give its characters in quotes, such as"
+                        + " \";\" or \"~|~\", or the word tab.");
             }
-            return setting.refuse(setting.shown() + " is not a delimiter. Give one character in quotes, such as \";\""
-                    + " or \"|\", or the word tab.");
+            return quoting.allows(sign)
+                    ? Optional.of(sign)
+                    : setting.refuse(setting.shown() + " is not a delimiter. It holds the quote or the escape, so"
+                            + " change it, or set source.quote to none.");
         });
+    }
+
+    private static Quoting quoting(Section source) {
+        Quoting quoting = source.read(
+                        "quote",
+                        setting -> setting.as(
+                                text -> text.equalsIgnoreCase("none")
+                                        ? Optional.of(Quoting.NONE)
+                                        : mark(text).map(Quoting::by),
+                                "a quote. Give one sign in quotes, such as \"'\", or the word none."))
+                .orElse(Quoting.USUAL);
+        return source.read(
+                        "escape",
+                        setting -> setting.as(
+                                SourceReader::mark, "an escape. Give one sign in single quotes, such as '\\'."))
+                // A doubled quote is always read as one, so a quote that escapes itself needs nothing more.
+                .filter(escape -> !escape.equals(quoting.quote()))
+                .map(quoting::withEscape)
+                .orElse(quoting);
+    }
+
+    private static Optional<Character> mark(String text) {
+        return text.length() == 1 && text.matches("[^\\w,;|]") ? Optional.of(text.charAt(0)) : Optional.empty();
+    }
+
+    private static Optional<String> trailer(Setting setting) {
+        return setting.as(
+                text -> Optional.of(text)
+                        .filter(pattern ->
+                                !pattern.replaceFirst("\\{count}", "").matches("(?s).*\\{\\w*}.*")),
+                "a trailer. Write the last line with {count}, once, for the number of rows, and * for any text.");
     }
 
     private static Optional<Character> decimal(Setting setting) {

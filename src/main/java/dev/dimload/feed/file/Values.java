@@ -79,6 +79,14 @@ final class Values {
                 "a number of rows. Give a whole number from 0 to 9999.");
     }
 
+    static Optional<Integer> year(Setting setting) {
+        return setting.as(
+                text -> Optional.of(text)
+                        .filter(digits -> digits.matches("[12]\\d{3}"))
+                        .map(Integer::valueOf),
+                "a year. Give one of four digits, such as 1930.");
+    }
+
     static Optional<LocalDate> date(Setting setting) {
         return setting.as(Values::parseDate, "a date. Write it as in 2024-01-31.");
     }

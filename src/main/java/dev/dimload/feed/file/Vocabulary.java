@@ -20,7 +20,8 @@ enum Vocabulary {
     LOOKUP("in a lookup", "dimension table key surrogate from missing"),
     SOURCE(
             "under source",
-            "schedule include settle done_file delimiter header footer encoding date_format decimal nulls query url"
+            "schedule include settle done_file delimiter quote escape header skip footer trailer encoding"
+                    + " date_format two_digit_years_from decimal leading_zeros nulls query url"
                     + " transform"),
     SYSTEM(
             "under system in a dimension feed",

@@ -32,8 +32,8 @@ class DimensionFileTest extends RoutesFolder {
     void aMinimalFeedTakesTheDefaults() {
         Globs include = new Globs(List.of("*.csv", "*.tsv", "*.txt", "*.csv.gz", "*.tsv.gz", "*.txt.gz"));
         TextFormat text = new TextFormat(null, List.of(), 0, null);
-        Source source =
-                new Source(null, include, Duration.ofSeconds(2), false, text, null, null, List.of(), null, null);
+        Source source = new Source(
+                null, include, Duration.ofSeconds(2), false, text, null, null, List.of(), 1950, false, null, null);
         Set<Outcome> report = Set.of(Outcome.REJECTED, Outcome.FIXED, Outcome.DUPLICATE);
         Column id = new Column("id", List.of("id"), ColumnType.TEXT, Scd.TYPE_2, null, List.of(), null, false, null);
 
@@ -113,10 +113,12 @@ class DimensionFileTest extends RoutesFolder {
                         new Globs(List.of("*.dat")),
                         Duration.ofMillis(1500),
                         true,
-                        new TextFormat('\t', List.of("code", "", "name"), 2, Charset.forName("windows-1252")),
+                        new TextFormat("\t", List.of("code", "", "name"), 2, Charset.forName("windows-1252")),
                         "dd/MM/yyyy",
                         ',',
                         List.of("NULL", "n/a"),
+                        1950,
+                        false,
                         null,
                         "select code as id from incoming"));
     }
@@ -181,7 +183,12 @@ class DimensionFileTest extends RoutesFolder {
             source: {schedule: "0 0 0 30 2 ?"}     | never comes round
             source: {settle: 2}                    | '2' is not a length of time.
             source: {encoding: ansi}               | 'ansi' is not an encoding.
-            source: {delimiter: ";;"}              | ';;' is not a delimiter.
+            source: {delimiter: tabs}              | 'tabs' is not a delimiter.
+            source: {delimiter: "^", quote: "^"}   | It holds the quote or the escape
+            source: {quote: single}                | 'single' is not a quote.
+            source: {escape: ","}                  | ',' is not an escape.
+            source: {trailer: "T {rows}"}          | is not a trailer.
+            source: {two_digit_years_from: 50}     | '50' is not a year.
             source: {decimal: ";"}                 | ';' is not a decimal sign.
             source: {footer: -1}                   | '-1' is not a number of rows.
             source: {date_format: mm/dd}           | source.date_format: 'mm/dd'
