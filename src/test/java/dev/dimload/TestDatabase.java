@@ -18,8 +18,12 @@ public final class TestDatabase implements AutoCloseable {
     private TestDatabase() {}
 
     public static TestDatabase create() {
+        return create("");
+    }
+
+    public static TestDatabase create(String options) {
         TestDatabase database = new TestDatabase();
-        TestServer.administer("create database " + database.name + " template template0");
+        TestServer.administer("create database " + database.name + " template template0 " + options);
         return database;
     }
 

@@ -24,8 +24,8 @@ import org.apache.commons.io.FileUtils;
 /** A new home folder with a new database, driven through the real commands and routes inside the test's JVM. */
 public final class TestHome implements AutoCloseable {
     private final Path path;
-    private final TestDatabase database = TestDatabase.create();
-    private final Map<String, String> env = new HashMap<>(Map.of("DIMLOAD_DATABASE_URL", database.url()));
+    private final TestDatabase database;
+    private final Map<String, String> env = new HashMap<>();
 
     /** What a command printed, and its exit status. */
     public record Result(int exit, String out, String err) {
@@ -52,6 +52,13 @@ public final class TestHome implements AutoCloseable {
     }
 
     public TestHome() {
+        this("");
+    }
+
+    /** With these options of {@code create database}. */
+    public TestHome(String databaseOptions) {
+        database = TestDatabase.create(databaseOptions);
+        env.put("DIMLOAD_DATABASE_URL", database.url());
         try {
             path = Files.createTempDirectory("dimload-home-");
         } catch (IOException e) {

@@ -27,6 +27,12 @@ public abstract class WithHome {
         assertThat(result.err()).contains(words).doesNotContain("unexpected error");
     }
 
+    /** The file waits, because the feed or the database must be mended first. */
+    protected void assertWrongSetup(TestHome.Result result, String... words) {
+        assertThat(result.exit()).as(result.all()).isEqualTo(2);
+        assertThat(result.all()).contains(words);
+    }
+
     protected void undo(String feed) {
         TestHome.Result result = home.run("undo", feed);
         assertThat(result.exit()).as(result.all()).isZero();

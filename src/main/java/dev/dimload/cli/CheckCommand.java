@@ -1,11 +1,10 @@
 package dev.dimload.cli;
 
-import dev.dimload.dimension.DimensionCheck;
 import dev.dimload.fact.FactCheck;
+import dev.dimload.fact.StarSchema;
 import dev.dimload.feed.CalendarFeed;
-import dev.dimload.feed.DimensionFeed;
-import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.Feed;
+import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.load.Finding;
 import dev.dimload.problem.Refusal;
@@ -30,8 +29,9 @@ import picocli.CommandLine.ParentCommand;
             "Check the feed files against the database, and the stored history.",
             "",
             "It finds missing columns, types that differ, lookups, queries and transforms that cannot work, a changed"
-                    + " key, missing indexes, overlapping versions, doubled current rows, wrong open ends and lagging"
-                    + " sequences. It changes nothing.",
+                    + " key, missing indexes, overlapping versions, doubled current rows, wrong open ends, lagging"
+                    + " sequences, a table that was dropped or replaced under its facts, and facts that point at no row."
+                    + " It changes nothing.",
             "",
             "Exit status: 0 fine or only advice, 1 bad stored data, 2 a wrong feed file.",
             ""
@@ -97,11 +97,8 @@ final class CheckCommand implements Callable<Integer> {
     }
 
     private static List<Finding> check(Session session, Feed feed, Feeds feeds) {
-        if (feed instanceof DimensionFeed dimension) {
-            return DimensionCheck.of(session, dimension);
-        }
-        return feed instanceof FactFeed facts
-                ? FactCheck.of(session, facts, feeds)
+        return feed instanceof RowFeed rows
+                ? new StarSchema(session, feeds).check(rows)
                 : FactCheck.of(session, (CalendarFeed) feed);
     }
 

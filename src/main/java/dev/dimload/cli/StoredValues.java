@@ -1,9 +1,13 @@
 package dev.dimload.cli;
 
+import dev.dimload.dimension.EndHabit;
+import dev.dimload.feed.SystemColumns;
 import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.Sql;
 import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -69,6 +73,13 @@ record StoredValues(Session session, Table table) {
                         row -> row.getString(1)))
                 .or(() -> Optional.of("9999-12-31").filter(any -> end.notNull()))
                 .filter(text -> !text.isEmpty());
+    }
+
+    /** The step by which most versions end before the next one starts, if they do. */
+    Optional<SystemColumns.InclusiveEnd> inclusiveEnd(List<String> key, TableColumn start, TableColumn end) {
+        return new EndHabit(table, Sql.list(key, name -> "t." + Sql.name(name)), start, end, ZoneOffset.UTC)
+                .commonest(session)
+                .filter(habit -> habit != SystemColumns.InclusiveEnd.NONE);
     }
 
     private static String isOpen(TableColumn end) {

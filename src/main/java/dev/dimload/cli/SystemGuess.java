@@ -26,6 +26,7 @@ final class SystemGuess {
     private final List<String> assumptions = new ArrayList<>();
     private final List<String> currentValues;
     private final @Nullable String openEnd;
+    private final SystemColumns.@Nullable InclusiveEnd inclusiveEnd;
 
     SystemGuess(Session session, Table table, String feed, List<String> key) {
         stored = new StoredValues(session, table);
@@ -41,7 +42,9 @@ final class SystemGuess {
         if (!oneRowEach) {
             takeHistory();
         }
-        take(Role.INFERRED, candidates(Role.INFERRED));
+        for (Role role : List.of(Role.INFERRED, Role.DELETED, Role.VERSION_TIME)) {
+            take(role, candidates(role));
+        }
         for (Role role : AUDIT) {
             // A new row has no update to record.
             take(
@@ -51,6 +54,10 @@ final class SystemGuess {
         }
         TableColumn end = roles.get(Role.VALID_TO);
         openEnd = end == null ? null : stored.openEnd(end).orElse(null);
+        TableColumn start = roles.get(Role.VALID_FROM);
+        inclusiveEnd = start == null || end == null
+                ? null
+                : stored.inclusiveEnd(key, start, end).orElse(null);
         currentValues = flagValues();
         describe();
     }
@@ -58,7 +65,7 @@ final class SystemGuess {
     SystemColumns columns() {
         Map<Role, String> named = new EnumMap<>(Role.class);
         roles.forEach((role, column) -> named.put(role, column.name()));
-        return new SystemColumns(named, currentValues, openEnd, null);
+        return new SystemColumns(named, currentValues, openEnd, inclusiveEnd);
     }
 
     List<String> assumptions() {
@@ -140,6 +147,10 @@ final class SystemGuess {
         if (!roles.isEmpty()) {
             assumptions.add(
                     "The columns under system are the table's bookkeeping, which dimload fills and no file brings.");
+        }
+        if (inclusiveEnd != null) {
+            assumptions.add("Its versions end a " + inclusiveEnd.label()
+                    + " before the next one starts, and so will the new ones.");
         }
         if (keepsVersions()) {
             assumptions.add(

@@ -1,5 +1,7 @@
 package dev.dimload.dimension;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.dimload.history.Edit;
 import dev.dimload.history.Entry;
 import dev.dimload.history.Picks;
@@ -75,20 +77,17 @@ final class Batches {
         Iterator<Version> inserted = pass.versions().numbered(unnumbered).iterator();
         List<Edit> edits = new ArrayList<>();
         List<Supplier<Journal.Addition>> entries = new ArrayList<>();
+        List<Version> createdRows = new ArrayList<>();
         for (Change change : changes) {
             int first = edits.size();
             for (Edit edit : change.plan().edits()) {
-                boolean insert = edit.before() == null;
-                Version after = pass.dimension()
-                        .audit()
-                        .stamp(
-                                insert ? inserted.next() : edit.after(),
-                                insert,
-                                pass.load().ticket());
-                edits.add(new Edit(edit.before(), after));
+                Edit numbered = edit.before() == null ? new Edit(null, inserted.next()) : edit;
+                edits.add(new Edit(
+                        edit.before(),
+                        pass.dimension().audit().stamp(numbered, pass.load().ticket())));
             }
             if (branch == Branch.NEW && rowTellsOrigin && change.stored().isEmpty()) {
-                noteCreated(edits.get(first).after().id());
+                createdRows.add(edits.get(first).after());
             } else {
                 List<Edit> own = List.copyOf(edits.subList(first, edits.size()));
                 entries.add(() -> entry(change, own));
@@ -99,6 +98,11 @@ final class Batches {
                     repointing.note(change.stored(), own, List.of());
                 }
             }
+        }
+        List<Long> digests =
+                Spread.map(createdRows.size(), i -> CreatedKeys.digest(createdRows.get(i), rules.fields()));
+        for (int i = 0; i < digests.size(); i++) {
+            noteCreated(createdRows.get(i).id(), digests.get(i));
         }
         pass.load()
                 .writing(new Suspects(
@@ -138,15 +142,15 @@ final class Batches {
                         change.plan().strays());
     }
 
-    private void noteCreated(long id) {
+    private void noteCreated(long id, long digest) {
         int last = created.size() - 1;
         if (last >= 0 && created.get(last).last() == id - 1) {
+            CreatedKeys.Range range = created.get(last);
             created.set(
                     last,
-                    new CreatedKeys.Range(
-                            created.get(last).first(), id, pass.load().id()));
+                    new CreatedKeys.Range(range.first(), id, range.load(), requireNonNull(range.digest()) + digest));
         } else {
-            created.add(new CreatedKeys.Range(id, id, pass.load().id()));
+            created.add(new CreatedKeys.Range(id, id, pass.load().id(), digest));
         }
     }
 }

@@ -5,10 +5,11 @@ import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.SystemColumns.Role;
 import dev.dimload.history.Attribute;
 import dev.dimload.history.Field;
-import dev.dimload.history.Key;
 import dev.dimload.history.Rules;
 import dev.dimload.history.Scd;
 import dev.dimload.problem.WrongSetup;
+import dev.dimload.warehouse.KeyColumns;
+import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
 import java.util.ArrayList;
@@ -17,10 +18,18 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Fits a feed to the table that the catalog has, and gives each column its slot. */
 final class Binding {
-    private static final List<Role> AUDIT = List.of(Role.CREATED_AT, Role.CREATED_BY, Role.UPDATED_AT, Role.UPDATED_BY);
+    private static final List<Role> AUDIT = List.of(
+            Role.CREATED_AT, Role.CREATED_BY, Role.UPDATED_AT, Role.UPDATED_BY, Role.DELETED, Role.VERSION_TIME);
+
+    /** A table that has these is a dbt snapshot, whether or not its feed file says so. */
+    private static final Map<Role, String> OF_DBT =
+            Map.of(Role.DELETED, "dbt_is_deleted", Role.VERSION_TIME, "dbt_updated_at");
+
+    private final Session session;
 
     private final DimensionFeed feed;
     private final Table table;
@@ -29,14 +38,15 @@ final class Binding {
     private final List<Column> read = new ArrayList<>();
     private final List<String> problems = new ArrayList<>();
 
-    private Binding(DimensionFeed feed, Table table) {
+    private Binding(Session session, DimensionFeed feed, Table table) {
+        this.session = session;
         this.feed = feed;
         this.table = table;
     }
 
     /** A column that a table of dimload's own has yet to be given is left out. */
-    static DimensionTable of(DimensionFeed feed, Table table) {
-        Binding binding = new Binding(feed, table);
+    static DimensionTable of(Session session, DimensionFeed feed, Table table) {
+        Binding binding = new Binding(session, feed, table);
         try {
             return binding.bind();
         } catch (WrongSetup problem) {
@@ -56,11 +66,7 @@ final class Binding {
             add(table.column(name).orElseThrow(() -> new WrongSetup(table.lacks(name))));
             read.add(column);
         }
-        // citext matches whatever the case, so keys in a file must too.
-        Key key = new Key(
-                List.copyOf(fields),
-                feed.keyIgnoresCase()
-                        || slots.stream().allMatch(part -> part.type().sql().endsWith("citext")));
+        KeyColumns key = KeyColumns.of(session, table, slots, feed.keyIgnoresCase());
         List<Attribute> attributes = attributes();
         List<Field> ruled = List.copyOf(fields);
         Map<Role, Integer> audit = new EnumMap<>(Role.class);
@@ -71,10 +77,11 @@ final class Binding {
         if (!problems.isEmpty()) {
             throw new WrongSetup(String.join("; ", problems));
         }
-        Rules rules = new Rules(key, attributes, ruled, slots.size(), system.validity());
+        Rules rules = new Rules(key.in(slots), attributes, ruled, slots.size(), system.validity());
         return new DimensionTable(
                 feed,
                 table,
+                key,
                 rules,
                 List.copyOf(slots),
                 List.copyOf(read),
@@ -95,7 +102,7 @@ final class Binding {
         List<Attribute> attributes = new ArrayList<>();
         for (int i = 0; i < columns.size(); i++) {
             Column column = columns.get(i);
-            List<Field> derived = derivedNames(column).stream()
+            List<Field> derived = column.companions().stream()
                     .flatMap(name -> column(name).stream())
                     .map(this::add)
                     .toList();
@@ -103,10 +110,6 @@ final class Binding {
                     new Attribute(own.get(i), column.scd(), column.overwrite() == Column.Overwrite.CURRENT, derived));
         }
         return attributes;
-    }
-
-    static List<String> derivedNames(Column column) {
-        return column.current() == null ? column.previous() : List.of(column.current());
     }
 
     private void checkHistory(SystemCells system, List<Attribute> attributes) {
@@ -137,7 +140,17 @@ final class Binding {
         if (found.isEmpty() && required) {
             problems.add("system." + role.label() + ": " + table.lacks(name.orElseThrow()));
         }
+        if (name.isEmpty()) {
+            return Optional.ofNullable(OF_DBT.get(role))
+                    .filter(this::isUnclaimed)
+                    .flatMap(table::column);
+        }
         return found.isEmpty() && role == Role.SURROGATE ? onlySerial() : found;
+    }
+
+    private boolean isUnclaimed(String name) {
+        return Stream.concat(feed.columns().stream().map(Column::name), feed.system().named().values().stream())
+                .noneMatch(name::equalsIgnoreCase);
     }
 
     private Optional<TableColumn> onlySerial() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.ledger.FeedState;
 import dev.dimload.ledger.FeedStates;
+import dev.dimload.ledger.KnownTables;
 import dev.dimload.load.KeyHashes;
 import dev.dimload.load.Load;
 import dev.dimload.load.Reading;
@@ -13,13 +14,12 @@ import dev.dimload.load.TableLoad;
 import dev.dimload.problem.Refusal;
 import dev.dimload.source.Rows;
 import dev.dimload.source.Wanted;
-import dev.dimload.warehouse.Locks;
 import dev.dimload.warehouse.Pulled;
-import dev.dimload.warehouse.ServerSpelling;
+import dev.dimload.warehouse.ServerValues;
 import dev.dimload.warehouse.Session;
-import dev.dimload.warehouse.TableColumn;
 import dev.dimload.warehouse.Write;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -47,16 +47,13 @@ public final class DimensionLoad implements TableLoad {
             Repointing repointing,
             Optional<Snapshot> snapshot) {}
 
-    /** Locks the table, and finds where the feed stands. */
-    public DimensionLoad(Load load) {
+    /** Finds where the feed stands. The table must be locked. */
+    public DimensionLoad(Load load, TrackedDimension tracked) {
         this.load = load;
         this.session = load.session();
         this.feed = (DimensionFeed) load.feed();
-        Locks.writeDimension(session, feed.table());
-        this.found = DimensionTable.find(session, feed);
-        Optional<FeedState> state = found.isPresent()
-                ? found.get().state(session)
-                : new FeedStates(session, feed.name()).latestFor(Optional.empty(), false);
+        this.found = tracked.table();
+        Optional<FeedState> state = tracked.carryOn();
         this.timing = Timing.of(load, feed);
         load.startFrom(state, timing.byArrival());
     }
@@ -82,15 +79,25 @@ public final class DimensionLoad implements TableLoad {
             dimension = DimensionDdl.index(session, dimension);
             inspect(dimension);
         }
+        new KnownTables(session).enter(feed.name(), false, dimension.table());
         Pass pass = Pass.over(rows, load, dimension, timing, empty);
         boolean digests = !empty && dimension.system().surrogate().isPresent();
+        ServerValues fromServer = new ServerValues(
+                session,
+                dimension.slots().subList(0, dimension.rules().observedWidth()),
+                pass.coverage().absent());
         RowParser parser = new RowParser(
-                dimension, timing, rows, pass.memory().journal()::member, repeatedKeys, pass.coverage(), digests);
+                dimension,
+                timing,
+                rows,
+                fromServer,
+                pass.memory().journal()::member,
+                repeatedKeys,
+                pass.coverage(),
+                digests);
         // A table of the user's may have triggers, which would make the two connections see different rows.
-        boolean plain = !empty
-                && dimension.table().owned()
-                && found.equals(Optional.of(dimension))
-                && !ServerSpelling.isNeeded(dimension.slots());
+        boolean plain =
+                !empty && dimension.table().owned() && found.equals(Optional.of(dimension)) && !fromServer.areNeeded();
         Repointing repointing = new Repointing(session, dimension);
         steps = new Steps(
                 pass,
@@ -102,7 +109,10 @@ public final class DimensionLoad implements TableLoad {
                 new SetAside(pass),
                 repointing,
                 timing.snapshot() ? Optional.of(new Snapshot(pass, parser)) : Optional.empty());
-        Iterator<Chunk> chunks = reading.chunks(parser::parse);
+        // The parsing thread cannot use the load's connection.
+        Iterator<Chunk> chunks = fromServer.areNeeded()
+                ? Pulled.mapping(reading.chunks(cells -> cells), parser::parse)
+                : reading.chunks(parser::parse);
         MemberLookup lookup = steps.lookup();
         return load.whileRunning(
                 new Pulled<>(() -> chunks.hasNext() ? Optional.of(lookup.lookAhead(chunks.next())) : Optional.empty()));
@@ -121,20 +131,13 @@ public final class DimensionLoad implements TableLoad {
     public Matches lookUp(Chunk chunk) {
         Steps now = steps();
         now.setAside().add(chunk.repeated());
-        List<TableColumn> observed = now.pass()
+        now.pass()
                 .dimension()
-                .slots()
-                .subList(0, now.pass().dimension().rules().observedWidth());
-        if (ServerSpelling.isNeeded(observed)) {
-            ServerSpelling.apply(
-                    session,
-                    observed,
-                    chunk.members().stream()
-                            .flatMap(member -> member.rows().stream())
-                            .filter(row -> row.line() > 0)
-                            .map(row -> row.observation().values().array())
-                            .toList());
-        }
+                .key()
+                .checkFolding(
+                        session,
+                        () -> chunk.members().stream()
+                                .map(member -> member.first().values()));
         return now.lookup().find(chunk);
     }
 
@@ -167,8 +170,9 @@ public final class DimensionLoad implements TableLoad {
             load.endTrial(done.batches().changedTable());
             return;
         }
-        DimensionDdl.index(session, pass.dimension());
+        DimensionTable indexed = DimensionDdl.index(session, pass.dimension());
         long repointed = done.repointing().afterLoad(load.id());
+        TrackedDimension.remember(session, indexed);
         if (repointed > 0) {
             load.note("%,d stored %s re-pointed", repointed, repointed == 1 ? "fact was" : "facts were");
         }
@@ -183,7 +187,6 @@ public final class DimensionLoad implements TableLoad {
         new FeedStates(session, feed.name())
                 .enter(new FeedState(
                         load.id(),
-                        pass.dimension().table().name().toString(),
                         pass.shape(),
                         pass.epoch(),
                         FeedState.later(before.map(FeedState::horizon).orElse(null), FeedState.later(latest, snapshot)),
@@ -201,14 +204,21 @@ public final class DimensionLoad implements TableLoad {
 
     /** History that dimload did not write is checked whole, once, before anything is built on it. */
     private void inspect(DimensionTable dimension) {
+        HistoryCheck check = new HistoryCheck(session, dimension);
+        List<String> obstacles = new ArrayList<>();
         if (load.state().isEmpty() && !dimension.table().owned()) {
-            new HistoryCheck(session, dimension)
-                    .obstacles().stream().findFirst().ifPresent(obstacle -> {
-                        throw new Refusal(obstacle + " (dimload check lists all such rows)");
-                    });
+            obstacles.addAll(check.obstacles());
         }
-        if (!dimension.isIndexed()) {
-            load.note("%s", dimension.indexAdvice());
+        if (load.state()
+                .filter(state -> state.shape().rules().containsAll(Shapes.tableRules(dimension)))
+                .isEmpty()) {
+            obstacles.addAll(check.mismatches());
+        }
+        if (!obstacles.isEmpty()) {
+            throw new Refusal(obstacles.get(0) + " (dimload check lists all such rows)");
+        }
+        if (!dimension.key().isIndexed()) {
+            load.note("%s", dimension.key().indexAdvice());
         }
         Retyping.notes(dimension.table(), feed.columns()).forEach(note -> load.note("%s", note));
     }

@@ -2,9 +2,9 @@ package dev.dimload.dimension;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.dimload.feed.DimensionFeed;
 import dev.dimload.history.Attribute;
 import dev.dimload.history.Edit;
+import dev.dimload.history.Field;
 import dev.dimload.history.Scd;
 import dev.dimload.history.Version;
 import dev.dimload.ledger.CreatedKeys;
@@ -13,8 +13,10 @@ import dev.dimload.ledger.Journal;
 import dev.dimload.load.Reading;
 import dev.dimload.load.TakenBack;
 import dev.dimload.problem.Refusal;
-import dev.dimload.warehouse.Locks;
 import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.Table;
+import dev.dimload.warehouse.TableColumn;
+import dev.dimload.warehouse.UndoDelete;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -22,6 +24,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /** Takes a dimension's latest load back out of its table, by the journal. */
 public final class DimensionUndo {
@@ -42,11 +46,9 @@ public final class DimensionUndo {
     }
 
     /** Nothing where the feed has no load in force. */
-    public static Optional<TakenBack> latest(Session session, DimensionFeed feed) {
-        Locks.writeDimension(session, feed.table());
-        return DimensionTable.find(session, feed)
-                .flatMap(dimension ->
-                        dimension.state(session).map(state -> new DimensionUndo(session, dimension).undo(state)));
+    public static Optional<TakenBack> latest(Session session, TrackedDimension tracked) {
+        return tracked.latestInForce()
+                .map(state -> new DimensionUndo(session, tracked.table().orElseThrow()).undo(state));
     }
 
     private TakenBack undo(FeedState state) {
@@ -66,18 +68,7 @@ public final class DimensionUndo {
             undo(chunk.stream().filter(line -> !line.entry().traces().isEmpty()).toList());
         }
         for (CreatedKeys.Range range : memory.created().ofLoad(state.load())) {
-            removed += range.last() - range.first() + 1;
-            if (repointing.hasFacts()) {
-                repointing.doom(range);
-            } else {
-                session.update(
-                        "delete from %s t where %s between ? and ?"
-                                .formatted(
-                                        dimension.table().sql(),
-                                        dimension.system().id()),
-                        range.first(),
-                        range.last());
-            }
+            takeBack(range);
         }
         long repointed = repointing.afterUndo(state.load());
         for (Attribute attribute : dimension.rules().attributes()) {
@@ -89,8 +80,44 @@ public final class DimensionUndo {
                 DimensionDdl.fillCurrent(session, dimension, attribute);
             }
         }
+        TrackedDimension.remember(session, dimension);
         return new TakenBack(
                 state.load(), removed - repointing.placeholders(), restored, repointed, repointing.placeholders());
+    }
+
+    /** The new members for which the load wrote no journal entry. */
+    private void takeBack(CreatedKeys.Range range) {
+        List<Field> fields = dimension.earlierLoads(session).fieldsOf(range.load());
+        long count = 0;
+        long digest = 0;
+        for (Iterator<Version> rows = versions.between(range.first(), range.last()); rows.hasNext(); count++) {
+            digest += CreatedKeys.digest(rows.next(), fields);
+        }
+        if (count != range.last() - range.first() + 1 || (range.digest() != null && range.digest() != digest)) {
+            throw new Refusal(
+                    "members that load %d added to %s were changed, removed or renumbered by hand, so undo cannot be exact; nothing was undone"
+                            .formatted(range.load(), dimension.table().name()));
+        }
+        String added = "t.%s between %d and %d"
+                .formatted(dimension.system().surrogate().orElseThrow().sql(), range.first(), range.last());
+        UndoDelete.checkNothingAdded(session, dimension.table(), written(), added);
+        removed += count;
+        if (repointing.hasFacts()) {
+            repointing.doom(range);
+        } else {
+            dimension
+                    .table()
+                    .expecting(count)
+                    .accept(UndoDelete.run(
+                            session,
+                            dimension.table(),
+                            "delete from " + dimension.table().sql() + " t where " + added));
+        }
+    }
+
+    private List<TableColumn> written() {
+        return Stream.concat(dimension.slots().stream(), dimension.system().columns().stream())
+                .toList();
     }
 
     private void undo(List<Journal.Line> lines) {
@@ -115,13 +142,22 @@ public final class DimensionUndo {
             edits.addAll(own);
             doomed.addAll(gone);
         }
+        UndoDelete.checkNothingAdded(
+                session,
+                dimension.table(),
+                written(),
+                "t.ctid = any (?::tid[]) and " + Table.ADDRESS + " = any (?::text[])",
+                doomed.stream()
+                        .map(row -> StringUtils.substringBefore(requireNonNull(row.address()), " "))
+                        .toList(),
+                doomed.stream().map(Version::address).toList());
         restored += edits.size();
         removed += doomed.size();
         if (repointing.hasFacts()) {
             // A foreign key would not let them go before the facts have moved, so for now they only make way.
             doomed.forEach(row -> edits.add(new Edit(row, row.with(row.period().emptied()))));
         } else {
-            versions.delete(doomed).run(session);
+            versions.takeBack(doomed);
         }
         versions.writes(edits).forEach(write -> write.run(session));
     }

@@ -27,6 +27,11 @@ record Flag(TableColumn column, String yes, String no) {
         }
     }
 
+    /** dbt writes its flag as text, in this spelling. */
+    static Flag ofDeletion(TableColumn column) {
+        return of(column, column.type().kind() == ColumnType.Kind.TEXT ? List.of("True", "False") : List.of());
+    }
+
     String write(boolean set) {
         return set ? yes : no;
     }

@@ -26,11 +26,11 @@ public final class HistoryCheck {
         this.session = session;
         this.dimension = dimension;
         this.system = dimension.system();
-        this.key = "concat_ws(', ', " + Sql.list(dimension.key(), TableColumn::text) + ")";
+        this.key = "concat_ws(', ', " + Sql.list(dimension.key().columns(), TableColumn::text) + ")";
     }
 
     public List<String> all() {
-        return Stream.of(obstacles(), overlaps(), laggingSequence())
+        return Stream.of(obstacles(), mismatches(), overlaps(), laggingSequence())
                 .flatMap(List::stream)
                 .toList();
     }
@@ -46,11 +46,31 @@ public final class HistoryCheck {
         found.addAll(find(
                 "select min(%s), null".formatted(key),
                 system.isCurrent(),
-                "group by " + dimension.comparableKey() + " having count(*) > 1",
+                "group by " + dimension.key().comparable() + " having count(*) > 1",
                 none -> doubled(dimension)));
         found.addAll(
                 find("select %s, %s".formatted(key, system.endText()), system.hasWrongEnd(), "", system::wrongEnd));
         return found;
+    }
+
+    /** Where the table spells its ends or its keys in another way than the feed does. */
+    List<String> mismatches() {
+        Optional<String> key = dimension
+                .key()
+                .unmatchable(session)
+                .map(
+                        stored -> about(
+                                dimension,
+                                stored,
+                                "no row of a file can match it, as it has spaces at an end or an unusual form of a letter; trim or normalize it in the table"));
+        return Stream.concat(
+                        system
+                                .endHabit(dimension.key())
+                                .flatMap(habit -> habit.misfit(
+                                        session, dimension.feed().system().inclusiveEnd()))
+                                .stream(),
+                        key.stream())
+                .toList();
     }
 
     static String doubled(DimensionTable dimension) {
@@ -76,7 +96,7 @@ public final class HistoryCheck {
                         key,
                         system.start(),
                         system.end(),
-                        dimension.comparableKey(),
+                        dimension.key().comparable(),
                         dimension.table().sql(),
                         dimension.isMember(),
                         system.isEmpty(),

@@ -11,6 +11,7 @@ import dev.dimload.problem.WrongSetup;
 import dev.dimload.value.BadValue;
 import dev.dimload.value.Notation;
 import dev.dimload.value.Shown;
+import dev.dimload.warehouse.ServerValues;
 import dev.dimload.warehouse.Session;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -53,12 +54,14 @@ public record MemberHistory(List<String> columns, List<Item> versions) {
             throw new WrongSetup("the key of " + feed.name() + " has "
                     + feed.key().size() + " part(s): " + String.join(", ", feed.key()));
         }
-        return DimensionTable.find(session, feed)
+        return TrackedDimension.follow(session, feed)
+                .table()
                 .map(dimension -> read(session, dimension, typed(dimension, key)))
                 .orElse(new MemberHistory(List.of(), List.of()));
     }
 
     private static MemberHistory read(Session session, DimensionTable dimension, Values key) {
+        new ServerValues(session, dimension.key().columns()).complete(List.<@Nullable String[]>of(key.array()));
         List<List<Version>> rows = new Versions(session, dimension, note -> {}).of(List.of(key));
         Member member =
                 new Memory(session, dimension).recall(List.of(key), rows, 0).get(0);

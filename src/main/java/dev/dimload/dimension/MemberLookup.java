@@ -131,11 +131,7 @@ final class MemberLookup {
                 .orElseThrow();
         Sightings sightings = pass.memory()
                 .sightings()
-                .since(
-                        earliest,
-                        pass.epoch(),
-                        pass.timing().arrival(),
-                        pass.timing().snapshot());
+                .since(earliest, pass.timing().arrival(), pass.timing().snapshot());
         Iterator<Member> recalled = pass.memory()
                 .recall(
                         open.stream().map(Open::key).toList(),

@@ -9,6 +9,7 @@ import dev.dimload.ledger.EarlierLoads;
 import dev.dimload.ledger.Journal;
 import dev.dimload.ledger.SightingStore;
 import dev.dimload.warehouse.Session;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -47,6 +48,7 @@ final class Memory {
         LongSummaryStatistics ids =
                 rows.stream().flatMap(List::stream).mapToLong(Version::id).summaryStatistics();
         Function<Long, Optional<Member.Origin>> origins = created.origins(ids.getMin(), ids.getMax(), epoch);
+        List<Instant> lastSealed = journal.lastObservedBefore(keys, epoch);
         List<Member> members = new ArrayList<>(keys.size());
         for (int i = 0; i < keys.size(); i++) {
             List<Long> numbers = new ArrayList<>(2);
@@ -65,7 +67,7 @@ final class Memory {
                     numbers.add(line.number());
                 }
             }
-            members.add(new Member(rows.get(i), entries, numbers, origin));
+            members.add(new Member(rows.get(i), entries, numbers, origin, epoch, lastSealed.get(i)));
         }
         return members;
     }

@@ -59,7 +59,7 @@ final class Orphans {
         List<@Nullable String[]> members = session.list(
                 "select %s, n.member from pg_temp.dimload_needed n join %s t on %s = n.id where not n.doomed"
                         .formatted(
-                                Sql.list(dimension.key(), TableColumn::text),
+                                Sql.list(dimension.key().columns(), TableColumn::text),
                                 dimension.table().sql(),
                                 dimension.system().id()),
                 row -> Results.cells(row, parts + 1));

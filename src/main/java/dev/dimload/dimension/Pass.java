@@ -37,7 +37,7 @@ record Pass(
                         rows.header().positionOf(Cell.wanted(dimension.read().get(slot))) < 0)
                 .mapToObj(names::get)
                 .toList();
-        FeedState.Shape shape = Shapes.of(dimension, load.state(), absent);
+        FeedState.Shape shape = Shapes.of(load.session(), dimension, load.state(), absent);
         Coverage coverage = new Coverage(
                 absent.stream().map(names::indexOf).collect(Collectors.toSet()),
                 shape.fills().stream().map(names::indexOf).collect(Collectors.toSet()));

@@ -67,7 +67,7 @@ public final class Placeholders {
 
     private void insert(List<Version> rows, Ledger.Ticket ticket) {
         versions.writes(rows.stream()
-                        .map(row -> new Edit(null, dimension.audit().stamp(row, true, ticket)))
+                        .map(row -> new Edit(null, dimension.audit().stamp(new Edit(null, row), ticket)))
                         .toList())
                 .forEach(write -> write.run(session));
     }

@@ -8,11 +8,11 @@ import dev.dimload.history.Version;
 import dev.dimload.ledger.CreatedKeys;
 import dev.dimload.ledger.FactLinks;
 import dev.dimload.load.Reading;
-import dev.dimload.warehouse.Catalog;
 import dev.dimload.warehouse.CopyText;
 import dev.dimload.warehouse.Locks;
 import dev.dimload.warehouse.Session;
-import dev.dimload.warehouse.Table;
+import dev.dimload.warehouse.TableDdl;
+import dev.dimload.warehouse.UndoDelete;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -113,8 +113,8 @@ public final class Repointing {
     }
 
     /** Brings a copy of facts that were put aside earlier up to today's history. False where a member of theirs has gone. */
-    public boolean realign(FactLinks.Link link, Table facts, String copy) {
-        Pointer pointer = Pointer.of(link, facts, copy).orElseThrow();
+    public boolean realign(Pointer stored, String copy) {
+        Pointer pointer = stored.in(copy);
         session.update(
                 "update %1$s t set %2$s = f.kept from dimload.forwarding f where f.dimension = ? and f.gone = t.%2$s"
                         .formatted(copy, pointer.column()),
@@ -126,7 +126,7 @@ public final class Repointing {
                         .formatted(
                                 MOVED,
                                 dimension.system().id(),
-                                dimension.comparableKey(),
+                                dimension.key().comparable(),
                                 dimension.table().sql(),
                                 dimension.isMember()),
                 dimension.rules().validity().from() == null ? "infinity" : "-infinity");
@@ -138,14 +138,14 @@ public final class Repointing {
     }
 
     private List<Pointer> lockFacts() {
-        Locks.writeFacts(session, links.stream().map(FactLinks.Link::table).toList());
-        return links.stream()
-                .sorted(Comparator.comparing(FactLinks.Link::column))
-                .flatMap(link ->
-                        Catalog.find(session, link.table())
-                                .flatMap(table -> Pointer.of(link, table, table.sql()))
-                                .stream())
-                .toList();
+        List<Pointer> pointers = links.isEmpty()
+                ? List.of()
+                : Pointer.all(session, dimension.feed().name());
+        Locks.writeFacts(
+                session,
+                pointers.stream().map(pointer -> pointer.facts().name()).toList());
+        pointers.forEach(pointer -> TableDdl.allowChanges(session, pointer.facts()));
+        return pointers;
     }
 
     private long move(List<Pointer> pointers, ToLongFunction<Pointer> repoint) {
@@ -155,6 +155,8 @@ public final class Repointing {
             findSpans();
         }
         long moved = pointers.stream().mapToLong(repoint).sum();
+        pointers.forEach(pointer -> pointer.facts()
+                .checkNoneLeft(session, "select from " + pointer.relation() + " t, " + misplaced(pointer)));
         deleteDoomed();
         return moved;
     }
@@ -196,7 +198,7 @@ public final class Repointing {
             return false;
         }
         String used = pointers.stream()
-                .map(pointer -> "select " + pointer.column() + " from " + pointer.table())
+                .map(pointer -> "select " + pointer.column() + " from " + pointer.relation())
                 .collect(joining(" union all "));
         String needed = "select min(id) from (%s) o where id in (%s) group by member".formatted(orphans, used);
         if (!session.exists(needed)) {
@@ -206,14 +208,20 @@ public final class Repointing {
         return true;
     }
 
-    /** A fact with no time stays on its version for as long as that can be picked, and then takes the newest. */
     private String repointing(Pointer pointer) {
+        return "update %s t set %s = s.id from %s".formatted(pointer.relation(), pointer.column(), misplaced(pointer));
+    }
+
+    /**
+     * Joins each fact {@code t} that is on the wrong version {@code m} to the right one, {@code s}. A fact with no time stays
+     * on its version for as long as that can be picked, and then takes the newest.
+     */
+    private static String misplaced(Pointer pointer) {
         return """
-                update %1$s t set %2$s = s.id
-                from (select m.*, own.id is null as gone from %4$s m left join %5$s own on own.id = m.id) m join %5$s s using (member)
-                where t.%2$s = m.id and s.id <> m.id
-                  and case when %3$s is null then m.gone and s.ends is null
-                           else (m.gone or %3$s >= m.since) and %3$s >= s.starts and (s.ends is null or %3$s < s.ends) end""".formatted(pointer.table(), pointer.column(), pointer.time(), MOVED, SPAN);
+            (select m.*, own.id is null as gone from %3$s m left join %4$s own on own.id = m.id) m join %4$s s using (member)
+            where t.%1$s = m.id and s.id <> m.id
+              and case when %2$s is null then m.gone and s.ends is null
+                  else (m.gone or %2$s >= m.since) and %2$s >= s.starts and (s.ends is null or %2$s < s.ends) end""".formatted(pointer.column(), pointer.time(), MOVED, SPAN);
     }
 
     private void deleteDoomed() {
@@ -229,8 +237,12 @@ public final class Repointing {
                 "insert into dimload.forwarding select ?, gone, kept from (" + heirs
                         + ") h on conflict (dimension, gone) do update set kept = excluded.kept",
                 feed);
-        session.update("delete from %s where %s in (select id from %s where doomed)"
-                .formatted(dimension.table().sql(), surrogate(), MOVED));
+        long doomed = session.number("select count(*) from " + MOVED + " where doomed");
+        if (doomed > 0) {
+            String delete = "delete from %s t where t.%s in (select id from %s where doomed)"
+                    .formatted(dimension.table().sql(), surrogate(), MOVED);
+            dimension.table().expecting(doomed).accept(UndoDelete.run(session, dimension.table(), delete));
+        }
     }
 
     private String surrogate() {

@@ -18,11 +18,14 @@ import dev.dimload.source.SourceRow;
 import dev.dimload.source.Wanted;
 import dev.dimload.value.ColumnType;
 import dev.dimload.value.Texts;
+import dev.dimload.warehouse.ServerValues;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +40,7 @@ final class RowParser {
     private final List<Cell> cells;
     private final @Nullable Cell time;
     private final @Nullable Cell marker;
+    private final ServerValues fromServer;
     private final ToLongFunction<Values> memberOf;
     private final KeyHashes flagged;
     private final KeyHashes listed = new KeyHashes();
@@ -56,12 +60,14 @@ final class RowParser {
             DimensionTable dimension,
             Timing timing,
             Rows rows,
+            ServerValues fromServer,
             ToLongFunction<Values> memberOf,
             KeyHashes flagged,
             Coverage coverage,
             boolean digests) {
         this.dimension = dimension;
         this.timing = timing;
+        this.fromServer = fromServer;
         this.memberOf = memberOf;
         this.flagged = flagged;
         this.coverage = coverage;
@@ -86,18 +92,30 @@ final class RowParser {
 
     Chunk parse(List<SourceRow> source) {
         Chunk chunk = new Chunk();
+        List<Row> good = new ArrayList<>(source.size());
+        List<Values> shielded = new ArrayList<>();
         for (SourceRow row : source) {
             chunk.grow(Reading.memoryOf(row.cells()));
             try {
                 if (row.problem() == null) {
-                    add(chunk, row.line(), observation(row));
+                    good.add(new Row(row.line(), observation(row), null));
                 } else {
-                    reject(chunk, row, Rejection.ofRow(row.line(), shownKey(row), row.problem()));
+                    reject(chunk, row, Rejection.ofRow(row.line(), shownKey(row), row.problem()))
+                            .ifPresent(shielded::add);
                 }
             } catch (BadCell bad) {
-                reject(chunk, row, bad.in(row, shownKey(row)));
+                reject(chunk, row, bad.in(row, shownKey(row))).ifPresent(shielded::add);
             }
         }
+        // Before any key is hashed, since the server may spell two keys alike.
+        if (fromServer.areNeeded()) {
+            fromServer.complete(
+                    Stream.concat(good.stream().map(row -> row.observation().values()), shielded.stream())
+                            .map(Values::array)
+                            .toList());
+        }
+        good.forEach(row -> add(chunk, row));
+        shielded.forEach(key -> shields.members.put(memberOf.applyAsLong(key), key));
         return spoiled ? new Chunk() : chunk;
     }
 
@@ -119,7 +137,8 @@ final class RowParser {
         return latest;
     }
 
-    private void add(Chunk chunk, long line, Observation observation) {
+    private void add(Chunk chunk, Row row) {
+        Observation observation = row.observation();
         long member = memberOf.applyAsLong(observation.values());
         boolean first = listed.add(member);
         latest = FeedState.later(latest, observation.at());
@@ -129,10 +148,12 @@ final class RowParser {
                 flagged.add(member);
             }
         } else if (flagged.contains(member)) {
-            chunk.repeated().add(new Incoming(member, List.of(new Row(line, observation, null))));
+            chunk.repeated().add(new Incoming(member, List.of(row)));
         } else {
-            Digest.Of digested = digest == null || observation.isGone() ? null : digest.of(observation.values());
-            chunk.members().add(new Incoming(member, List.of(new Row(line, observation, digested))));
+            Row digested = digest == null || observation.isGone()
+                    ? row
+                    : new Row(row.line(), observation, digest.of(observation.values()));
+            chunk.members().add(new Incoming(member, List.of(digested)));
         }
     }
 
@@ -176,19 +197,20 @@ final class RowParser {
                 && requireNonNull(dimension.feed().delete()).values().stream().anyMatch(value::equalsIgnoreCase);
     }
 
-    private void reject(Chunk chunk, SourceRow row, Rejection rejection) {
+    /** Gives the key that the row shields from a snapshot. */
+    private Optional<Values> reject(Chunk chunk, SourceRow row, Rejection rejection) {
         chunk.leftOut().add(rejection);
         if (!timing.snapshot()) {
-            return;
+            return Optional.empty();
         }
         try {
-            Values key = new Values(key(row));
-            shields.members.put(memberOf.applyAsLong(key), key);
+            return Optional.of(new Values(key(row)));
         } catch (BadCell unreadable) {
             // A row with no key at all speaks of no member. Any other might be anyone's.
             shields.everyone |= cells.stream()
                     .limit(dimension.key().size())
                     .anyMatch(cell -> cell.raw(row) == null ? row.problem() != null : !Texts.isBlank(cell.raw(row)));
+            return Optional.empty();
         }
     }
 

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.dimload.history.Attribute;
 import dev.dimload.ledger.FeedState;
+import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.TableColumn;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,16 +14,18 @@ import java.util.Optional;
 final class Shapes {
     private Shapes() {}
 
-    static FeedState.Shape of(DimensionTable dimension, Optional<FeedState> before, List<String> absent) {
+    static FeedState.Shape of(
+            Session session, DimensionTable dimension, Optional<FeedState> before, List<String> absent) {
         List<String> added = before.map(FeedState::shape)
                 .map(shape -> dimension.rules().attributes().stream()
                         .map(attribute -> attribute.field().name())
                         .filter(name -> !shape.columns().contains(name)
                                 || shape.pending().contains(name))
+                        .filter(name -> !dimension.holdsValues(session, name))
                         .toList())
                 .orElse(List.of());
         return new FeedState.Shape(
-                dimension.key().stream().map(TableColumn::name).toList(),
+                dimension.key().columns().stream().map(TableColumn::name).toList(),
                 dimension.slotNames(),
                 rules(dimension),
                 absent,
@@ -42,9 +45,15 @@ final class Shapes {
                         });
     }
 
+    /** The rules that belong to no column: how keys match, and how versions end. */
+    static List<String> tableRules(DimensionTable dimension) {
+        return List.of(
+                FeedState.Shape.caseRule(dimension.rules().key().ignoresCase()),
+                "=ends " + dimension.system().endStep());
+    }
+
     private static List<String> rules(DimensionTable dimension) {
-        List<String> rules =
-                new ArrayList<>(List.of(dimension.rules().key().ignoresCase() ? "=insensitive" : "=sensitive"));
+        List<String> rules = new ArrayList<>(tableRules(dimension));
         for (Attribute attribute : dimension.rules().attributes()) {
             rules.add(attribute.field().name() + "=" + attribute.scd().label()
                     + (attribute.currentOnly() ? " current" : "")

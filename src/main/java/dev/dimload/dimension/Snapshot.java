@@ -68,7 +68,7 @@ final class Snapshot {
         if (alive == 0) {
             return Collections.emptyIterator();
         }
-        List<TableColumn> key = pass.dimension().key();
+        List<TableColumn> key = pass.dimension().key().columns();
         Iterator<Values> stored = load.session()
                 .cursor(
                         "select " + Sql.list(key, TableColumn::text) + " " + aliveRows(),

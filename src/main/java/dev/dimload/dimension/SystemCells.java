@@ -13,11 +13,16 @@ import dev.dimload.value.BadValue;
 import dev.dimload.value.ColumnType;
 import dev.dimload.value.Notation;
 import dev.dimload.value.Shown;
+import dev.dimload.warehouse.KeyColumns;
 import dev.dimload.warehouse.Sql;
 import dev.dimload.warehouse.TableColumn;
 import dev.dimload.warehouse.TimeColumn;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -38,7 +43,9 @@ public final class SystemCells {
     private final @Nullable TimeColumn to;
     private final @Nullable Flag current;
     private final @Nullable Flag inferred;
+    private final @Nullable Flag deleted;
     private final @Nullable String openEnd;
+    private final Duration endStep;
     private final ZoneId zone;
     private final List<TableColumn> columns;
 
@@ -49,7 +56,13 @@ public final class SystemCells {
                         || column.type().kind() == ColumnType.Kind.NUMERIC)
                 .orElse(null);
         from = find.apply(Role.VALID_FROM).map(column -> time(column, zone)).orElse(null);
-        to = find.apply(Role.VALID_TO).map(column -> time(column, zone)).orElse(null);
+        endStep = feed.system().inclusiveEnd() == null
+                ? Duration.ZERO
+                : feed.system().inclusiveEnd().step();
+        to = find.apply(Role.VALID_TO)
+                .map(column -> end(time(column, zone), zone, endStep))
+                .orElse(null);
+        deleted = find.apply(Role.DELETED).map(Flag::ofDeletion).orElse(null);
         current = find.apply(Role.CURRENT)
                 .map(column -> currentFlag(column, feed.system().currentValues()))
                 .orElse(null);
@@ -58,7 +71,7 @@ public final class SystemCells {
                 .orElse(null);
         openEnd = to == null || feed.system().openEnd() == null
                 ? null
-                : openEnd(to, feed.system().openEnd(), zone);
+                : openEnd(new TimeColumn(to.column(), zone), feed.system().openEnd(), zone);
         columns = Stream.of(
                         surrogate,
                         from == null ? null : from.column(),
@@ -83,11 +96,29 @@ public final class SystemCells {
 
     /** Whether a new member's row says all that its first observation did, and so can stand in for it. */
     boolean rowTellsOrigin() {
-        return surrogate != null && from != null && from.isExact() && to != null;
+        return surrogate != null && from != null && from.isExact() && to != null && endStep.isZero();
     }
 
     Validity validity() {
-        return new Validity(from == null ? null : from::stored, to == null ? null : to::stored);
+        return new Validity(
+                from == null ? null : time -> from.stored(onStep(time)),
+                to == null ? null : time -> to.stored(onStep(time)));
+    }
+
+    /** How long before the next version's start a version ends. */
+    Duration endStep() {
+        return endStep;
+    }
+
+    /** Between an inclusive end and the next start lies no version, so no time in that gap may start one. */
+    private Instant onStep(Instant time) {
+        if (endStep.isZero() || time.equals(Instant.MIN) || time.equals(Instant.MAX)) {
+            return time;
+        }
+        ZonedDateTime local = time.atZone(zone);
+        return endStep.toDays() > 0
+                ? local.truncatedTo(ChronoUnit.DAYS).toInstant()
+                : time.minusNanos(local.toLocalTime().toNanoOfDay() % endStep.toNanos());
     }
 
     List<TableColumn> columns() {
@@ -146,7 +177,8 @@ public final class SystemCells {
     }
 
     String isCurrent() {
-        return current != null ? current.isSet() : to != null ? isOpen() : "true";
+        String latest = current != null ? current.isSet() : to != null ? isOpen() : "true";
+        return deleted == null ? latest : "(" + latest + " and not " + deleted.isSet() + ")";
     }
 
     String isInferred() {
@@ -162,15 +194,21 @@ public final class SystemCells {
     }
 
     String start() {
-        return "coalesce(" + (from == null ? "null" : TimeColumn.instantSql(from.column(), zone))
-                + ", '-infinity'::timestamptz)";
+        return "coalesce(" + (from == null ? "null" : from.instantSql()) + ", '-infinity'::timestamptz)";
     }
 
     String end() {
         return to == null
                 ? "'infinity'::timestamptz"
                 : "(case when %s then 'infinity' else coalesce(%s, 'infinity') end)"
-                        .formatted(isOpen(), TimeColumn.instantSql(to.column(), zone));
+                        .formatted(isOpen(), to.instantSql());
+    }
+
+    /** Nothing for a table that does not date its versions. */
+    Optional<EndHabit> endHabit(KeyColumns key) {
+        return from == null || to == null
+                ? Optional.empty()
+                : Optional.of(new EndHabit(key.table(), key.comparable(), from.column(), to.column(), zone));
     }
 
     String endText() {
@@ -178,10 +216,13 @@ public final class SystemCells {
     }
 
     String isEmpty() {
-        return from == null || to == null
-                ? "false"
-                : "(t.%s = t.%s) is true"
-                        .formatted(from.column().sql(), to.column().sql());
+        if (from == null || to == null) {
+            return "false";
+        }
+        return endStep.isZero()
+                ? "(t.%s = t.%s) is true"
+                        .formatted(from.column().sql(), to.column().sql())
+                : "(%s = %s)".formatted(start(), end());
     }
 
     /** A row that is meant to be open, but whose end is not the configured one. */
@@ -211,6 +252,14 @@ public final class SystemCells {
                     + column.type().sql() + ", but it must be a date or a timestamp");
         }
         return new TimeColumn(column, zone);
+    }
+
+    private static TimeColumn end(TimeColumn plain, ZoneId zone, Duration step) {
+        if (!step.isZero() && step.compareTo(plain.resolution()) < 0) {
+            throw new WrongSetup("system.inclusive_end is finer than the column %s (%s) can hold; choose a longer step"
+                    .formatted(plain.column().name(), plain.column().type()));
+        }
+        return new TimeColumn(plain.column(), zone, step);
     }
 
     private String isOpen() {

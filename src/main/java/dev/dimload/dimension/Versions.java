@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.dimload.history.Edit;
+import dev.dimload.history.Picks;
 import dev.dimload.history.Values;
 import dev.dimload.history.Version;
 import dev.dimload.problem.Refusal;
 import dev.dimload.warehouse.KeyProbe;
+import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Sql;
 import dev.dimload.warehouse.Table;
@@ -17,6 +19,7 @@ import dev.dimload.warehouse.Write;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -30,11 +33,14 @@ final class Versions {
     /** Which of a member's rows are read. */
     enum Scope {
         FIRST_FEW,
+        /** The current one, and the empty intervals, which may lie after its start. */
         CURRENT,
         ALL
     }
 
     private final DimensionTable dimension;
+    private final Session session;
+    private final List<String> selected;
     private final KeyProbe probe;
     private final TableWriter writer;
     private final @Nullable Surrogates surrogates;
@@ -44,17 +50,13 @@ final class Versions {
         this.dimension = dimension;
         this.width = dimension.rules().width();
         SystemCells system = dimension.system();
-        List<String> selected = new ArrayList<>(
+        this.session = session;
+        this.selected = new ArrayList<>(
                 dimension.slots().stream().map(TableColumn::text).toList());
         selected.addAll(List.of(Table.ADDRESS, system.hasWrongEnd()));
         selected.addAll(system.selected());
-        this.probe = new KeyProbe(
-                session,
-                dimension.table(),
-                dimension.key(),
-                dimension.rules().key().ignoresCase(),
-                selected,
-                system.isMember());
+        selected.add(system.isEmpty());
+        this.probe = new KeyProbe(session, dimension.key(), selected, system.isMember());
         this.writer = new TableWriter(
                 dimension.table(),
                 Stream.concat(dimension.slots().stream(), system.columns().stream())
@@ -75,7 +77,7 @@ final class Versions {
     List<List<Version>> soundOf(List<Values> keys, Scope scope) {
         String narrowing = switch (scope) {
             case FIRST_FEW -> "limit " + FEW;
-            case CURRENT -> "where t.s" + (width + 2 + SystemCells.CURRENT_CELL);
+            case CURRENT -> "where t.s" + (width + 2 + SystemCells.CURRENT_CELL) + " or t.s" + (selected.size() - 1);
             case ALL -> "";
         };
         List<List<Version>> members = new ArrayList<>(keys.size());
@@ -92,9 +94,41 @@ final class Versions {
                 }
                 rows.add(row);
             }
+            checkEnds(rows);
             members.add(rows);
         }
         return members;
+    }
+
+    /** The rows with these surrogate keys, both ends included. */
+    Iterator<Version> between(long first, long last) {
+        return session.cursor(
+                "select %s from %s t where t.%s between ? and ?"
+                        .formatted(
+                                String.join(", ", selected),
+                                dimension.table().sql(),
+                                dimension.system().surrogate().orElseThrow().sql()),
+                row -> version(Results.cells(row, selected.size())),
+                first,
+                last);
+    }
+
+    /** Read as inclusive, an end that is really exclusive reaches into the next version. */
+    private void checkEnds(List<Version> rows) {
+        if (dimension.system().endStep().isZero()) {
+            return;
+        }
+        List<Version> inOrder = Picks.candidates(rows);
+        for (int i = 1; i < inOrder.size(); i++) {
+            if (inOrder.get(i - 1)
+                    .period()
+                    .end()
+                    .isAfter(inOrder.get(i).period().start())) {
+                throw unsound(
+                        inOrder.get(i),
+                        "one of its versions does not end before the next starts, as system.inclusive_end says; mend the row");
+            }
+        }
     }
 
     /** Gives new rows their surrogate keys, where the table has them. */
@@ -137,9 +171,9 @@ final class Versions {
         return writes;
     }
 
-    Write delete(List<Version> rows) {
-        return writer.delete(
-                rows.stream().map(row -> requireNonNull(row.address())).toList());
+    void takeBack(List<Version> rows) {
+        writer.takeBack(
+                session, rows.stream().map(row -> requireNonNull(row.address())).toList());
     }
 
     /** SQL that sets every column but the key, the surrogate key and the audit columns as this row has it. */

@@ -16,6 +16,7 @@ import dev.dimload.warehouse.Locks;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
+import dev.dimload.warehouse.TableDdl;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
@@ -60,6 +61,13 @@ public final class CalendarTable implements Members {
                 number(feed.from()),
                 number(feed.to()));
         this.added = stored > ChronoUnit.DAYS.between(feed.from(), feed.to()) ? 0 : fill();
+
+        table.checkNoneLeft(
+                session,
+                "select from %s where %s between ? and ? having count(*) <= ?".formatted(table.sql(), surrogate.sql()),
+                number(feed.from()),
+                number(feed.to()),
+                ChronoUnit.DAYS.between(feed.from(), feed.to()));
     }
 
     public long daysAdded() {
@@ -111,7 +119,7 @@ public final class CalendarTable implements Members {
         Locks.addShared(session);
         Map<String, String> columns = new LinkedHashMap<>(Map.of(feed.surrogate(), "integer primary key"));
         PARTS.forEach(part -> columns.put(part.name(), part.type()));
-        return Catalog.find(session, feed.table()).orElseGet(() -> Catalog.create(session, feed.table(), columns));
+        return Catalog.find(session, feed.table()).orElseGet(() -> TableDdl.create(session, feed.table(), columns));
     }
 
     private long fill() {

@@ -4,6 +4,7 @@ import dev.dimload.dimension.DimensionDdl;
 import dev.dimload.dimension.DimensionTable;
 import dev.dimload.dimension.Placeholders;
 import dev.dimload.dimension.SystemCells;
+import dev.dimload.dimension.TrackedDimension;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.history.Picks;
 import dev.dimload.history.Values;
@@ -15,6 +16,7 @@ import dev.dimload.problem.WrongSetup;
 import dev.dimload.source.SourceRow;
 import dev.dimload.warehouse.KeyProbe;
 import dev.dimload.warehouse.Locks;
+import dev.dimload.warehouse.ServerValues;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.TableColumn;
 import java.util.ArrayList;
@@ -48,24 +50,14 @@ final class DimensionMembers implements Members {
     DimensionMembers(Load load, DimensionFeed feed) {
         this.load = load;
         this.session = load.session();
-        this.dimension = DimensionTable.find(session, feed).orElseGet(() -> {
-            Locks.addShared(session);
-            return DimensionTable.find(session, feed)
-                    .orElseGet(() -> DimensionDdl.index(session, DimensionDdl.create(session, feed)));
-        });
+        this.dimension = table(session, feed);
         SystemCells system = dimension.system();
         this.surrogate = system.surrogate()
                 .orElseThrow(
                         () -> new WrongSetup(
                                 feed.name()
                                         + ".yaml: facts look it up, so name the table's whole-number surrogate key as system.surrogate"));
-        this.probe = new KeyProbe(
-                session,
-                dimension.table(),
-                dimension.key(),
-                dimension.rules().key().ignoresCase(),
-                system.selected(),
-                system.isMember());
+        this.probe = new KeyProbe(session, dimension.key(), system.selected(), system.isMember());
         this.cache = new MemberCache(
                 dimension.rules().key(),
                 keys -> probe.find(keys).stream()
@@ -74,8 +66,26 @@ final class DimensionMembers implements Members {
                                 .toList()))
                         .toList());
         this.placeholders = new Placeholders(session, dimension, note -> load.note("%s", note));
-        if (!dimension.isIndexed()) {
-            load.note("%s", dimension.indexAdvice());
+        if (!dimension.key().isIndexed()) {
+            load.note("%s", dimension.key().indexAdvice());
+        }
+    }
+
+    private static DimensionTable table(Session session, DimensionFeed feed) {
+        TrackedDimension tracked = TrackedDimension.follow(session, feed);
+        if (!tracked.isAsLoaded()) {
+            // Looked at again under the lock, because another fact load may have been first.
+            Locks.addShared(session);
+            tracked = TrackedDimension.follow(session, feed);
+            tracked.carryOn();
+        }
+        return tracked.table().orElseGet(() -> DimensionDdl.index(session, DimensionDdl.create(session, feed)));
+    }
+
+    @Override
+    public void finish() {
+        if (adding) {
+            TrackedDimension.remember(session, dimension);
         }
     }
 
@@ -86,11 +96,14 @@ final class DimensionMembers implements Members {
 
     @Override
     public @Nullable Values key(SourceRow row, List<Cell> cells) throws BadCell {
-        return Members.read(row, cells, dimension.key());
+        return Members.read(row, cells, dimension.key().columns());
     }
 
     @Override
     public List<List<Version>> find(List<Values> keys) {
+        new ServerValues(session, dimension.key().columns())
+                .complete(keys.stream().map(Values::array).toList());
+        dimension.key().checkFolding(session, keys::stream);
         asked += keys.size();
         if (!scanned && asked >= Math.max(SCAN_FROM_KEYS, dimension.table().estimatedRows() / ROWS_A_PROBE)) {
             scanned = true;

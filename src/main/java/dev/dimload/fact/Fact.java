@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.dimload.history.Values;
 import dev.dimload.history.Version;
 import dev.dimload.warehouse.TableWriter;
+import dev.dimload.warehouse.TimeColumn;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -49,8 +50,10 @@ final class Fact {
         return time;
     }
 
-    void time(Instant stored) {
-        time = stored;
+    /** After its time cell has been filled from elsewhere than the file. */
+    void readTime(TimeColumn column, int cell) {
+        String text = cells[cell];
+        time = text == null ? null : column.read(text);
     }
 
     boolean isResolved(int lookup) {

@@ -79,7 +79,7 @@ final class FactBatches {
             return List.of(blocks.keep(
                     load.id(),
                     FactBlocks.Kind.CONFIRMED,
-                    facts.identity(),
+                    facts.identity().columns(),
                     full.stream().map(fact -> key.of(fact.values()).array()).toList()));
         }
         load.writing(new Suspects(
@@ -97,7 +97,12 @@ final class FactBatches {
                         load.id(),
                         FactBlocks.Kind.UPDATED,
                         facts.columns(),
-                        updates.stream().map(TableWriter.Update::before).toList()));
+                        updates.stream().map(TableWriter.Update::before).toList()),
+                blocks.keep(
+                        load.id(),
+                        FactBlocks.Kind.WRITTEN,
+                        facts.columns(),
+                        updates.stream().map(TableWriter.Update::after).toList()));
     }
 
     List<FactGroup> lastGroups() {

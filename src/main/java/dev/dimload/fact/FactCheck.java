@@ -1,48 +1,63 @@
 package dev.dimload.fact;
 
 import dev.dimload.dimension.DimensionTable;
+import dev.dimload.dimension.TrackedDimension;
 import dev.dimload.feed.CalendarFeed;
 import dev.dimload.feed.Column;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.FactFeed;
+import dev.dimload.feed.Feed;
 import dev.dimload.feed.Lookup;
 import dev.dimload.feed.file.Feeds;
-import dev.dimload.ledger.FeedStates;
 import dev.dimload.load.ColumnCheck;
 import dev.dimload.load.Finding;
 import dev.dimload.load.SourceCheck;
 import dev.dimload.problem.WrongSetup;
 import dev.dimload.value.Shown;
 import dev.dimload.warehouse.Catalog;
-import dev.dimload.warehouse.KeyProbe;
+import dev.dimload.warehouse.KeyColumns;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Sql;
 import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Checks a fact feed against its table and the tables that it looks up. It only reads. */
+/** Checks a fact feed against its table and the tables that it looks up.  */
 public final class FactCheck {
     private final Session session;
     private final FactFeed feed;
     private final List<Finding> findings = new ArrayList<>();
+
+    /** For each lookup whose table is sound, a query for its surrogate keys. */
+    private final Map<Lookup, String> surrogates = new HashMap<>();
 
     private FactCheck(Session session, FactFeed feed) {
         this.session = session;
         this.feed = feed;
     }
 
-    public static List<Finding> of(Session session, FactFeed feed, Feeds feeds) {
+    static List<Finding> of(Session session, FactFeed feed, Feeds feeds) {
         FactCheck check = new FactCheck(session, feed);
         check.findings.addAll(SourceCheck.of(session, feed.intake().source(), FactParser.wanted(feed)));
-        Catalog.find(session, feed.table()).ifPresent(table -> {
-            check.columns(table);
-            check.noting("", () -> check.key(table));
-        });
+        // First, since the facts' links go by the names that their dimensions have now.
         feed.lookups()
                 .forEach(lookup -> check.noting("lookup " + lookup.column() + ": ", () -> check.lookup(lookup, feeds)));
+        TrackedFacts tracked = TrackedFacts.follow(session, feed);
+        check.noting("", () -> tracked.checkLoadable(false));
+        feed.dimensions()
+                .forEach(name ->
+                        tracked.keysOfAnother(feeds, name).map(Finding::inData).ifPresent(check.findings::add));
+        tracked.table().ifPresent(table -> {
+            check.columns(table);
+            check.noting("", () -> check.adviseIndex(table));
+            feed.lookups().forEach(lookup -> check.danglingKeys(table, lookup));
+        });
         return check.findings;
     }
 
@@ -61,17 +76,33 @@ public final class FactCheck {
         findings.addAll(ColumnCheck.of(table, feed.columns(), present(table, names.toList())));
     }
 
-    private void key(Table table) {
-        new FeedStates(session, feed.name())
-                .latest()
-                .filter(state ->
-                        feed.mode() == FactFeed.Mode.KEY && !state.shape().key().isEmpty())
-                .filter(state -> state.table().equals(table.name().toString()) && table.hasRows(session))
-                .ifPresent(state -> state.checkKey(feed.name(), feed.identity()));
-        List<TableColumn> identity = present(table, feed.identity());
-        if (!table.owned() && identity.size() == feed.identity().size()) {
-            adviseIndex(table, identity);
+    private void adviseIndex(Table table) {
+        KeyColumns identity = KeyColumns.of(session, table, present(table, feed.identity()), false);
+        if (!table.owned() && identity.size() == feed.identity().size() && !identity.isIndexed()) {
+            findings.add(Finding.advice(identity.indexAdvice()));
         }
+    }
+
+    private void danglingKeys(Table table, Lookup lookup) {
+        Optional<TableColumn> column = table.column(lookup.column());
+        if (column.isPresent() && surrogates.containsKey(lookup)) {
+            session.first(
+                            "select count(*), min(t.%1$s) from %2$s t where t.%1$s is not null and not exists (select from (%3$s) d (id) where d.id = t.%1$s::bigint) having count(*) > 0"
+                                    .formatted(column.get().sql(), table.sql(), surrogates.get(lookup)),
+                            row -> String.format(
+                                    Locale.ROOT,
+                                    "%s: %,d %s of %s at no row, such as %s; restore those rows, or load the facts again",
+                                    lookup.column(),
+                                    row.getLong(1),
+                                    row.getLong(1) == 1 ? "fact" : "facts",
+                                    table.name() + (row.getLong(1) == 1 ? " points" : " point"),
+                                    row.getString(2)))
+                    .ifPresent(text -> findings.add(Finding.inData(text)));
+        }
+    }
+
+    private void noteSurrogates(Lookup lookup, Table table, TableColumn surrogate) {
+        surrogates.put(lookup, "select %s::bigint from %s".formatted(surrogate.sql(), table.sql()));
     }
 
     private void lookup(Lookup lookup, Feeds feeds) {
@@ -88,8 +119,21 @@ public final class FactCheck {
                     table,
                     present(table, target.key()),
                     table.column(target.surrogate()).orElseThrow());
-        } else if (feeds.named(((Lookup.OfFeed) lookup.target()).feed()) instanceof DimensionFeed dimension) {
-            DimensionTable.find(session, dimension).ifPresent(found -> dimension(lookup, found));
+            noteSurrogates(lookup, table, table.column(target.surrogate()).orElseThrow());
+            return;
+        }
+        Feed target = feeds.named(((Lookup.OfFeed) lookup.target()).feed());
+        if (target instanceof DimensionFeed dimension) {
+            TrackedDimension tracked = TrackedDimension.follow(session, dimension);
+            tracked.conflictWithFacts()
+                    .map(Finding::inData)
+                    .filter(found -> !findings.contains(found))
+                    .ifPresent(findings::add);
+            tracked.table().ifPresent(found -> dimension(lookup, found));
+        } else if (target instanceof CalendarFeed calendar) {
+            Catalog.find(session, calendar.table())
+                    .ifPresent(table -> table.column(calendar.surrogate())
+                            .ifPresent(column -> noteSurrogates(lookup, table, column)));
         }
     }
 
@@ -98,6 +142,7 @@ public final class FactCheck {
             throw new WrongSetup("name the whole-number surrogate key of %s as system.surrogate in %s.yaml"
                     .formatted(dimension.table().name(), dimension.feed().name()));
         }
+        noteSurrogates(lookup, dimension.table(), dimension.system().surrogate().get());
         if (lookup.missing() == Lookup.Missing.INFER && !dimension.system().canInfer()) {
             findings.add(Finding.advice(
                     "lookup %s: %s has no inferred flag, so a fact whose key it lacks is a bad row; missing: unknown would load it"
@@ -114,13 +159,6 @@ public final class FactCheck {
                 .ifPresent(value -> findings.add(Finding.inData(
                         "%s has several rows for the key %s, so a lookup cannot choose; remove all but one"
                                 .formatted(table.name(), Shown.value(value)))));
-    }
-
-    private void adviseIndex(Table table, List<TableColumn> key) {
-        if (!key.isEmpty() && !table.isIndexedOn(key, false)) {
-            findings.add(Finding.advice("%s has no index on %s, so each load scans it; this would help: %s"
-                    .formatted(table.name(), Sql.list(key, TableColumn::name), KeyProbe.indexFor(table, key, false))));
-        }
     }
 
     private void noting(String prefix, Runnable check) {

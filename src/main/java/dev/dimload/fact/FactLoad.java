@@ -16,10 +16,6 @@ import dev.dimload.problem.Refusal;
 import dev.dimload.source.Rows;
 import dev.dimload.source.Wanted;
 import dev.dimload.value.FileDates;
-import dev.dimload.warehouse.Catalog;
-import dev.dimload.warehouse.KeyProbe;
-import dev.dimload.warehouse.Locks;
-import dev.dimload.warehouse.ServerSpelling;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
@@ -42,7 +38,12 @@ public final class FactLoad implements TableLoad {
 
     /** {@code stored} is missing where the table was empty. */
     private record Steps(
-            FactTable facts, FactBlocks blocks, Lookups lookups, Optional<StoredFacts> stored, FactBatches batches) {}
+            FactTable facts,
+            FactParser parser,
+            FactBlocks blocks,
+            Lookups lookups,
+            Optional<StoredFacts> stored,
+            FactBatches batches) {}
 
     /** Locks the dimensions and the table, and finds where the feed stands. */
     public FactLoad(Load load, Feeds feeds) {
@@ -51,24 +52,12 @@ public final class FactLoad implements TableLoad {
         this.feed = (FactFeed) load.feed();
         this.feeds = feeds;
         this.repeated = new RepeatedFacts(load);
-        lock(session, feed, feeds);
-        this.found = Catalog.find(session, feed.table());
-        Optional<FeedState> state = new FeedStates(session, feed.name())
-                .latestFor(found, found.filter(table -> table.hasRows(session)).isPresent());
-        state.filter(any -> feed.mode() == FactFeed.Mode.KEY)
-                .filter(before -> !before.shape().key().isEmpty())
-                .ifPresent(before -> before.checkKey(feed.name(), feed.identity()));
+        TrackedFacts tracked = new StarSchema(session, feeds)
+                .forLoad(feed, load.delivery().options().force());
+        this.found = tracked.table();
+        Optional<FeedState> state = tracked.carryOn();
         load.startFrom(
                 state, load.receipt().asOf() == null && !isDated(load.receipt().name()));
-    }
-
-    static void lock(Session session, FactFeed feed, Feeds feeds) {
-        Locks.readDimensions(
-                session,
-                feed.dimensions().stream()
-                        .map(name -> feeds.named(name).table())
-                        .toList());
-        Locks.writeFacts(session, List.of(feed.table()));
     }
 
     @Override
@@ -88,12 +77,8 @@ public final class FactLoad implements TableLoad {
         FactTable prepared = FactTable.prepare(session, feed, found);
         boolean empty = !prepared.table().hasRows(session);
         FactTable facts = empty ? prepared : prepared.index(session);
-        if (!empty && !facts.isIndexed()) {
-            load.note(
-                    "%s has no index on %s, so each load scans it; this would help: %s",
-                    facts.table().name(),
-                    String.join(", ", feed.identity()),
-                    KeyProbe.indexFor(facts.table(), facts.identity(), false));
+        if (!empty && !facts.identity().isIndexed()) {
+            load.note("%s", facts.identity().indexAdvice());
         }
         Retyping.notes(facts.table(), feed.columns()).forEach(note -> load.note("%s", note));
         FactBlocks blocks = new FactBlocks(session, facts.table());
@@ -101,6 +86,7 @@ public final class FactLoad implements TableLoad {
         FactParser parser = new FactParser(facts, lookups.targets(), rows);
         steps = new Steps(
                 facts,
+                parser,
                 blocks,
                 lookups,
                 empty ? Optional.empty() : Optional.of(new StoredFacts(load, facts, blocks, parser::carries)),
@@ -114,10 +100,7 @@ public final class FactLoad implements TableLoad {
         boolean keyed = feed.mode() == FactFeed.Mode.KEY;
         boolean lookupInKey =
                 feed.lookups().stream().anyMatch(lookup -> feed.identity().contains(lookup.column()));
-        ServerSpelling.apply(
-                session,
-                now.facts().columns(),
-                chunk.facts().stream().map(Fact::cells).toList());
+        now.parser().complete(session, chunk.facts());
         now.lookups().resolve(chunk);
         if (keyed && !lookupInKey) {
             repeated.sift(chunk, now.facts().key());
@@ -168,7 +151,7 @@ public final class FactLoad implements TableLoad {
         }
         overwrites.checkRepaired();
         facts.index(session);
-        done.lookups().report(load);
+        done.lookups().finish(load);
         done.stored()
                 .filter(stored -> stored.replaced() > 0)
                 .ifPresent(stored -> load.note("%,d stored rows were replaced", stored.replaced()));
@@ -178,7 +161,7 @@ public final class FactLoad implements TableLoad {
         Instant since = FeedState.later(
                 load.state().map(FeedState::since).orElse(null), done.batches().latest());
         List<String> key = feed.mode() == FactFeed.Mode.KEY
-                ? facts.identity().stream().map(TableColumn::name).toList()
+                ? facts.identity().columns().stream().map(TableColumn::name).toList()
                 : List.of();
         FeedState.Shape shape = new FeedState.Shape(
                 key,
@@ -190,7 +173,6 @@ public final class FactLoad implements TableLoad {
         new FeedStates(session, feed.name())
                 .enter(new FeedState(
                         load.id(),
-                        facts.table().name().toString(),
                         shape,
                         load.id(),
                         since,

@@ -1,7 +1,10 @@
 package dev.dimload.fact;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.dimload.feed.FactFeed;
 import dev.dimload.history.Field;
+import dev.dimload.history.Key;
 import dev.dimload.history.Values;
 import dev.dimload.load.BadCell;
 import dev.dimload.load.Cell;
@@ -9,10 +12,14 @@ import dev.dimload.load.Rejection;
 import dev.dimload.source.Rows;
 import dev.dimload.source.SourceRow;
 import dev.dimload.source.Wanted;
+import dev.dimload.warehouse.ServerValues;
+import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.TableColumn;
 import dev.dimload.warehouse.TimeColumn;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -66,6 +73,21 @@ final class FactParser {
 
     boolean carries(int cell) {
         return cell >= cells.size() || !cells.get(cell).isAbsent();
+    }
+
+    /** Adds what only the server can tell. A stored fact gets its own values back for the columns that the file lacks. */
+    void complete(Session session, List<Fact> chunk) {
+        Set<Integer> absent = IntStream.range(0, cells.size())
+                .filter(cell -> !carries(cell))
+                .boxed()
+                .collect(toSet());
+        new ServerValues(session, facts.columns(), absent)
+                .complete(chunk.stream().map(Fact::cells).toList());
+        if (time != null && absent.contains(timeCell)) {
+            chunk.forEach(fact -> fact.readTime(time, timeCell));
+        }
+        Key key = facts.key();
+        facts.identity().checkFolding(session, () -> chunk.stream().map(fact -> key.partsOf(fact.values())));
     }
 
     FactChunk parse(List<SourceRow> source) {

@@ -4,32 +4,36 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.Lookup;
-import dev.dimload.history.Field;
 import dev.dimload.history.Key;
 import dev.dimload.ledger.FactLinks;
+import dev.dimload.ledger.KnownTables;
 import dev.dimload.problem.WrongSetup;
 import dev.dimload.warehouse.Catalog;
-import dev.dimload.warehouse.KeyProbe;
+import dev.dimload.warehouse.KeyColumns;
 import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
+import dev.dimload.warehouse.TableDdl;
 import dev.dimload.warehouse.TimeColumn;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A fact feed bound to its table.
  *
  * @param columns the feed's columns and then its lookups, which is the order of a fact's cells
+ * @param identity the columns of {@code key} or {@code replace}
  */
-public record FactTable(FactFeed feed, Table table, List<TableColumn> columns) {
+public record FactTable(FactFeed feed, Table table, List<TableColumn> columns, KeyColumns identity) {
 
     private static List<String> misfits(FactFeed feed, Table table) {
         return definitions(feed).keySet().stream()
@@ -56,33 +60,29 @@ public record FactTable(FactFeed feed, Table table, List<TableColumn> columns) {
     /** Creates a missing table, and adds new columns to one of dimload's own. */
     static FactTable prepare(Session session, FactFeed feed, Optional<Table> found) {
         Map<String, String> definitions = definitions(feed);
-        Table table = found.map(existing -> Catalog.addMissing(session, existing, definitions))
-                .orElseGet(() -> Catalog.create(session, feed.table(), definitions));
+        Table table = found.map(existing -> TableDdl.addMissing(session, existing, definitions))
+                .orElseGet(() -> TableDdl.create(session, feed.table(), definitions));
         List<String> problems = problems(feed, table);
         if (!problems.isEmpty()) {
             throw new WrongSetup(feed.name() + ".yaml: " + String.join("; ", problems));
         }
+        TableDdl.allowChanges(session, table);
+        new KnownTables(session).enter(feed.name(), true, table);
+        return bind(session, feed, table);
+    }
+
+    private static FactTable bind(Session session, FactFeed feed, Table table) {
+        Function<Collection<String>, List<TableColumn>> named = names ->
+                names.stream().map(name -> table.column(name).orElseThrow()).toList();
         return new FactTable(
                 feed,
                 table,
-                definitions.keySet().stream()
-                        .map(name -> table.column(name).orElseThrow())
-                        .toList());
-    }
-
-    /** The columns of {@code key} or {@code replace}. */
-    List<TableColumn> identity() {
-        return feed.identity().stream()
-                .map(name -> table.column(name).orElseThrow())
-                .toList();
+                named.apply(definitions(feed).keySet()),
+                KeyColumns.of(session, table, named.apply(feed.identity()), false));
     }
 
     Key key() {
-        return new Key(
-                identity().stream()
-                        .map(column -> new Field(columns.indexOf(column), column.name(), column.type()))
-                        .toList(),
-                false);
+        return identity.in(columns);
     }
 
     Optional<TableColumn> time() {
@@ -109,7 +109,6 @@ public record FactTable(FactFeed feed, Table table, List<TableColumn> columns) {
                 links.enter(new FactLinks.Link(
                         feed.name(),
                         target.feed(),
-                        table.name(),
                         column,
                         time,
                         feed.intake().zone(),
@@ -122,25 +121,20 @@ public record FactTable(FactFeed feed, Table table, List<TableColumn> columns) {
         return time().flatMap(column -> session.first(
                         "select least(max(%s), '9999-01-01') as latest from %s t having count(t.%s) > 0"
                                 .formatted(
-                                        TimeColumn.instantSql(
-                                                column, feed.intake().zone()),
+                                        new TimeColumn(column, feed.intake().zone()).instantSql(),
                                         table.sql(),
                                         column.sql()),
                         row -> requireNonNull(Results.instant(row, "latest"))))
                 .orElse(null);
     }
 
-    boolean isIndexed() {
-        return identity().isEmpty() || table.isIndexedOn(identity(), false);
-    }
-
     /** Not unique, since re-pointing can bring two facts onto one version where a lookup is part of the key. */
     FactTable index(Session session) {
-        if (!table.owned() || isIndexed()) {
+        if (!table.owned() || identity.isIndexed()) {
             return this;
         }
-        session.update(KeyProbe.indexFor(table, identity(), false));
-        return new FactTable(feed, Catalog.reread(session, table), columns);
+        session.update(identity.createIndex());
+        return bind(session, feed, Catalog.reread(session, table));
     }
 
     private static Map<String, String> definitions(FactFeed feed) {

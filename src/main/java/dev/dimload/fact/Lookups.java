@@ -99,7 +99,8 @@ final class Lookups {
         }
     }
 
-    void report(Load load) {
+    void finish(Load load) {
+        targets.stream().distinct().forEach(Members::finish);
         for (int i = 0; i < lookups.size(); i++) {
             if (inferred[i] + unknown[i] > 0) {
                 load.note(

@@ -31,6 +31,9 @@ interface Members {
         return find(keys);
     }
 
+    /** Called once the facts are written. */
+    default void finish() {}
+
     /** Makes sure of the unknown member, and tells whether there is one. */
     boolean provideUnknown();
 

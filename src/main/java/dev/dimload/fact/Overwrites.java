@@ -54,10 +54,12 @@ record Overwrites(Load load, FactTable facts, FactBlocks blocks) {
         if (mode == FactFeed.Mode.REPLACE_ALL) {
             return true;
         }
-        String own = rows(facts.identity(), List.of(load.id()), mode == FactFeed.Mode.KEY ? Kind.UPDATED : Kind.ADDED);
+        String own = rows(
+                facts.identity().columns(), List.of(load.id()), mode == FactFeed.Mode.KEY ? Kind.UPDATED : Kind.ADDED);
         List<Long> ids = later.stream().map(LoadRecord::id).toList();
         return load.session()
-                .exists(own + " intersect " + rows(facts.identity(), ids, Kind.ADDED, Kind.UPDATED, Kind.CONFIRMED));
+                .exists(own + " intersect "
+                        + rows(facts.identity().columns(), ids, Kind.ADDED, Kind.UPDATED, Kind.CONFIRMED));
     }
 
     /** Where the keys of a load's unchanged rows were not kept, any of them may be one that this file changes. */

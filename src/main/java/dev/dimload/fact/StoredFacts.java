@@ -9,6 +9,7 @@ import dev.dimload.load.KeyHashes;
 import dev.dimload.load.Load;
 import dev.dimload.problem.Refusal;
 import dev.dimload.value.Shown;
+import dev.dimload.warehouse.KeyColumns;
 import dev.dimload.warehouse.KeyProbe;
 import dev.dimload.warehouse.Sql;
 import dev.dimload.warehouse.Table;
@@ -49,9 +50,12 @@ final class StoredFacts {
                 .map(column -> new TimeColumn(column, facts.feed().intake().zone()));
         List<String> selected = Stream.concat(facts.columns().stream().map(TableColumn::text), Stream.of(Table.ADDRESS))
                 .toList();
-        this.probe = new KeyProbe(load.session(), facts.table(), facts.identity(), false, selected, "true");
+        this.probe = new KeyProbe(load.session(), facts.identity(), selected, "true");
         if (facts.feed().mode() == FactFeed.Mode.REPLACE_ALL) {
             replaced = blocks.remove(load.id(), "delete from " + facts.table().sql() + " t", List.of());
+            facts.table()
+                    .checkNoneLeft(
+                            load.session(), "select from " + facts.table().sql());
         }
     }
 
@@ -95,23 +99,21 @@ final class StoredFacts {
                     cells[i] = stored[i];
                 }
             }
-            keptTime.flatMap(time -> Optional.ofNullable(stored[facts.columns().indexOf(time.column())])
-                            .map(time::read))
-                    .ifPresent(fact::time);
+            keptTime.ifPresent(time -> fact.readTime(time, facts.columns().indexOf(time.column())));
             fact.updates(new TableWriter.Update(requireNonNull(stored[width]), Arrays.copyOf(stored, width), cells));
         }
     }
 
     private void clear(List<Boolean> nulls, List<@Nullable String[]> slices) {
-        List<TableColumn> columns = facts.identity();
+        KeyColumns identity = facts.identity();
         String same = Sql.numbered(
-                columns.size(),
-                i -> "t." + columns.get(i).sql()
-                        + (nulls.get(i) ? " is null" : " = " + columns.get(i).cast("u.c" + i)),
+                identity.size(),
+                i -> identity.comparable(i) + (nulls.get(i) ? " is null" : " = " + identity.given(i)),
                 " and ");
-        replaced += blocks.remove(
-                load.id(),
-                "delete from %s t using %s where %s".formatted(facts.table().sql(), Sql.unnest(columns.size()), same),
-                Sql.arrays(slices, IntStream.range(0, columns.size())));
+        String from = Sql.unnest(identity.size()) + " where " + same;
+        List<Object> arrays = Sql.arrays(slices, IntStream.range(0, identity.size()));
+        replaced += blocks.remove(load.id(), "delete from " + facts.table().sql() + " t using " + from, arrays);
+        facts.table()
+                .checkNoneLeft(load.session(), "select from " + facts.table().sql() + " t, " + from, arrays.toArray());
     }
 }

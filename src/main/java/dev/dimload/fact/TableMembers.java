@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.Lookup;
-import dev.dimload.history.Field;
-import dev.dimload.history.Key;
 import dev.dimload.history.Values;
 import dev.dimload.history.Version;
 import dev.dimload.load.BadCell;
@@ -16,6 +14,7 @@ import dev.dimload.source.SourceRow;
 import dev.dimload.value.ColumnType;
 import dev.dimload.value.Shown;
 import dev.dimload.warehouse.Catalog;
+import dev.dimload.warehouse.KeyColumns;
 import dev.dimload.warehouse.KeyProbe;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Table;
@@ -24,7 +23,6 @@ import java.time.LocalDate;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a table that no feed loads. It is only read. */
@@ -46,20 +44,13 @@ public final class TableMembers implements Members {
                 name -> table.column(name).orElseThrow(() -> new WrongSetup(where + table.lacks(name)));
         this.key = target.key().stream().map(column).toList();
         this.surrogate = column.apply(target.surrogate());
+        KeyColumns columns = KeyColumns.of(session, table, key, false);
         KeyProbe probe = new KeyProbe(
                 session,
-                table,
-                key,
-                false,
+                columns,
                 List.of("t." + surrogate.sql() + "::bigint"),
                 "t." + surrogate.sql() + " is not null");
-        Key parts = new Key(
-                IntStream.range(0, key.size())
-                        .mapToObj(
-                                i -> new Field(i, key.get(i).name(), key.get(i).type()))
-                        .toList(),
-                false);
-        this.cache = new MemberCache(parts, keys -> {
+        this.cache = new MemberCache(columns.in(key), keys -> {
             Iterator<Values> asked = keys.iterator();
             return probe.find(keys).stream()
                     .map(rows -> only(asked.next(), rows))

@@ -24,6 +24,11 @@ public record Column(
         boolean optional,
         @Nullable String placeholder) {
 
+    /** The columns that are derived from it: its {@code previous} ones, or its {@code current} one. */
+    public List<String> companions() {
+        return current == null ? previous : List.of(current);
+    }
+
     public enum Overwrite {
         ALL,
         CURRENT

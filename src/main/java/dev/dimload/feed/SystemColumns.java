@@ -39,8 +39,9 @@ public record SystemColumns(
         }
     }
 
-    /** The steps by which other tools end a version before the next one starts. */
+    /** The steps by which other tools end a version before the next one starts. {@code NONE} says that this table does not. */
     public enum InclusiveEnd {
+        NONE(Duration.ZERO),
         DAY(Duration.ofDays(1)),
         MINUTE(Duration.ofMinutes(1)),
         SECOND(Duration.ofSeconds(1)),

@@ -7,13 +7,16 @@ import org.jspecify.annotations.Nullable;
 /** An observation against a member's newest version: the verdict, and the values that the member has after it. */
 final class Comparison {
     private final Observation observation;
+    private final List<Version> older;
     private final Values before;
     private final @Nullable String[] after;
     private final List<Difference> changes = new ArrayList<>(2);
     private final List<Difference> fixed = new ArrayList<>(0);
     private Outcome outcome;
 
-    Comparison(Rules rules, Version newest, Observation observation) {
+    /** {@code older} are the member's other versions, in time order. */
+    Comparison(Rules rules, List<Version> older, Version newest, Observation observation) {
+        this.older = older;
         this.observation = observation;
         this.before = newest.values();
         this.after = before.copy(rules.width());
@@ -47,9 +50,9 @@ final class Comparison {
         }
         Difference difference = new Difference(field.name(), was, now);
         boolean wasNull = field.type().normal(was) == null;
-        boolean filling = observation.coverage().fills().contains(field.slot());
-        if (attribute.scd() == Scd.TYPE_0 && !wasNull) {
-            fixed.add(difference);
+        boolean filling = wasNull && observation.coverage().fills().contains(field.slot());
+        if (attribute.scd() == Scd.TYPE_0) {
+            compareFixed(attribute, wasNull ? firstValue(field, now) : was, now);
         } else if (attribute.scd() == Scd.NONE && !filling) {
             after[field.slot()] = startsVersion() ? now : was;
         } else {
@@ -57,6 +60,30 @@ final class Comparison {
             take(attribute, was, now);
             count(filling ? Outcome.TYPE1 : outcomeOf(attribute.scd()));
         }
+    }
+
+    private void compareFixed(Attribute attribute, @Nullable String first, @Nullable String now) {
+        Field field = attribute.field();
+        String was = before.get(field.slot());
+        if (!field.type().same(first, now)) {
+            fixed.add(new Difference(field.name(), first, now));
+        }
+        if (!field.type().same(was, first)) {
+            changes.add(new Difference(field.name(), was, first));
+            take(attribute, was, first);
+            count(Outcome.TYPE1);
+        }
+    }
+
+    /** The newest version lacks a Type 0 value that older ones have if it was made while the column was out of the feed. */
+    private @Nullable String firstValue(Field field, @Nullable String otherwise) {
+        for (Version version : older) {
+            String value = version.values().get(field.slot());
+            if (!version.period().isEmpty() && field.type().normal(value) != null) {
+                return value;
+            }
+        }
+        return otherwise;
     }
 
     private void take(Attribute attribute, @Nullable String was, @Nullable String now) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -142,10 +143,8 @@ public final class Diff {
     private void insert(Version version) {
         @Nullable String[] slots = version.values().copy(rules.width());
         if (!stored.isEmpty()) {
-            rules.key()
-                    .fields()
-                    .forEach(field ->
-                            slots[field.slot()] = stored.get(0).values().get(field.slot()));
+            Values newest = Collections.max(stored, Version.NEWEST_LAST).values();
+            rules.key().fields().forEach(field -> slots[field.slot()] = newest.get(field.slot()));
         }
         edits.add(new Edit(null, version.with(new Values(slots))));
     }

@@ -31,7 +31,7 @@ public final class Fold {
             return Verdict.of(Outcome.NEW);
         }
         Version newest = newest();
-        Comparison comparison = new Comparison(rules, newest, observation);
+        Comparison comparison = new Comparison(rules, versions, newest, observation);
         Values after = comparison.after();
         for (Attribute attribute : rules.attributes()) {
             if (!Objects.equals(newest.values().get(attribute.slot()), after.get(attribute.slot()))) {
@@ -40,7 +40,7 @@ public final class Fold {
         }
         if (comparison.startsVersion()) {
             closeNewest(observation.at());
-            versions.add(opened(rules, after, observation.at()));
+            versions.add(opened(after, notBeforeNewest(rules.validity().start(observation.at()))));
         } else {
             versions.set(versions.size() - 1, newest.with(after));
         }
@@ -49,7 +49,7 @@ public final class Fold {
 
     /** The verdict that an observation would get, after the one that it corrects if there is one. Changes nothing. */
     Verdict judge(@Nullable Observation corrected, Observation observation) {
-        Fold trial = new Fold(rules, versions.isEmpty() ? List.of() : List.of(newest()));
+        Fold trial = new Fold(rules, versions.isEmpty() || rules.hidesValues() ? versions : List.of(newest()));
         if (corrected != null) {
             trial.observe(corrected);
         }
@@ -77,7 +77,7 @@ public final class Fold {
             }
             values = new Values(slots);
         }
-        return opened(rules, values, observation.at());
+        return opened(values, rules.validity().start(observation.at()));
     }
 
     private Values spread(Values latest, Values older) {
@@ -99,9 +99,14 @@ public final class Fold {
         return isAlive() ? Outcome.RETIRED : Outcome.UNCHANGED;
     }
 
-    private static Version opened(Rules rules, Values values, Instant at) {
-        return new Version(
-                Version.NO_ID, null, values, new Period(rules.validity().start(at), null, true), false);
+    private static Version opened(Values values, @Nullable Instant start) {
+        return new Version(Version.NO_ID, null, values, new Period(start, null, true), false);
+    }
+
+    /** A table that is dated by the day may have a version from another tool that starts in the middle of one. */
+    private @Nullable Instant notBeforeNewest(@Nullable Instant time) {
+        Instant last = Past.lastBoundary(List.of(newest()));
+        return time != null && time.isBefore(last) ? last : time;
     }
 
     private void closeNewest(Instant at) {
@@ -109,7 +114,8 @@ public final class Fold {
         if (newest.period().to() == null) {
             versions.set(
                     versions.size() - 1,
-                    newest.with(newest.period().closedAt(rules.validity().end(at))));
+                    newest.with(newest.period()
+                            .closedAt(notBeforeNewest(rules.validity().end(at)))));
         }
     }
 

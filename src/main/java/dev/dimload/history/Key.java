@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The columns that tell one member, or one fact, from another. */
-public record Key(List<Field> fields, boolean ignoresCase) {
+/** The columns that tell one member, or one fact, from another, and for each whether its case is disregarded. */
+public record Key(List<Field> fields, List<Boolean> ignoresCase) {
 
     /** The key of a row, in a form that is equal for equal keys. */
     public Values of(Values row) {
@@ -17,6 +17,11 @@ public record Key(List<Field> fields, boolean ignoresCase) {
             parts[i] = part(i, row);
         }
         return new Values(parts);
+    }
+
+    /** The key's parts as the row spells them. */
+    public Values partsOf(Values row) {
+        return new Values(fields.stream().map(field -> row.get(field.slot())).toArray(String[]::new));
     }
 
     /** The ledger stores these hashes, so the function must never change. */
@@ -39,11 +44,11 @@ public record Key(List<Field> fields, boolean ignoresCase) {
     private @Nullable String part(int index, Values row) {
         Field field = fields.get(index);
         String normal = field.type().normal(row.get(field.slot()));
-        return normal != null && ignoresCase ? lower(normal) : normal;
+        return normal != null && ignoresCase.get(index) ? lower(normal) : normal;
     }
 
-    // Letter by letter, as PostgreSQL's lower() works; String.toLowerCase looks at a letter's neighbours.
-    private static String lower(String text) {
+    /** Letter by letter, as PostgreSQL's {@code lower} works; {@code String.toLowerCase} looks at a letter's neighbours. */
+    public static String lower(String text) {
         StringBuilder lower = new StringBuilder(text.length());
         text.codePoints().forEach(letter -> lower.appendCodePoint(Character.toLowerCase(letter)));
         return lower.toString();

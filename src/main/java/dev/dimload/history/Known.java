@@ -23,7 +23,8 @@ record Known(boolean present, Values values) {
         if (observation.isGone()) {
             return new Known(false, values);
         }
-        if (observation.coverage().absent().isEmpty()) {
+        // For a column that it lacks, a member's first observation holds the column's default.
+        if (observation.coverage().absent().isEmpty() || values.size() == 0) {
             return new Known(true, observation.values());
         }
         @Nullable

@@ -1,5 +1,6 @@
 package dev.dimload.history;
 
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,12 +10,16 @@ import org.jspecify.annotations.Nullable;
  * @param entries its journal, in the order of the loads
  * @param numbers what stands for it in a {@link Sighting}
  * @param origin the load that made its first row without a journal entry; that row is its first observation
+ * @param epoch the first load under today's rules of history
+ * @param lastSealed the time of its last journal entry from before the epoch, or {@code Instant.MIN}
  */
 public record Member(
         List<Version> rows,
         List<Entry> entries,
         List<Long> numbers,
-        @Nullable Origin origin) {
+        @Nullable Origin origin,
+        long epoch,
+        Instant lastSealed) {
 
     public record Origin(long id, Arrival arrival, Coverage coverage) {}
 }

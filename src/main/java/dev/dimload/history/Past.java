@@ -1,14 +1,11 @@
 package dev.dimload.history;
 
 import java.time.Instant;
-import java.util.Comparator;
+import java.util.Collections;
 import java.util.List;
 import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A member's history as it can be replayed: the sealed versions that it starts from, and the observations since.
@@ -18,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public record Past(List<Version> sealed, Instant sealedUntil, NavigableMap<Instant, Observation> observations) {
 
     /** Takes the member's loads off its rows, last load first, down to what was there before them. */
-    public static Past of(Rules rules, Member member) {
+    static Past of(Rules rules, Member member, Sightings sightings) {
         List<Version> rows = member.rows();
         List<Entry> entries = member.entries();
         int first = entries.size();
@@ -46,7 +43,14 @@ public record Past(List<Version> sealed, Instant sealedUntil, NavigableMap<Insta
         for (Entry entry : entries.subList(first, entries.size())) {
             entry.observed().forEach(observation -> observations.put(observation.at(), observation));
         }
-        return new Past(sealed, lastBoundary(sealed), observations);
+        // A row that changed nothing under the old rules left no boundary, but it still speaks for its time.
+        Instant until = sealed.isEmpty()
+                ? Instant.MIN
+                : Collections.max(List.of(
+                        lastBoundary(sealed),
+                        member.lastSealed(),
+                        sightings.latest(member, Instant.MAX, member.epoch())));
+        return new Past(sealed, until, observations);
     }
 
     /** The latest time at which one of these rows starts or ends. */
@@ -73,13 +77,10 @@ public record Past(List<Version> sealed, Instant sealedUntil, NavigableMap<Insta
     }
 
     /** The same member with all of its rows sealed, up to the last time that anything was heard of it. */
-    Past sealedWhole(List<Version> rows, @Nullable Instant lastSighting) {
+    Past sealedWhole(List<Version> rows, Instant lastSighting) {
         List<Version> all = Version.real(rows);
-        Instant lastObservation = observations.isEmpty() ? null : observations.lastKey();
-        Instant until = Stream.of(lastBoundary(all), lastObservation, lastSighting)
-                .filter(Objects::nonNull)
-                .max(Comparator.naturalOrder())
-                .orElseThrow();
+        Instant lastObservation = observations.isEmpty() ? sealedUntil : observations.lastKey();
+        Instant until = Collections.max(List.of(sealedUntil, lastBoundary(all), lastObservation, lastSighting));
         return new Past(all, until, new TreeMap<>());
     }
 }

@@ -1,5 +1,8 @@
 package dev.dimload.history;
 
+import java.time.Instant;
+import java.util.List;
+
 /** How much of a member's history a row changes that is newer than all of it. */
 public enum Reach {
     NOTHING,
@@ -7,10 +10,12 @@ public enum Reach {
     EVERY_VERSION;
 
     public static Reach of(Rules rules, Version current, Observation observation) {
+        // A deletion that empties the current version sends its facts to the one before.
         if (observation.isGone()) {
-            return CURRENT_VERSION;
+            Instant end = rules.validity().end(observation.at());
+            return end == null || end.isAfter(current.period().start()) ? CURRENT_VERSION : EVERY_VERSION;
         }
-        Values after = new Comparison(rules, current, observation).after();
+        Values after = new Comparison(rules, List.of(), current, observation).after();
         Reach reach = NOTHING;
         for (Attribute attribute : rules.attributes()) {
             if (!attribute.field().same(current.values(), after)) {

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -48,10 +49,17 @@ public final class Sightings {
         return winner(byTime.getOrDefault(time, List.of()), member);
     }
 
-    @Nullable
-    Instant latest(Member member) {
-        Sighting latest = next(byTime.descendingMap().values().iterator(), member);
-        return latest == null ? null : latest.at();
+    /** The time of the member's latest sighting up to this time, by a load before this one; else {@code Instant.MIN}. */
+    Instant latest(Member member, Instant upTo, long beforeLoad) {
+        for (Map.Entry<Instant, List<Sighting>> peers :
+                byTime.headMap(upTo, true).descendingMap().entrySet()) {
+            for (Sighting sighting : peers.getValue()) {
+                if (sighting.arrival().load() < beforeLoad && sighting.includes(member)) {
+                    return peers.getKey();
+                }
+            }
+        }
+        return Instant.MIN;
     }
 
     boolean repeatedAfter(Member member, Arrival arrival) {

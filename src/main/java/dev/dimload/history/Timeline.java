@@ -44,9 +44,11 @@ public final class Timeline {
         this.member = member;
         this.sightings = sightings;
         this.maySight = member.numbers().isEmpty() ? any -> false : maySight;
-        Past replayed = Past.of(rules, member);
+        Past replayed = Past.of(rules, member, sightings);
         boolean replays = rules.validity().isKept() && replayed.gives(member, rules);
-        this.past = replays ? replayed : replayed.sealedWhole(member.rows(), sightings.latest(member));
+        this.past = replays
+                ? replayed
+                : replayed.sealedWhole(member.rows(), sightings.latest(member, Instant.MAX, Long.MAX_VALUE));
         this.fold = new Fold(rules, past.sealed());
         this.ahead = new ArrayDeque<>(past.observations().values());
         this.reached = past.sealedUntil();

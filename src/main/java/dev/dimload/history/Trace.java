@@ -37,7 +37,7 @@ public record Trace(long id, long digest, @Nullable Prior prior) {
     }
 
     /** A sum, so that the order of the columns does not matter. The ledger stores it, so it must never change. */
-    static long digest(Version row, List<Field> fields) {
+    public static long digest(Version row, List<Field> fields) {
         long digest = 31
                         * (31 * row.period().start().getEpochSecond()
                                 + row.period().end().getEpochSecond())

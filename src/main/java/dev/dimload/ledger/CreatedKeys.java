@@ -1,6 +1,11 @@
 package dev.dimload.ledger;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.dimload.history.Field;
 import dev.dimload.history.Member;
+import dev.dimload.history.Trace;
+import dev.dimload.history.Version;
 import dev.dimload.warehouse.Session;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -9,6 +14,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** {@code dimload.created}: the surrogate keys of new members. Such a member needs no journal entry until it changes. */
 public final class CreatedKeys {
@@ -16,8 +22,14 @@ public final class CreatedKeys {
     private final String feed;
     private final EarlierLoads loads;
 
-    /** Consecutive keys, both ends included. */
-    public record Range(long first, long last, long load) {}
+    /** Consecutive keys, both ends included. {@code digest} is the sum of their rows' {@link #digest}s, or null in format 1. */
+    public record Range(
+            long first, long last, long load, @Nullable Long digest) {}
+
+    /** It differs if the row is edited, or trades its surrogate key with another. */
+    public static long digest(Version row, List<Field> fields) {
+        return Trace.digest(row, fields) * (2 * row.id() + 1);
+    }
 
     public CreatedKeys(Session session, String feed, EarlierLoads loads) {
         this.session = session;
@@ -28,11 +40,14 @@ public final class CreatedKeys {
     public void enter(List<Range> ranges) {
         if (!ranges.isEmpty()) {
             session.update(
-                    "insert into dimload.created select ?, * from unnest(?::bigint[], ?::bigint[], ?::bigint[])",
+                    "insert into dimload.created select ?, * from unnest(?::bigint[], ?::bigint[], ?::bigint[], ?::bigint[])",
                     feed,
                     ranges.stream().mapToLong(Range::load).toArray(),
                     ranges.stream().mapToLong(Range::first).toArray(),
-                    ranges.stream().mapToLong(Range::last).toArray());
+                    ranges.stream().mapToLong(Range::last).toArray(),
+                    ranges.stream()
+                            .mapToLong(range -> requireNonNull(range.digest()))
+                            .toArray());
         }
     }
 
@@ -58,6 +73,10 @@ public final class CreatedKeys {
     }
 
     private static Range read(ResultSet row) throws SQLException {
-        return new Range(row.getLong("first_id"), row.getLong("last_id"), row.getLong("load_id"));
+        return new Range(
+                row.getLong("first_id"),
+                row.getLong("last_id"),
+                row.getLong("load_id"),
+                row.getObject("digest", Long.class));
     }
 }

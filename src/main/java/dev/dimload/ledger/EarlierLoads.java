@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.dimload.history.Arrival;
 import dev.dimload.history.Coverage;
 import dev.dimload.history.Field;
+import dev.dimload.history.Key;
 import dev.dimload.history.Rules;
 import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.Session;
@@ -30,6 +31,7 @@ public final class EarlierLoads {
      * One load's slots in today's terms.
      *
      * @param slots today's slot for each of that load's, or -1 for a column that has left the feed
+     * @param fields under the names that they had then, which their digests go by
      * @param unknown today's observed slots that the load had no column for
      */
     record Layout(Arrival arrival, List<Integer> slots, List<Field> fields, Set<Integer> unknown, Coverage coverage) {}
@@ -61,6 +63,25 @@ public final class EarlierLoads {
         }
     }
 
+    /** The columns that a load wrote, for {@link Trace#digest}. */
+    public List<Field> fieldsOf(long load) {
+        return of(load).fields();
+    }
+
+    /** Each form of the key under which loads before the epoch filed their entries. */
+    List<Key> keysBefore(String feed, long epoch) {
+        return session.list(
+                "select distinct key, rules[1] from dimload.state where feed = ? and load_id < ?",
+                row -> {
+                    List<Field> fields = Results.texts(row, "key").stream()
+                            .map(name -> rules.fields().get(slotNames.indexOf(name)))
+                            .toList();
+                    return new Key(fields, FeedState.Shape.ignoredCases(row.getString(2), fields.size()));
+                },
+                feed,
+                epoch);
+    }
+
     Layout of(long load) {
         if (!layouts.containsKey(load)) {
             fetch(LongStream.of(load));
@@ -75,6 +96,8 @@ public final class EarlierLoads {
                 .boxed()
                 .filter(slot -> !slots.contains(slot))
                 .collect(Collectors.toSet());
+        List<String> writtenAs =
+                row.getArray("written_as") == null ? shape.columns() : Results.texts(row, "written_as");
         Set<Integer> absent = slotsOf(shape.absent());
         absent.addAll(unknown);
         return new Layout(
@@ -82,6 +105,7 @@ public final class EarlierLoads {
                 slots,
                 rules.fields().stream()
                         .filter(field -> slots.contains(field.slot()))
+                        .map(field -> new Field(field.slot(), writtenAs.get(slots.indexOf(field.slot())), field.type()))
                         .toList(),
                 unknown,
                 new Coverage(absent, slotsOf(shape.fills())));

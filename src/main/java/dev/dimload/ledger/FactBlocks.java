@@ -25,6 +25,8 @@ public final class FactBlocks {
         ADDED,
         UPDATED,
         REMOVED,
+        /** Updated rows as they were afterwards. */
+        WRITTEN,
         /** Only the keys, of rows that came again unchanged. */
         CONFIRMED
     }
@@ -47,7 +49,7 @@ public final class FactBlocks {
                         kind.name(),
                         columns.stream().map(TableColumn::name).toArray(String[]::new),
                         literals),
-                1);
+                written -> {});
     }
 
     /** Runs a {@code delete} on the table as {@code t}, keeps the rows whole, and tells how many there were. */

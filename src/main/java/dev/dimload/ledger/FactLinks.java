@@ -1,6 +1,5 @@
 package dev.dimload.ledger;
 
-import dev.dimload.feed.TableName;
 import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.Session;
 import java.sql.ResultSet;
@@ -21,7 +20,6 @@ public final class FactLinks {
     public record Link(
             String factFeed,
             String dimension,
-            TableName table,
             String column,
             @Nullable String time,
             ZoneId zone,
@@ -34,12 +32,10 @@ public final class FactLinks {
     public void enter(Link link) {
         session.update(
                 """
-                insert into dimload.fact_link as l values (?, ?, ?, ?, ?, ?, ?, ?)
-                on conflict (table_schema, table_name, column_name) do update
-                set fact_feed = excluded.fact_feed, dimension = excluded.dimension, time_column = excluded.time_column,
+                insert into dimload.fact_link as l values (?, ?, ?, ?, ?, ?)
+                on conflict (fact_feed, column_name) do update
+                set dimension = excluded.dimension, time_column = excluded.time_column,
                     zone = excluded.zone, horizon = greatest(l.horizon, excluded.horizon)""",
-                link.table().schema(),
-                link.table().name(),
                 link.column(),
                 link.factFeed(),
                 link.dimension(),
@@ -48,28 +44,23 @@ public final class FactLinks {
                 link.horizon());
     }
 
-    /** Those whose fact table is still there. */
     public List<Link> toDimension(String dimension) {
-        return session.list("""
-                select * from dimload.fact_link l where dimension = ? and exists (
-                    select from pg_class c join pg_namespace n on n.oid = c.relnamespace
-                    where c.relname = l.table_name::name and n.nspname = l.table_schema::name)""", FactLinks::read, dimension);
+        return session.list(
+                "select * from dimload.fact_link where dimension = ? order by column_name", FactLinks::read, dimension);
     }
 
     public List<Link> ofFacts(String factFeed) {
         return session.list("select * from dimload.fact_link where fact_feed = ?", FactLinks::read, factFeed);
     }
 
-    void forget(String feed) {
-        session.update("delete from dimload.fact_link where fact_feed = ?", feed);
-        session.update("delete from dimload.forwarding where dimension = ?", feed);
+    void forget(String factFeed) {
+        session.update("delete from dimload.fact_link where fact_feed = ?", factFeed);
     }
 
     private static Link read(ResultSet row) throws SQLException {
         return new Link(
                 row.getString("fact_feed"),
                 row.getString("dimension"),
-                new TableName(row.getString("table_schema"), row.getString("table_name")),
                 row.getString("column_name"),
                 row.getString("time_column"),
                 ZoneId.of(row.getString("zone")),

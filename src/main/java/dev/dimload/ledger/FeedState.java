@@ -1,8 +1,14 @@
 package dev.dimload.ledger;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.dimload.feed.TableName;
 import dev.dimload.problem.WrongSetup;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +22,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record FeedState(
         long load,
-        String table,
         Shape shape,
         long epoch,
         @Nullable Instant horizon,
@@ -39,14 +44,52 @@ public record FeedState(
             List<String> rules,
             List<String> absent,
             List<String> fills,
-            List<String> pending) {}
+            List<String> pending) {
+
+        /** The first of the rules. Where only some parts of the key disregard case, it lists their positions. */
+        public static String caseRule(List<Boolean> ignored) {
+            if (!ignored.contains(true) || !ignored.contains(false)) {
+                return ignored.contains(true) ? "=insensitive" : "=sensitive";
+            }
+            return IntStream.range(0, ignored.size())
+                    .filter(ignored::get)
+                    .mapToObj(part -> " " + part)
+                    .collect(joining("", "=insensitive", ""));
+        }
+
+        static List<Boolean> ignoredCases(String rule, int parts) {
+            return IntStream.range(0, parts)
+                    .mapToObj(part -> rule.equals("=insensitive") || (rule + " ").contains(" " + part + " "))
+                    .toList();
+        }
+
+        /** A rule is a column's name, an equals sign and its scd, and then the names of its companion columns. */
+        static String renaming(String rule, Map<String, String> renamed) {
+            int sign = rule.lastIndexOf('=');
+            String name = rule.substring(0, sign);
+            if (name.isEmpty()) {
+                return rule;
+            }
+            String companions = StringUtils.replaceEach(
+                    rule.substring(sign).replace(" ", "  ") + " ",
+                    renamed.keySet().stream().map(Shape::padded).toArray(String[]::new),
+                    renamed.values().stream().map(Shape::padded).toArray(String[]::new));
+            return renamed.getOrDefault(name, name)
+                    + companions.substring(0, companions.length() - 1).replace("  ", " ");
+        }
+
+        // With its own space on each side, so that neither a part of a name nor a neighbour is replaced.
+        private static String padded(String name) {
+            return " " + name.replace('=', ' ').replace(" ", "  ") + " ";
+        }
+    }
 
     public boolean hasKey(List<String> key) {
         return key.size() == shape.key().size()
                 && key.stream().allMatch(part -> shape.key().stream().anyMatch(part::equalsIgnoreCase));
     }
 
-    public void checkKey(String feed, List<String> key) {
+    public void checkKey(String feed, TableName table, List<String> key) {
         if (!hasKey(key)) {
             throw new WrongSetup(
                     "%s.yaml: key is %s, but %s was loaded by the key %s; put that back, or load a new table"

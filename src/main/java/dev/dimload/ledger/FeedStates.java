@@ -1,11 +1,13 @@
 package dev.dimload.ledger;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.Session;
-import dev.dimload.warehouse.Table;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Reads and writes {@code dimload.state}, and takes a load out of force with all that was remembered for it. */
@@ -25,27 +27,28 @@ public final class FeedStates {
                 "select * from dimload.state where feed = ? order by load_id desc limit 1", FeedStates::read, feed);
     }
 
-    /** The latest state, unless its table has since been dropped or emptied: then the feed starts afresh. */
-    public Optional<FeedState> latestFor(Optional<Table> table, boolean hasRows) {
-        Optional<FeedState> latest = latest();
-        Optional<FeedState> valid = latest.filter(state ->
-                table.filter(found -> found.name().toString().equals(state.table()))
-                                .isPresent()
-                        && (hasRows || !state.hasRows()));
-        if (latest.isPresent() && valid.isEmpty()) {
-            forget("any (array(select load_id from dimload.state where feed = ?))", feed);
-            new FactLinks(session).forget(feed);
-        }
-        return valid;
+    /** From the name that a column had at the latest load to the one that it has now, where they differ. */
+    public Map<String, String> renamedSinceLatest() {
+        return session.list("""
+            select u.* from (select * from dimload.state where feed = ? order by load_id desc limit 1) s,
+                unnest(written_as, columns) as u(old, new) where old <> new""", row -> Map.entry(row.getString(1), row.getString(2)), feed).stream()
+                .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    /** For a feed whose table is gone. Its loads stay in the ledger, but none is in force. */
+    public void forgetAll() {
+        forget("any (array(select load_id from dimload.state where feed = ?))", feed);
+        new FactLinks(session).forget(feed);
+        session.update("delete from dimload.forwarding where dimension = ?", feed);
+        session.update("delete from dimload.known_table where feed = ?", feed);
     }
 
     public void enter(FeedState state) {
         FeedState.Shape shape = state.shape();
         session.update(
-                "insert into dimload.state values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "insert into dimload.state values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 state.load(),
                 feed,
-                state.table(),
                 shape.key(),
                 shape.columns(),
                 shape.rules(),
@@ -81,7 +84,6 @@ public final class FeedStates {
     private static FeedState read(ResultSet row) throws SQLException {
         return new FeedState(
                 row.getLong("load_id"),
-                row.getString("table_name"),
                 shape(row),
                 row.getLong("epoch"),
                 Results.instant(row, "horizon"),

@@ -11,6 +11,7 @@ import dev.dimload.history.Values;
 import dev.dimload.warehouse.CopyText;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Write;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -55,7 +56,7 @@ public final class Journal {
     public Journal(Session session, String feed, EarlierLoads loads) {
         this.session = session;
         this.feed = feed;
-        this.seed = Hashing.komihash5_0().hashCharsToLong(feed);
+        this.seed = Hashing.komihash5_0().hashCharsToLong(new KnownTables(session).journalName(feed));
         this.loads = loads;
     }
 
@@ -89,7 +90,8 @@ public final class Journal {
             rows.cell(addition.entry);
             rows.endRow();
         }
-        return new Write.Copy("copy dimload.journal (member, load_id, line, latest, strays, entry) from stdin", rows);
+        return new Write.Copy(
+                "copy dimload.journal (member, load_id, line, latest, strays, entry) from stdin", rows, written -> {});
     }
 
     /** When each member with entries was last observed, in microseconds. Nothing if that would not fit a tenth of the heap. */
@@ -134,6 +136,25 @@ public final class Journal {
             }
         }
         return lines;
+    }
+
+    /** For each member, the time of its last observation before the epoch, or {@code Instant.MIN}. */
+    public List<Instant> lastObservedBefore(List<Values> keys, long epoch) {
+        long[] latest = new long[keys.size()];
+        Arrays.fill(latest, Long.MIN_VALUE);
+        for (Key key : loads.keysBefore(feed, epoch)) {
+            session.list(
+                            """
+                select u.n, j.latest from unnest(?::bigint[]) with ordinality as u(member, n),
+                lateral (select latest from dimload.journal where member = u.member and load_id + 0 < ? offset 0) j""",
+                            row -> new long[] {row.getLong(1), row.getLong(2)},
+                            keys.stream()
+                                    .mapToLong(values -> key.hash(values, seed))
+                                    .toArray(),
+                            epoch)
+                    .forEach(found -> latest[(int) found[0] - 1] = Math.max(latest[(int) found[0] - 1], found[1]));
+        }
+        return Arrays.stream(latest).mapToObj(Micros::instant).toList();
     }
 
     public Iterator<Line> ofLoad(long load) {

@@ -25,6 +25,10 @@ import org.jspecify.annotations.Nullable;
 public final class Ledger {
     private static final String COUNTS = Sql.list(List.of(Outcome.values()), outcome -> "rows_" + outcome.label());
 
+    /** The state of a history that was set aside is under another name than its load. */
+    private static final String IN_FORCE =
+            " and exists (select from dimload.state s where s.load_id = id and s.feed = load.feed)";
+
     private final Session session;
 
     /** A new load's id, the database's clock, and an arrival time that is later than all before it in the feed. */
@@ -125,17 +129,11 @@ public final class Ledger {
     }
 
     public List<LoadRecord> inForceArrivedAfter(String feed, Instant arrival) {
-        return where(
-                "feed = ? and arrived_at > ? and exists (select from dimload.state where load_id = id) order by id",
-                feed,
-                arrival);
+        return where("feed = ? and arrived_at > ?" + IN_FORCE + " order by id", feed, arrival);
     }
 
     public List<LoadRecord> inForceSince(String feed, long load) {
-        return where(
-                "feed = ? and id > ? and exists (select from dimload.state where load_id = id) order by id",
-                feed,
-                load);
+        return where("feed = ? and id > ?" + IN_FORCE + " order by id", feed, load);
     }
 
     /** Whether a file has failed in the last month, and has not come back. */
@@ -163,11 +161,7 @@ public final class Ledger {
     }
 
     private Optional<LoadRecord> inForce(String condition, Object... parameters) {
-        return where(
-                        condition + " and exists (select from dimload.state where load_id = id)"
-                                + " order by id desc limit 1",
-                        parameters)
-                .stream()
+        return where(condition + IN_FORCE + " order by id desc limit 1", parameters).stream()
                 .findFirst();
     }
 

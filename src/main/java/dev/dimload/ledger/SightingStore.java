@@ -61,27 +61,25 @@ public final class SightingStore {
 
     /** Holds at least the sightings from this time on, and the repeats that arrived after the load in hand. If
      * that is a snapshot, the absences are left out: the members that it lists keep the times that it gives them. */
-    public Sightings since(Instant time, long epoch, Arrival arrival, boolean snapshot) {
+    public Sightings since(Instant time, Arrival arrival, boolean snapshot) {
         String from = snapshot ? "not only_absence and at >= ?" : "at >= ?";
         if (readFrom == null) {
             add(
                     "at is null and load_id in (select id from dimload.load where feed = ? and arrived_at > ?)",
-                    epoch,
                     feed,
                     arrival.time());
-            add(from, epoch, time);
+            add(from, time);
             readFrom = time;
         } else if (time.isBefore(readFrom)) {
-            add(from + " and at < ?", epoch, time, readFrom);
+            add(from + " and at < ?", time, readFrom);
             readFrom = time;
         }
         return read;
     }
 
-    private void add(String condition, long epoch, Object... parameters) {
-        Object[] all =
-                Stream.concat(Stream.of(feed, epoch), Arrays.stream(parameters)).toArray();
-        String from = " from dimload.sighting where feed = ? and load_id >= ? and " + condition;
+    private void add(String condition, Object... parameters) {
+        Object[] all = Stream.concat(Stream.of(feed), Arrays.stream(parameters)).toArray();
+        String from = " from dimload.sighting where feed = ? and " + condition;
         loads.fetch(session.list("select load_id" + from, row -> row.getLong(1), all).stream()
                 .mapToLong(Long::longValue));
         session.list("select *" + from, this::sighting, all).forEach(read::add);

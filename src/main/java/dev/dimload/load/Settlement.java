@@ -175,6 +175,10 @@ public final class Settlement {
 
     private Receipt receipt(Ledger.Ticket ticket) {
         String feed = delivery.feed().name();
+        if (ArchivedNames.mayBeOne(delivery.name())) {
+            // The load that gave it this name may be one of the feed's former name.
+            TrackedTable.follow(session, delivery.feed());
+        }
         Optional<LoadRecord> earlier = ArchivedNames.loadOf(ledger, feed, delivery.name());
         Optional<LoadRecord> retried = earlier.filter(LoadRecord::keepsPlace);
         Instant arrival = retried.filter(any -> !delivery.options().again())

@@ -8,7 +8,10 @@ import dev.dimload.dimension.Chunk;
 import dev.dimload.dimension.DimensionLoad;
 import dev.dimload.dimension.Group;
 import dev.dimload.dimension.Matches;
-import dev.dimload.fact.FoundFacts;
+import dev.dimload.fact.StarSchema;
+import dev.dimload.feed.DimensionFeed;
+import dev.dimload.feed.file.Feeds;
+import dev.dimload.load.Load;
 import java.util.function.Function;
 import org.apache.camel.Exchange;
 import org.apache.camel.Expression;
@@ -35,8 +38,7 @@ final class DimensionRoutes extends RouteBuilder {
 
         // spotless:off
         from(DIMENSION).routeId("dimload-dimension")
-                .setProperty(Steps.TABLE_LOAD, computed(exchange -> new DimensionLoad(load(exchange))))
-                .process(this::linkFoundFacts)
+                .setProperty(Steps.TABLE_LOAD, computed(exchange -> begin(load(exchange), loader.feeds())))
                 .loopDoWhile(Steps.unlessFailed(exchange -> dimension(exchange).needsPass()))
                     .to(LoadRoutes.ROWS)
                     .split(body()).streaming().stopOnException().to(CHUNK).end()
@@ -72,9 +74,12 @@ final class DimensionRoutes extends RouteBuilder {
         // spotless:on
     }
 
-    private void linkFoundFacts(Exchange exchange) {
-        FoundFacts.link(
-                load(exchange).session(), loader.feeds(), load(exchange).feed().name());
+    static DimensionLoad begin(Load load, Feeds feeds) {
+        StarSchema star = new StarSchema(load.session(), feeds);
+        return new DimensionLoad(
+                load,
+                star.forLoad(
+                        (DimensionFeed) load.feed(), load.delivery().options().force()));
     }
 
     private String batch(String branch) {

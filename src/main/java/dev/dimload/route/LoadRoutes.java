@@ -4,7 +4,6 @@ import static dev.dimload.route.Steps.load;
 import static dev.dimload.route.Steps.tableLoad;
 import static java.util.Objects.requireNonNull;
 
-import dev.dimload.dimension.DimensionLoad;
 import dev.dimload.fact.FactLoad;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.load.Load;
@@ -96,8 +95,9 @@ final class LoadRoutes extends RouteBuilder {
 
     /** Tells the load where its feed stands, which decides {@code :since}, and gives the headers that the feed reads. */
     private List<Wanted> findState(Load load) {
-        TableLoad table =
-                load.feed() instanceof DimensionFeed ? new DimensionLoad(load) : new FactLoad(load, loader.feeds());
+        TableLoad table = load.feed() instanceof DimensionFeed
+                ? DimensionRoutes.begin(load, loader.feeds())
+                : new FactLoad(load, loader.feeds());
         table.close();
         return table.wanted();
     }

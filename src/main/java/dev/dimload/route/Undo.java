@@ -1,9 +1,6 @@
 package dev.dimload.route;
 
-import dev.dimload.dimension.DimensionUndo;
-import dev.dimload.fact.FactUndo;
-import dev.dimload.feed.DimensionFeed;
-import dev.dimload.feed.FactFeed;
+import dev.dimload.fact.StarSchema;
 import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.FeedStates;
@@ -45,9 +42,7 @@ public final class Undo {
 
     private static TakenBack takeBack(Session session, RowFeed feed, Feeds feeds, boolean keepsPlace) {
         session.tuneForBatches();
-        Optional<TakenBack> undone = feed instanceof DimensionFeed dimension
-                ? DimensionUndo.latest(session, dimension)
-                : FactUndo.latest(session, (FactFeed) feed, feeds);
+        Optional<TakenBack> undone = new StarSchema(session, feeds).undoLatest(feed);
         TakenBack rows = undone.orElseThrow(() -> new Refusal(feed.name() + " has no load to undo"));
         new FeedStates(session, feed.name()).forget(rows.load());
         new Ledger(session).markUndone(rows.load(), keepsPlace);

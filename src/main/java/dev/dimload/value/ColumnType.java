@@ -1,6 +1,7 @@
 package dev.dimload.value;
 
 import java.util.Objects;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A PostgreSQL type, which reads cells into the text that PostgreSQL prints for the value it would store. */
@@ -57,10 +58,18 @@ public final class ColumnType {
         if (formatType.equals("bit(1)")) {
             return new ColumnType(Kind.BIT, formatType, formatType, 1, 0);
         }
+        // These two cut a longer text without a word, even as it is read.
+        if (formatType.equals("name") || formatType.equals("\"char\"")) {
+            return new ColumnType(Kind.TEXT, formatType, formatType, formatType.equals("name") ? 63 : 1, 0);
+        }
         try {
             return TypeNames.parse(formatType);
         } catch (BadValue unknown) {
-            return new ColumnType(Kind.OTHER, formatType, formatType, UNLIMITED, 0);
+            String anyLength = formatType
+                    .replaceFirst("^(character varying|bit varying)\\(\\d+\\)", "$1")
+                    .replaceFirst("^character\\(\\d+\\)", "bpchar")
+                    .replaceFirst("^bit\\(\\d+\\)", "varbit");
+            return new ColumnType(Kind.OTHER, formatType, anyLength, UNLIMITED, 0);
         }
     }
 

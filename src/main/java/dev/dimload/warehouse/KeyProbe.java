@@ -1,7 +1,6 @@
 package dev.dimload.warehouse;
 
 import dev.dimload.history.Values;
-import dev.dimload.value.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -18,8 +17,7 @@ public final class KeyProbe {
 
     private final Session session;
     private final Table table;
-    private final List<TableColumn> key;
-    private final boolean ignoresCase;
+    private final KeyColumns key;
     private final List<String> selected;
     private final String condition;
     private final boolean indexed;
@@ -27,41 +25,13 @@ public final class KeyProbe {
     private @Nullable String copy;
 
     /** {@code selected} and {@code condition} are SQL over the table as {@code t}. */
-    public KeyProbe(
-            Session session,
-            Table table,
-            List<TableColumn> key,
-            boolean ignoresCase,
-            List<String> selected,
-            String condition) {
+    public KeyProbe(Session session, KeyColumns key, List<String> selected, String condition) {
         this.session = session;
-        this.table = table;
+        this.table = key.table();
         this.key = key;
-        this.ignoresCase = ignoresCase;
         this.selected = selected;
         this.condition = condition;
-        this.indexed = table.isIndexedOn(key, ignoresCase);
-    }
-
-    /** The statement that creates the index that this probe can use. */
-    public static String indexFor(Table table, List<TableColumn> key, boolean ignoresCase) {
-        return "create index on %s (%s)"
-                .formatted(
-                        table.sql(),
-                        Sql.list(
-                                key,
-                                column -> folds(column, ignoresCase)
-                                        ? "lower(rtrim(" + column.sql() + "))"
-                                        : column.sql()));
-    }
-
-    /** A column of the relation {@code t}, in the form in which keys are compared. */
-    public static String comparable(TableColumn column, boolean ignoresCase) {
-        return folds(column, ignoresCase) ? "lower(rtrim(t." + column.sql() + "))" : "t." + column.sql();
-    }
-
-    static boolean folds(TableColumn column, boolean ignoresCase) {
-        return ignoresCase && column.type().kind() == ColumnType.Kind.TEXT;
+        this.indexed = key.isIndexed();
     }
 
     /** For each key, the selected cells of its rows. A key's parts are the first values of its {@link Values}. */
@@ -102,7 +72,7 @@ public final class KeyProbe {
         String rows;
         if (indexed) {
             rows = "select %s from %s t where %s and %s"
-                    .formatted(cells(), table.sql(), matching(i -> comparable(key.get(i), ignoresCase)), condition);
+                    .formatted(cells(), table.sql(), matching(key::comparable), condition);
         } else if (!scanned) {
             scanned = true;
             return "select * from (select %s, u.n from %s join %s t on %s where %s) t %s"
@@ -110,7 +80,7 @@ public final class KeyProbe {
                             cells(),
                             keys,
                             table.sql(),
-                            matching(i -> comparable(key.get(i), ignoresCase)),
+                            matching(key::comparable),
                             condition,
                             narrowing.startsWith("limit") ? "" : narrowing);
         } else {
@@ -135,19 +105,13 @@ public final class KeyProbe {
     }
 
     private String matching(IntFunction<String> stored) {
-        return Sql.numbered(
-                key.size(),
-                i -> stored.apply(i) + " = "
-                        + (folds(key.get(i), ignoresCase)
-                                ? "lower(u.c" + i + ")"
-                                : key.get(i).cast("u.c" + i)),
-                " and ");
+        return Sql.numbered(key.size(), i -> stored.apply(i) + " = " + key.given(i), " and ");
     }
 
     private String copiedRows() {
         return "select %s, %s from %s t where %s"
                 .formatted(
-                        Sql.numbered(key.size(), i -> comparable(key.get(i), ignoresCase) + " as k" + i, ", "),
+                        Sql.numbered(key.size(), i -> key.comparable(i) + " as k" + i, ", "),
                         cells(),
                         table.sql(),
                         condition);

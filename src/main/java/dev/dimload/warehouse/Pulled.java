@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,10 @@ public final class Pulled<T> implements Iterator<T> {
 
     public Pulled(Supplier<Optional<T>> source) {
         this.source = source;
+    }
+
+    public static <T, R> Iterator<R> mapping(Iterator<T> source, Function<T, R> map) {
+        return new Pulled<>(() -> source.hasNext() ? Optional.of(map.apply(source.next())) : Optional.empty());
     }
 
     @Override

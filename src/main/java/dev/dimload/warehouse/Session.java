@@ -106,8 +106,9 @@ public final class Session implements AutoCloseable {
         }));
     }
 
-    public void copyIn(String sql, CopyText text) {
-        explained(() -> {
+    /** Tells how many rows the table took. */
+    public long copyIn(String sql, CopyText text) {
+        return explained(() -> {
             CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(sql);
             text.writeTo(copy);
             return copy.endCopy();

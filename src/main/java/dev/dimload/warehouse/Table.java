@@ -3,10 +3,13 @@ package dev.dimload.warehouse;
 import static java.util.Objects.requireNonNull;
 
 import dev.dimload.feed.TableName;
+import dev.dimload.problem.Outage;
+import dev.dimload.problem.Refusal;
 import dev.dimload.value.Names;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 
 /**
@@ -15,14 +18,19 @@ import java.util.stream.Collectors;
  * @param owned whether dimload created it, and so may add columns and indexes to it
  * @param writable false for a view or a foreign table
  * @param copyable false where rules or row security need a plain insert
+ * @param mayDropWrites whether a trigger, a rule or row security can make a statement pass over a row
+ * @param lacksReplicaIdentity whether the database has publications, and the table has nothing that names a row to them
  * @param indexes the leading expressions of each index that can find a row
  */
 public record Table(
+        long oid,
         TableName name,
         List<TableColumn> columns,
         boolean owned,
         boolean writable,
         boolean copyable,
+        boolean mayDropWrites,
+        boolean lacksReplicaIdentity,
         List<List<String>> indexes,
         long estimatedRows) {
 
@@ -55,12 +63,30 @@ public record Table(
                         .orElse("; it has " + String.join(", ", names));
     }
 
-    /** Whether an index starts with all of these columns, or is made of nothing but some of them. */
-    public boolean isIndexedOn(List<TableColumn> key, boolean ignoresCase) {
-        Set<String> wanted = key.stream()
-                .map(column -> bare(
-                        KeyProbe.folds(column, ignoresCase) ? "lower(rtrim(" + column.name() + "))" : column.name()))
-                .collect(Collectors.toSet());
+    /** A check that a statement reached this many rows. An update by address misses a row that was changed since it was read. */
+    public LongConsumer expecting(long rows) {
+        return reached -> {
+            if (reached != rows) {
+                throw mayDropWrites
+                        ? new Refusal(
+                                "%s took %d of %d rows, as a trigger, a rule or a policy held the others back; mend that, or leave those rows out"
+                                        .formatted(name, reached, rows))
+                        : new Outage("another program changed the table " + name + " during the load");
+            }
+        };
+    }
+
+    /** Refuses if a statement has left some of these rows, which it should have changed or removed. */
+    public void checkNoneLeft(Session session, String rows, Object... parameters) {
+        if (mayDropWrites && session.exists(rows, parameters)) {
+            throw new Refusal("a trigger, a rule or a policy on " + name
+                    + " held back a change to its rows; let dimload's changes through");
+        }
+    }
+
+    /** Whether an index starts with these columns or expressions, in any order. */
+    public boolean isIndexedOn(List<String> key) {
+        Set<String> wanted = key.stream().map(Table::bare).collect(Collectors.toSet());
         return indexes.stream()
                 .anyMatch(index -> index.stream()
                         .limit(key.size())

@@ -6,16 +6,23 @@ import org.jspecify.annotations.Nullable;
 /**
  * A column as the catalog has it.
  *
+ * @param number its place in the table, which a rename keeps
  * @param generator the expression that fills it when an insert leaves it out
  * @param computed whether it is generated from other columns, and so cannot be written
  */
 public record TableColumn(
+        int number,
         String name,
         ColumnType type,
+        boolean isEnum,
+        @Nullable Collation collation,
         boolean notNull,
         @Nullable String generator,
         @Nullable String sequence,
         boolean computed) {
+
+    /** {@code sql} is its name, quoted. One that is not {@code deterministic} takes some different texts for equal. */
+    public record Collation(String sql, boolean deterministic) {}
 
     public String sql() {
         return Sql.name(name);

@@ -17,14 +17,15 @@ public record TableWriter(Table table, List<TableColumn> columns) {
     public Write insert(List<@Nullable String[]> rows) {
         String target = table.sql() + " (" + Sql.list(columns, TableColumn::sql) + ")";
         if (rows.size() >= COPY_FROM_ROWS && table.copyable()) {
-            return new Write.Copy("copy " + target + " from stdin", CopyText.of(rows));
+            return new Write.Copy("copy " + target + " from stdin", CopyText.of(rows), table.expecting(rows.size()));
         }
         String sql = "insert into %s overriding system value select %s from %s"
                 .formatted(
                         target,
                         Sql.numbered(columns.size(), i -> columns.get(i).cast("u.c" + i), ", "),
                         Sql.unnest(columns.size()));
-        return new Write.Arrays(sql, Sql.arrays(rows, IntStream.range(0, columns.size())), null);
+        return new Write.Arrays(
+                sql, Sql.arrays(rows, IntStream.range(0, columns.size())), table.expecting(rows.size()));
     }
 
     /** Sets the columns in which any of the rows differs, at each row's {@link Table#ADDRESS}. */
@@ -46,12 +47,14 @@ public record TableWriter(Table table, List<TableColumn> columns) {
         parameters.addAll(Sql.arrays(updates.stream().map(Update::after).toList(), Arrays.stream(changed)));
         String sql = "update %s t set %s from %s where %s"
                 .formatted(table.sql(), set, Sql.unnest(changed.length + 3), AT_ADDRESS);
-        return Optional.of(new Write.Arrays(sql, parameters, updates.size()));
+        return Optional.of(new Write.Arrays(sql, parameters, table.expecting(updates.size())));
     }
 
-    public Write delete(List<String> addresses) {
+    /** Deletes rows by address, for undo. */
+    public void takeBack(Session session, List<String> addresses) {
         String sql = "delete from %s t using %s where %s".formatted(table.sql(), Sql.unnest(3), AT_ADDRESS);
-        return new Write.Arrays(sql, addresses(addresses), addresses.size());
+        table.expecting(addresses.size())
+                .accept(UndoDelete.run(session, table, sql, addresses(addresses).toArray()));
     }
 
     private static final String AT_ADDRESS = "t.ctid = u.c0::tid and t.xmin::text = u.c1 and t.tableoid::text = u.c2";

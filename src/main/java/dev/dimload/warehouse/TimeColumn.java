@@ -1,6 +1,7 @@
 package dev.dimload.warehouse;
 
 import dev.dimload.value.ColumnType;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -26,16 +27,27 @@ public final class TimeColumn {
             .toFormatter(Locale.ROOT);
     private static final int CACHED = 4096;
 
+    /** PostgreSQL takes these for abbreviations, which have no summer time. The tz database links them to these cities. */
+    private static final Map<String, String> ALSO_ABBREVIATIONS =
+            Map.of("CET", "Europe/Brussels", "MET", "Europe/Brussels", "EET", "Europe/Athens", "WET", "Europe/Lisbon");
+
     private final TableColumn column;
     private final ZoneId zone;
     private final int nanosPerStep;
+    private final Duration early;
     // Most rows share their times with many others, and converting them is what a row would spend most on.
     private final Map<String, Instant> read = new ConcurrentHashMap<>();
     private final Map<Instant, String> written = new ConcurrentHashMap<>();
 
     public TimeColumn(TableColumn column, ZoneId zone) {
+        this(column, zone, Duration.ZERO);
+    }
+
+    /** For a column that holds each time this much too early on the clock, as an inclusive end does. */
+    public TimeColumn(TableColumn column, ZoneId zone, Duration early) {
         this.column = column;
-        this.zone = column.type().kind() == ColumnType.Kind.TIMESTAMPTZ ? ZoneOffset.UTC : zone;
+        this.zone = zone;
+        this.early = early;
         Matcher digits = DIGITS.matcher(column.type().sql());
         this.nanosPerStep = (int) Math.pow(10, 9 - (digits.find() ? Integer.parseInt(digits.group(1)) : 6));
     }
@@ -48,15 +60,24 @@ public final class TimeColumn {
     }
 
     /** SQL for the instant that {@link #read} gives for this column of the relation {@code t}. */
-    public static String instantSql(TableColumn column, ZoneId zone) {
-        if (column.type().kind() == ColumnType.Kind.TIMESTAMPTZ) {
-            return "t." + column.sql();
-        }
+    public String instantSql() {
+        String value = "t." + column.sql();
+        String shift = early.isZero() ? "" : " + interval '" + early + "'";
         // PostgreSQL would read an offset such as +02:00 as a POSIX zone, with the opposite sign.
         String named = zone.normalized() instanceof ZoneOffset offset
                 ? "interval '" + offset.getTotalSeconds() + " seconds'"
-                : Sql.literal(zone.getId());
-        return "(t." + column.sql() + "::timestamp at time zone " + named + ")";
+                : Sql.literal(ALSO_ABBREVIATIONS.getOrDefault(zone.getId(), zone.getId()));
+        if (!hasOffset()) {
+            return "((" + value + "::timestamp" + shift + ") at time zone " + named + ")";
+        }
+        return early.toDays() == 0
+                ? "(" + value + shift + ")"
+                : "(((" + value + " at time zone " + named + ")" + shift + ") at time zone " + named + ")";
+    }
+
+    /** The least difference between two times that the column can hold. */
+    public Duration resolution() {
+        return column.type().kind() == ColumnType.Kind.DATE ? Duration.ofDays(1) : Duration.ofNanos(nanosPerStep);
     }
 
     public TableColumn column() {
@@ -64,7 +85,7 @@ public final class TimeColumn {
     }
 
     public boolean isExact() {
-        return column.type().kind() == ColumnType.Kind.TIMESTAMPTZ && nanosPerStep == 1000;
+        return hasOffset() && nanosPerStep == 1000 && early.isZero();
     }
 
     /** The time as it comes back from this column. */
@@ -91,15 +112,38 @@ public final class TimeColumn {
         LocalTime time = text.length() == 10
                 ? LocalTime.MIDNIGHT
                 : LocalTime.parse(text.substring(11).replace("+00", ""));
+        if (hasOffset()) {
+            return day.atTime(time)
+                    .atOffset(ZoneOffset.UTC)
+                    .atZoneSameInstant(zone)
+                    .plusDays(early.toDays())
+                    .plus(early.minusDays(early.toDays()))
+                    .toInstant();
+        }
         // Of an hour that the clocks repeat, PostgreSQL takes the later.
-        return day.atTime(time).atZone(zone).withLaterOffsetAtOverlap().toInstant();
+        return day.atTime(time)
+                .plus(early)
+                .atZone(zone)
+                .withLaterOffsetAtOverlap()
+                .toInstant();
+    }
+
+    private boolean hasOffset() {
+        return column.type().kind() == ColumnType.Kind.TIMESTAMPTZ;
     }
 
     private String format(Instant time) {
         if (time.equals(Instant.MIN) || time.equals(Instant.MAX)) {
             return time.equals(Instant.MIN) ? "-infinity" : "infinity";
         }
-        LocalDateTime local = LocalDateTime.ofInstant(time, zone);
+        LocalDateTime local = hasOffset()
+                ? LocalDateTime.ofInstant(
+                        time.atZone(zone)
+                                .minusDays(early.toDays())
+                                .minus(early.minusDays(early.toDays()))
+                                .toInstant(),
+                        ZoneOffset.UTC)
+                : LocalDateTime.ofInstant(time, zone).minus(early);
         String text = LOCAL.format(local.minusNanos(local.get(ChronoField.NANO_OF_SECOND) % nanosPerStep));
         return switch (column.type().kind()) {
             case DATE -> text.substring(0, 10);

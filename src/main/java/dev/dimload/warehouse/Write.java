@@ -1,33 +1,30 @@
 package dev.dimload.warehouse;
 
-import dev.dimload.problem.Outage;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.function.LongConsumer;
 
 /** One statement that writes a whole batch of rows. */
 public sealed interface Write {
     String sql();
 
-    /** For a Camel SQL endpoint: each parameter is an array that holds one column of the batch. */
-    record Arrays(
-            String sql, List<Object> parameters, @Nullable Integer expectedRows) implements Write {
+    /** Is given the number of rows that the statement wrote, and throws if it is wrong. */
+    LongConsumer check();
 
-        /** An update by address misses a row that someone else has changed since it was read. */
+    /** For a Camel SQL endpoint: each parameter is an array that holds one column of the batch. */
+    record Arrays(String sql, List<Object> parameters, LongConsumer check) implements Write {
         public void verify(long written) {
-            if (expectedRows != null && written != expectedRows) {
-                throw new Outage("another program changed the table during the load, or a trigger held back an update");
-            }
+            check.accept(written);
         }
     }
 
-    record Copy(String sql, CopyText rows) implements Write {}
+    record Copy(String sql, CopyText rows, LongConsumer check) implements Write {}
 
     /** Runs it outside a route. */
     default void run(Session session) {
         if (this instanceof Arrays arrays) {
-            arrays.verify(session.update(sql(), arrays.parameters().toArray()));
+            check().accept(session.update(sql(), arrays.parameters().toArray()));
         } else if (this instanceof Copy copy) {
-            session.copyIn(sql(), copy.rows());
+            check().accept(session.copyIn(sql(), copy.rows()));
         }
     }
 }

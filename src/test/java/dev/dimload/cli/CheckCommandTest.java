@@ -57,7 +57,7 @@ class CheckCommandTest {
         assertThat(home.run("check")).isEqualTo(new Result(0, """
                 card  ok          card
                 card  advice      id is read as integer, its type in the table, not as the feed's bigint
-                card  advice      public.card has no index on its key, so each load scans it; this would help: \
+                card  advice      public.card has no index on id, so each load scans it; this would help: \
                 create index on "public"."card" ("id")
                 """, ""));
     }
@@ -73,10 +73,10 @@ class CheckCommandTest {
                 """);
 
         assertThat(home.run("check")).isEqualTo(new Result(2, """
+                sale  wrong feed  lookup day_sk: the database has no table days
                 sale  wrong feed  public.sale has no column amount; did you mean amounts?
                 sale  wrong feed  public.sale.shop is NOT NULL with no default, and the feed does not fill it; \
                 add it to the feed, or give it a default
-                sale  wrong feed  lookup day_sk: the database has no table days
                 """, ""));
     }
 

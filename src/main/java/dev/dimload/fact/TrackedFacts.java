@@ -1,0 +1,98 @@
+package dev.dimload.fact;
+
+import dev.dimload.dimension.SystemCells;
+import dev.dimload.feed.DimensionFeed;
+import dev.dimload.feed.FactFeed;
+import dev.dimload.feed.Lookup;
+import dev.dimload.feed.file.Feeds;
+import dev.dimload.ledger.FactLinks;
+import dev.dimload.ledger.FeedState;
+import dev.dimload.ledger.KnownTables;
+import dev.dimload.load.TrackedTable;
+import dev.dimload.problem.WrongSetup;
+import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.Table;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A fact feed's table.
+ *
+ * @param isSame whether it is the one that was loaded, though it may have been emptied since
+ */
+public record TrackedFacts(TrackedTable tracked, FactFeed feed, boolean isSame) {
+    /** Also enters a copy of the table, or the table under a new name, as the one whose facts are re-pointed. */
+    static TrackedFacts follow(Session session, FactFeed feed) {
+        TrackedTable tracked = TrackedTable.follow(session, feed);
+        boolean same = tracked.mayBeTheSame();
+        Optional<Table> table = tracked.table();
+        if (same
+                && tracked.known()
+                        .filter(known -> !known.is(table.orElseThrow()) || !known.sameOid())
+                        .isPresent()) {
+            new KnownTables(session).enter(feed.name(), true, table.orElseThrow());
+        }
+        return new TrackedFacts(tracked, feed, same);
+    }
+
+    Optional<Table> table() {
+        return tracked.table();
+    }
+
+    /** The state after the latest load, if its rows are in this table. */
+    Optional<FeedState> state() {
+        return tracked.state()
+                .filter(state ->
+                        isSame && (!state.hasRows() || table().orElseThrow().hasRows(tracked.session())));
+    }
+
+    /** Refuses a feed file that no longer fits what was loaded. {@code force} gives up a table that was renamed. */
+    void checkLoadable(boolean force) {
+        tracked.movedAway().filter(any -> !force).ifPresent(reason -> {
+            throw new WrongSetup(reason);
+        });
+        state().ifPresent(state -> {
+            tracked.checkColumns();
+            if (feed.mode() == FactFeed.Mode.KEY && !state.shape().key().isEmpty() && state.hasRows()) {
+                state.checkKey(feed.name(), table().orElseThrow().name(), feed.identity());
+            }
+        });
+    }
+
+    /** Where the feed stands; nothing if it starts afresh, which this then enters. */
+    Optional<FeedState> carryOn() {
+        Optional<FeedState> state = state();
+        if (!isSame || (state.isEmpty() && tracked.state().isPresent())) {
+            tracked.startAfresh();
+        }
+        return state;
+    }
+
+    /** Why a lookup cannot go on: its column holds the keys of another dimension than the one that it names now. */
+    Optional<String> keysOfAnother(Feeds feeds, String dimension) {
+        Session session = tracked.session();
+        KnownTables known = new KnownTables(session);
+        for (FactLinks.Link link : isSame ? new FactLinks(session).ofFacts(feed.name()) : List.<FactLinks.Link>of()) {
+            boolean redirected = !link.dimension().equals(dimension)
+                    && feed.lookups().stream()
+                            .anyMatch(lookup -> lookup.column().equalsIgnoreCase(link.column())
+                                    && lookup.target().equals(new Lookup.OfFeed(dimension)));
+            // A calendar's keys are its dates, whatever its feed is called.
+            if (redirected
+                    && (feeds.named(dimension) instanceof DimensionFeed
+                            || known.ofFeed(link.dimension()).isPresent())
+                    && table().flatMap(table -> table.column(link.column()))
+                            .filter(column -> session.exists("select from %s where %s <> %d"
+                                    .formatted(table().orElseThrow().sql(), column.sql(), SystemCells.UNKNOWN)))
+                            .isPresent()) {
+                return Optional.of(
+                        "the facts of %s hold in %s the surrogate keys of another table than %s; put that table back, or empty those facts and load them again"
+                                .formatted(
+                                        feed.name(),
+                                        link.column(),
+                                        feeds.named(dimension).table()));
+            }
+        }
+        return Optional.empty();
+    }
+}

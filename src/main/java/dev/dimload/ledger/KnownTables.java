@@ -1,0 +1,115 @@
+package dev.dimload.ledger;
+
+import dev.dimload.feed.TableName;
+import dev.dimload.warehouse.Results;
+import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.Table;
+import dev.dimload.warehouse.TableColumn;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+
+/** {@code dimload.known_table}: which table each feed's history belongs to. */
+public final class KnownTables {
+    private static final String SELECT = """
+            select * from (
+                select k.*, same.oid is not null as same_oid, k.ledger_oid <> 'dimload.load'::regclass as restored,
+                       coalesce(same.oid, (select c.oid from pg_class c join pg_namespace n on n.oid = c.relnamespace
+                                           where c.relname = k.table_name::name and n.nspname = k.table_schema::name))::bigint as oid
+                from dimload.known_table k
+                     left join pg_class same on same.oid = k.table_oid and same.relkind in ('r', 'p') and k.ledger_oid = 'dimload.load'::regclass) k
+            """;
+
+    private final Session session;
+
+    public KnownTables(Session session) {
+        this.session = session;
+    }
+
+    public Optional<KnownTable> ofFeed(String feed) {
+        return session.first(SELECT + "where feed = ?", KnownTables::read, feed);
+    }
+
+    /**
+     * What is known of this table under any feed's name. A table that was restored and then renamed has neither its
+     * OID nor its name, and is known by its columns.
+     */
+    public Optional<KnownTable> ofTable(Table table, boolean holdsFacts) {
+        return session.first(
+                SELECT + """
+                        where holds_facts = ? and (oid = ? or (oid is null and restored and cardinality(column_names) = ?
+                              and (select count(*) from unnest(column_names) c where c <> all (?::text[])) <= 1))
+                        order by oid is null, (select max(load_id) from dimload.state s where s.feed = k.feed) desc nulls last limit 1""",
+                KnownTables::read,
+                holdsFacts,
+                table.oid(),
+                table.columns().size(),
+                table.columns().stream().map(TableColumn::name).toList());
+    }
+
+    /** The name under which the feed's journal entries are filed. */
+    String journalName(String feed) {
+        return session.first(
+                        "select journal_name from dimload.known_table where feed = ?", row -> row.getString(1), feed)
+                .orElse(feed);
+    }
+
+    /** Enters the table as it is now, unless that is what is known already. */
+    public void enter(String feed, boolean holdsFacts, Table table) {
+        session.update(
+                """
+                with now (feed, holds_facts, table_schema, table_name, table_oid, ledger_oid, column_names, column_numbers) as (
+                    values (?, ?, ?, ?, ?::oid, 'dimload.load'::regclass::oid, ?::text[], ?::integer[]))
+                insert into dimload.known_table (feed, holds_facts, table_schema, table_name, table_oid, ledger_oid, column_names, column_numbers, journal_name)
+                select now.*, feed || case when exists (select from dimload.known_table where journal_name = now.feed) then ' ' || gen_random_uuid() else '' end
+                from now where not exists (select from dimload.known_table natural join now as same)
+                on conflict (feed) do update
+                set (holds_facts, table_schema, table_name, table_oid, ledger_oid, column_names, column_numbers) = (excluded.holds_facts,
+                     excluded.table_schema, excluded.table_name, excluded.table_oid, excluded.ledger_oid, excluded.column_names, excluded.column_numbers)""",
+                feed,
+                holdsFacts,
+                table.name().schema(),
+                table.name().name(),
+                table.oid(),
+                table.columns().stream().map(TableColumn::name).toList(),
+                table.columns().stream().mapToInt(TableColumn::number).toArray());
+    }
+
+    public void enterSample(String feed, List<KnownTable.SampleRow> sample) {
+        session.update(
+                """
+                update dimload.known_table set (sample_ids, sample_keys, sample_writers) = (ids, keys, writers)
+                from (values (?::bigint[], ?::bigint[], ?::bigint[])) as now (ids, keys, writers)
+                where feed = ? and (sample_ids, sample_keys, sample_writers) <> (ids, keys, writers)""",
+                sample.stream().mapToLong(KnownTable.SampleRow::id).toArray(),
+                sample.stream().mapToLong(KnownTable.SampleRow::key).toArray(),
+                sample.stream().mapToLong(KnownTable.SampleRow::writer).toArray(),
+                feed);
+    }
+
+    private static KnownTable read(ResultSet row) throws SQLException {
+        SortedMap<Integer, String> columns = new TreeMap<>();
+        Iterator<String> names = Results.texts(row, "column_names").iterator();
+        for (Integer number : (Integer[]) row.getArray("column_numbers").getArray()) {
+            columns.put(number, names.next());
+        }
+        Long[] ids = (Long[]) row.getArray("sample_ids").getArray();
+        Long[] keys = (Long[]) row.getArray("sample_keys").getArray();
+        Long[] writers = (Long[]) row.getArray("sample_writers").getArray();
+        return new KnownTable(
+                row.getString("feed"),
+                row.getBoolean("holds_facts"),
+                new TableName(row.getString("table_schema"), row.getString("table_name")),
+                row.getObject("oid", Long.class),
+                row.getBoolean("same_oid"),
+                columns,
+                IntStream.range(0, ids.length)
+                        .mapToObj(i -> new KnownTable.SampleRow(ids[i], keys[i], writers[i]))
+                        .toList());
+    }
+}

@@ -1,0 +1,97 @@
+package dev.dimload.ledger;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.dimload.warehouse.Session;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/** Carries the new name of a feed or of a column through all that the ledger holds. */
+public final class Renames {
+    private final Session session;
+
+    public Renames(Session session) {
+        this.session = session;
+    }
+
+    /** The loads go along, but for those of another table that the old name has loaded since it was set aside. */
+    public void feed(String from, String to) {
+        session.update(
+                "update dimload.load set feed = ? where feed = ? or id in (select load_id from dimload.state where feed = ?)",
+                to,
+                from,
+                from);
+        history(from, to);
+    }
+
+    /** Frees a feed's name for another table, and keeps its history for a feed that may come back to this one. */
+    public void setAside(String feed) {
+        history(feed, feed + " " + UUID.randomUUID());
+    }
+
+    /** The map goes from each old name to the new. */
+    public void columns(String feed, Map<String, String> renamed) {
+        session.update("update dimload.state set written_as = columns where feed = ? and written_as is null", feed);
+        for (String list : List.of("key", "columns", "absent", "fills", "pending")) {
+            replace("state", list, feed, renamed);
+        }
+        replace("sighting", "rider_columns", feed, renamed);
+        replace("fact_block", "columns", feed, renamed);
+        replace("known_table", "column_names", feed, renamed);
+        List<String> rules = session.list(
+                "select distinct unnest(rules) from dimload.state where feed = ?", row -> row.getString(1), feed);
+        replace(
+                "state",
+                "rules",
+                feed,
+                rules.stream().collect(toMap(rule -> rule, rule -> FeedState.Shape.renaming(rule, renamed))));
+
+        FactLinks links = new FactLinks(session);
+        List<FactLinks.Link> old = links.ofFacts(feed);
+        links.forget(feed);
+        old.forEach(link -> links.enter(new FactLinks.Link(
+                feed,
+                link.dimension(),
+                renamed.getOrDefault(link.column(), link.column()),
+                link.time() == null ? null : renamed.getOrDefault(link.time(), link.time()),
+                link.zone(),
+                link.horizon())));
+        // A dimension's load notes the facts that it moved under their feed and column.
+        session.update(
+                "update dimload.fact_block set columns[2] = new from unnest(?::text[], ?::text[]) as u(old, new)"
+                        + " where kind = 'MOVED' and columns[1] = ? and columns[2] = old",
+                renamed.keySet(),
+                renamed.values(),
+                feed);
+    }
+
+    private void history(String from, String to) {
+        for (String place : List.of(
+                "state.feed",
+                "created.feed",
+                "sighting.feed",
+                "known_table.feed",
+                "fact_link.fact_feed",
+                "fact_link.dimension",
+                "forwarding.dimension")) {
+            session.update(
+                    "update dimload.%1$s set %2$s = ? where %2$s = ?".formatted((Object[]) place.split("\\.", -1)),
+                    to,
+                    from);
+        }
+        session.update(
+                "update dimload.fact_block set columns[1] = ? where kind = 'MOVED' and columns[1] = ?", to, from);
+    }
+
+    private void replace(String table, String list, String feed, Map<String, String> renamed) {
+        String ofFeed = table.equals("fact_block")
+                ? "load_id in (select load_id from dimload.state where feed = ?)"
+                : "feed = ?";
+        session.update("""
+                update dimload.%1$s set %2$s = array(
+                    select coalesce(new, old) from unnest(%2$s) with ordinality as u(old, n)
+                    left join unnest(?::text[], ?::text[]) as r(old, new) using (old) order by n)
+                where %3$s""".formatted(table, list, ofFeed), renamed.keySet(), renamed.values(), feed);
+    }
+}
