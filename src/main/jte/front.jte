@@ -12,8 +12,8 @@
     @endif
   </p>
 
-  @for(String trouble : page.routeTroubles())
-    <p class="callout failed"><strong>One of your own routes failed:</strong> ${trouble}</p>
+  @for(String problem : page.routeProblems())
+    <p class="callout failed"><strong>One of your own routes failed:</strong> ${problem}</p>
   @endfor
 
   @if(!page.failures().isEmpty())

@@ -1,6 +1,6 @@
-@import dev.dimload.web.Failure
+@import dev.dimload.web.LoadWithRetry
 @import dev.dimload.web.Links
-@param Failure failure
-@if(failure.retry() != null)
-  <a class="badge ${failure.isRepaired() ? "loaded" : "skipped"}" href="${Links.load(failure.retry().id())}">${failure.isRepaired() ? "repaired by" : "tried again as"} load ${failure.retry().id()}</a>
+@param LoadWithRetry load
+@if(load.retry() != null)
+  <a class="badge ${load.isRepaired() ? "loaded" : "skipped"}" href="${Links.load(load.retry().id())}">${load.isRepaired() ? "repaired by" : "tried again as"} load ${load.retry().id()}</a>
 @endif

@@ -30,7 +30,7 @@
   @if(!summary.waiting().isEmpty())
     <p class="across quiet">Waiting: ${summary.waitingNames()}</p>
   @endif
-  @if(summary.trouble() != null)
-    <p class="across callout failed"><strong>Why it waits:</strong> ${summary.trouble()}</p>
+  @if(summary.blockedReason() != null)
+    <p class="across callout failed"><strong>Why it waits:</strong> ${summary.blockedReason()}</p>
   @endif
 </article>

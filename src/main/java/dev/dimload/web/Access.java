@@ -10,7 +10,6 @@ import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.security.MessageDigest;
-import java.util.Base64;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 public final class Access {
     private static final String VARIABLE = "DIMLOAD_WEB_PASSWORD";
     private static final String PROPERTY = "dimload.web.password";
-    private static final String BASIC = "Basic ";
 
     private final String host;
     private final InetAddress address;
@@ -72,26 +70,12 @@ public final class Access {
         return literal != null && literal.isLoopbackAddress();
     }
 
-    /** Basic authentication, under any user name. */
-    boolean admits(@Nullable String authorization) {
-        if (password.length == 0) {
-            return true;
-        }
-        if (authorization == null || !authorization.regionMatches(true, 0, BASIC, 0, BASIC.length())) {
-            return false;
-        }
-        try {
-            String[] login = new String(
-                            Base64.getDecoder()
-                                    .decode(authorization
-                                            .substring(BASIC.length())
-                                            .strip()),
-                            UTF_8)
-                    .split(":", 2);
-            // Its time depends on the length of the first argument alone.
-            return login.length == 2 && MessageDigest.isEqual(login[1].getBytes(UTF_8), password);
-        } catch (IllegalArgumentException notBase64) {
-            return false;
-        }
+    boolean hasPassword() {
+        return password.length > 0;
+    }
+
+    boolean admits(@Nullable String given) {
+        // The comparison's time depends only on the length of its first argument, so it tells nothing of the password.
+        return !hasPassword() || (given != null && MessageDigest.isEqual(given.getBytes(UTF_8), password));
     }
 }

@@ -49,7 +49,7 @@ public record Chart(List<Bar> bars) {
         return new Chart(bars);
     }
 
-    /** A young feed gets wider bars. */
+    /** The chart is stretched to fit, so a feed with few loads gets wider bars. */
     public int width() {
         return Math.max(bars.size(), BARS / 2) * PITCH;
     }

@@ -21,18 +21,16 @@ public record FeedPage(
         @Nullable String older) {
     private static final int SIZE = 50;
 
-    static FeedPage read(Site site, Request request) {
-        RowFeed feed = site.feed(request.part("feed"));
-        FeedSummary summary = FeedSummary.read(site, feed);
+    /** The page holds the loads after one id, else those before the other, else the newest. */
+    static FeedPage read(
+            ServiceView service, RowFeed feed, boolean failedOnly, Optional<Long> after, Optional<Long> before) {
+        FeedSummary summary = FeedSummary.read(service, feed);
         String name = feed.name();
-        boolean failedOnly = request.all("only").contains("failed");
-        Optional<Long> after = request.number("after");
-        long before = request.number("before").orElse(Long.MAX_VALUE);
-        return site.read(session -> {
+        return service.read(session -> {
             LoadPages ledger = new LoadPages(session);
             List<LoadRecord> loads = after
                     .map(id -> ledger.after(name, failedOnly, id, SIZE))
-                    .orElseGet(() -> ledger.before(name, failedOnly, before, SIZE))
+                    .orElseGet(() -> ledger.before(name, failedOnly, before.orElse(Long.MAX_VALUE), SIZE))
                     .stream()
                     .sorted(Comparator.comparingLong(LoadRecord::id).reversed())
                     .toList();

@@ -17,10 +17,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one feed stands.
+ * One feed's latest loads, folders and state.
  *
  * @param recent its latest loads, newest first
- * @param trouble why it waits
+ * @param blockedReason why its files have to wait
  */
 public record FeedSummary(
         RowFeed feed,
@@ -28,10 +28,10 @@ public record FeedSummary(
         List<String> waiting,
         long failedFiles,
         boolean busy,
-        @Nullable String trouble) {
+        @Nullable String blockedReason) {
     private static final int NAMED_FILES = 3;
 
-    /** The first that applies. */
+    /** From worst to best. A feed has the first state that applies. */
     public enum State {
         BLOCKED("blocked", "failed"),
         FAILED("needs a look", "failed"),
@@ -49,18 +49,19 @@ public record FeedSummary(
         }
     }
 
-    static FeedSummary read(Site site, RowFeed feed) {
+    static FeedSummary read(ServiceView service, RowFeed feed) {
         List<LoadRecord> recent =
-                site.read(session -> new LoadPages(session).before(feed.name(), false, Long.MAX_VALUE, Chart.BARS));
-        Optional<String> trouble = site.trouble(feed).map(problem -> Words.sentence(problem.getMessage()));
+                service.read(session -> new LoadPages(session).before(feed.name(), false, Long.MAX_VALUE, Chart.BARS));
+        Optional<String> blockedReason =
+                service.blockingProblem(feed).map(problem -> Words.sentence(problem.getMessage()));
         try {
             return new FeedSummary(
                     feed,
                     recent,
-                    site.waitingFiles(feed),
-                    site.inbox(feed.name()).failedFiles(),
-                    site.isBusy(feed),
-                    trouble.orElse(null));
+                    service.waitingFiles(feed),
+                    service.inbox(feed.name()).failedFiles(),
+                    service.isBusy(feed),
+                    blockedReason.orElse(null));
         } catch (UncheckedIOException unreadable) {
             return new FeedSummary(
                     feed,
@@ -73,10 +74,11 @@ public record FeedSummary(
     }
 
     public State state() {
-        if (trouble != null) {
+        if (blockedReason != null) {
             return State.BLOCKED;
         }
-        // Taking a file out of failed/ settles the matter. A query, or a file given by hand, leaves none there.
+        // An inbox file counts as failed while it lies in failed/. A query or dimload load leaves no file there, so
+        // its failure counts until the next load.
         if (failedFiles > 0
                 || (!recent.isEmpty()
                         && recent.get(0).status() == Status.FAILED

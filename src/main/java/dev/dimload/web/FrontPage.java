@@ -5,33 +5,36 @@ import dev.dimload.ledger.LoadPages;
 import java.util.Comparator;
 import java.util.List;
 
-/** Did everything load? */
+/** The state of every feed, and the latest failed files. */
 public record FrontPage(
-        List<FeedSummary> feeds, List<CalendarFeed> calendars, List<Failure> failures, List<String> routeTroubles) {
+        List<FeedSummary> feeds,
+        List<CalendarFeed> calendars,
+        List<LoadWithRetry> failures,
+        List<String> routeProblems) {
     private static final int FAILURES = 5;
 
-    static FrontPage read(Site site) {
-        List<Failure> failures = site.read(session -> {
+    static FrontPage read(ServiceView service) {
+        List<LoadWithRetry> failures = service.read(session -> {
             LoadPages ledger = new LoadPages(session);
             return ledger.latestFailed(FAILURES).stream()
-                    .map(load -> Failure.read(ledger, load))
+                    .map(load -> LoadWithRetry.read(ledger, load))
                     .toList();
         });
         return new FrontPage(
-                site.rowFeeds().stream()
-                        .map(feed -> FeedSummary.read(site, feed))
+                service.rowFeeds().stream()
+                        .map(feed -> FeedSummary.read(service, feed))
                         .toList(),
-                site.feeds().all().stream()
+                service.feeds().all().stream()
                         .filter(CalendarFeed.class::isInstance)
                         .map(CalendarFeed.class::cast)
                         .toList(),
                 failures,
-                site.otherTroubles().stream().map(Words::sentence).toList());
+                service.userRouteProblems().stream().map(Words::sentence).toList());
     }
 
-    /** That of the feed that stands worst. Feeds with no loads count only where all are so. */
+    /** The worst state of any feed. A feed with no loads is ignored, unless no feed has any. */
     public FeedSummary.State state() {
-        if (!routeTroubles.isEmpty()) {
+        if (!routeProblems.isEmpty()) {
             return FeedSummary.State.BLOCKED;
         }
         return feeds.stream()
@@ -42,14 +45,14 @@ public record FrontPage(
     }
 
     public String headline() {
-        long ailing = feeds.stream()
+        long needingALook = feeds.stream()
                 .filter(feed -> feed.state() == FeedSummary.State.BLOCKED || feed.state() == FeedSummary.State.FAILED)
                 .count();
         return switch (state()) {
             case BLOCKED, FAILED ->
-                ailing == 0
+                needingALook == 0
                         ? "A route needs a look"
-                        : Words.count(ailing, "feed") + (ailing == 1 ? " needs" : " need") + " a look";
+                        : Words.count(needingALook, "feed") + (needingALook == 1 ? " needs" : " need") + " a look";
             case LOADING -> "Loading now";
             case WAITING -> "Files are waiting";
             case UNUSED -> feeds.isEmpty() ? "No feeds yet" : "Nothing has been loaded yet";

@@ -7,25 +7,66 @@ import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadPages;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.ledger.SampledChange;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What did this file do?
+ * One load, with its reports and a sample of its changes.
  *
  * @param feed null once its feed file is gone
  */
 public record LoadPage(
-        LoadRecord load, @Nullable Feed feed, Failure aftermath, List<Report> reports, List<SampledChange> sample) {
+        LoadRecord load,
+        @Nullable Feed feed,
+        LoadWithRetry aftermath,
+        List<Report> reports,
+        List<SampledChange> sample) {
 
-    static LoadPage read(Site site, Request request) {
-        LoadRecord load = site.load(request.loadId());
-        return site.read(session -> new LoadPage(
+    /** A CSV file of the load's rows that had one outcome. */
+    public record Report(long load, String outcome, Path file) {
+        public String link() {
+            return Links.load(load) + "/reports/" + outcome;
+        }
+
+        public String name() {
+            return String.valueOf(file.getFileName());
+        }
+
+        public long size() {
+            return file.toFile().length();
+        }
+
+        /** Follows no link, since whoever may write to the inbox could otherwise publish any file through it. */
+        InputStream open() {
+            try {
+                return Files.newInputStream(file, LinkOption.NOFOLLOW_LINKS);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    }
+
+    static List<Report> reportsOf(ServiceView service, LoadRecord load) {
+        return service.inbox(load.receipt().feed()).reportsOf(load.id()).stream()
+                .filter(file -> !Files.isSymbolicLink(file))
+                .map(file -> new Report(
+                        load.id(), String.valueOf(file.getFileName()).replaceAll("^\\d+_|\\.csv$", ""), file))
+                .toList();
+    }
+
+    static LoadPage read(ServiceView service, LoadRecord load) {
+        return service.read(session -> new LoadPage(
                 load,
-                site.feeds().find(load.receipt().feed()).orElse(null),
-                Failure.read(new LoadPages(session), load),
-                Report.of(site, load),
+                service.feeds().find(load.receipt().feed()).orElse(null),
+                LoadWithRetry.read(new LoadPages(session), load),
+                reportsOf(service, load),
                 new Ledger(session).sample(load.id())));
     }
 
@@ -35,7 +76,7 @@ public record LoadPage(
                 .toList();
     }
 
-    /** Without those that give a report's path, since the page links to the reports. */
+    /** Leaves out the notes that give a report's path, since the page links to the reports. */
     public List<String> notes() {
         return load.notes().stream()
                 .filter(note -> !note.startsWith("report: "))
@@ -43,7 +84,7 @@ public record LoadPage(
                 .toList();
     }
 
-    /** Null for a fact, and where the sample's spelling of the key does not give its parts back. */
+    /** Null for a fact, and for a key that the sample shortened or that cannot be split into its parts again. */
     public @Nullable String memberLink(SampledChange change) {
         if (!(feed instanceof DimensionFeed dimension) || change.key().endsWith("...")) {
             return null;

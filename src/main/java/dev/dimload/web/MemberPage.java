@@ -3,9 +3,7 @@ package dev.dimload.web;
 import dev.dimload.dimension.MemberHistory;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.history.Period;
-import dev.dimload.problem.WrongSetup;
 import dev.dimload.value.Shown;
-import dev.dimload.warehouse.server.Secrets;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,9 +11,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What happened to this member? A page of its versions, newest first.
+ * A page of one member's versions, newest first.
  *
- * @param remark why there are none
+ * @param remark why there are no versions to show
  */
 public record MemberPage(
         DimensionFeed feed,
@@ -24,7 +22,6 @@ public record MemberPage(
         int page,
         @Nullable String remark) {
     private static final int SIZE = 20;
-    private static final MemberHistory NONE = new MemberHistory(List.of(), List.of());
 
     /** {@code number} counts from the oldest version, which is 1. */
     public record Card(int number, MemberHistory.Item item, List<Value> values) {
@@ -33,30 +30,21 @@ public record MemberPage(
         }
     }
 
-    /** {@code before} is that of the version before. */
+    /** {@code before} is the column's value in the previous version. */
     public record Value(
             String column,
             @Nullable String text,
             boolean changed,
             @Nullable String before) {}
 
-    static Reply reply(Site site, Request request) {
-        if (!(site.feed(request.part("feed")) instanceof DimensionFeed feed)) {
-            throw new Unanswerable(Notice.notFound("Only a dimension has members."));
-        }
-        List<String> key = request.all("key");
-        MemberHistory history;
-        try {
-            history = site.read(session -> MemberHistory.of(session, feed, key));
-        } catch (WrongSetup wrong) {
-            return Reply.page(400, "member", new MemberPage(feed, key, NONE, 1, Secrets.hide(wrong.getMessage())));
-        }
-        if (history.versions().isEmpty()) {
-            return Reply.page(404, "member", new MemberPage(feed, key, NONE, 1, "No member has this key."));
-        }
+    /** A page number out of range gives the nearest page. */
+    static MemberPage of(DimensionFeed feed, List<String> key, MemberHistory history, long page) {
         int pages = (history.versions().size() + SIZE - 1) / SIZE;
-        int page = (int) Math.max(1, Math.min(pages, request.number("page").orElse(1L)));
-        return Reply.page("member", new MemberPage(feed, key, history, page, null));
+        return new MemberPage(feed, key, history, (int) Math.max(1, Math.min(pages, page)), null);
+    }
+
+    static MemberPage empty(DimensionFeed feed, List<String> key, String remark) {
+        return new MemberPage(feed, key, new MemberHistory(List.of(), List.of()), 1, remark);
     }
 
     public String title() {

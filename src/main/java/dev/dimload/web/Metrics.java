@@ -28,27 +28,27 @@ final class Metrics {
 
     private Metrics() {}
 
-    static String scrape(Site site) {
+    static String scrape(ServiceView service) {
         Metrics metrics = new Metrics();
-        Optional<Map<String, FeedTotals>> ledger = ifReadable(() -> site.read(FeedTotals::all));
+        Optional<Map<String, FeedTotals>> ledger = ifReadable(() -> service.read(FeedTotals::all));
         metrics.gauge("dimload.database.up", "1 if the ledger can be read", Tags.empty(), ledger.isPresent() ? 1 : 0);
-        for (RowFeed feed : site.rowFeeds()) {
+        for (RowFeed feed : service.rowFeeds()) {
             Tags tags = Tags.of("feed", feed.name());
-            metrics.addFolders(site, feed, tags);
+            metrics.addFolders(service, feed, tags);
             ledger.ifPresent(totals -> metrics.addTotals(totals.getOrDefault(feed.name(), FeedTotals.NONE), tags));
         }
         return metrics.registry.scrape();
     }
 
-    private void addFolders(Site site, RowFeed feed, Tags tags) {
+    private void addFolders(ServiceView service, RowFeed feed, Tags tags) {
         gauge(
                 "dimload.feed.blocked",
                 "1 if something keeps the feed from loading",
                 tags,
-                site.trouble(feed).isPresent() ? 1 : 0);
-        ifReadable(() -> site.inbox(feed.name()).failedFiles())
+                service.blockingProblem(feed).isPresent() ? 1 : 0);
+        ifReadable(() -> service.inbox(feed.name()).failedFiles())
                 .ifPresent(files -> gauge("dimload.failed.files", "Files in failed/", tags, files));
-        ifReadable(() -> site.waitingFiles(feed))
+        ifReadable(() -> service.waitingFiles(feed))
                 .ifPresent(
                         files -> gauge("dimload.waiting.files", "Files that wait or are loading", tags, files.size()));
     }

@@ -3,6 +3,7 @@ package dev.dimload.web;
 import dev.dimload.route.Loader;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
+import io.vertx.ext.web.Router;
 import org.apache.camel.CamelContext;
 import org.apache.camel.component.platform.http.vertx.VertxPlatformHttpRouter;
 import org.apache.camel.component.platform.http.vertx.VertxPlatformHttpServer;
@@ -11,10 +12,10 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Adds the HTTP server and its routes to a running Camel, which also stops them. */
+/** Starts the Vert.x server of the pages as a service of a running Camel, so that it stops when Camel does. */
 public final class StatusServer {
     private static final Logger LOG = LoggerFactory.getLogger(StatusServer.class);
-    /** Each may hold a connection, and the loads need the rest of the pool. */
+    /** Each worker thread may hold a database connection, and the loads need the rest of the pool. */
     private static final int WORKERS = 8;
 
     private StatusServer() {}
@@ -34,10 +35,10 @@ public final class StatusServer {
                                 .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
         try {
             camel.addService(new VertxPlatformHttpServer(settings), true, true);
-            new Gate(access)
-                    .guard(VertxPlatformHttpRouter.lookup(
-                            camel, VertxPlatformHttpRouter.getRouterNameFromPort(access.port())));
-            camel.addRoutes(new WebRoutes(loader));
+            Router router =
+                    VertxPlatformHttpRouter.lookup(camel, VertxPlatformHttpRouter.getRouterNameFromPort(access.port()));
+            new AccessGuard(access).addTo(router);
+            new Pages(new ServiceView(loader)).addTo(router);
             LOG.info("the status page is at {}", access.url());
         } catch (Exception failure) {
             LOG.debug("the status page did not start", failure);

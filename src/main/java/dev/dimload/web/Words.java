@@ -70,7 +70,7 @@ public final class Words {
         return Shown.line(StringUtils.abbreviate(text, LONGEST_VALUE));
     }
 
-    /** Its counts, or why it has none. */
+    /** The load's counts, or why it has none. */
     public static String result(LoadRecord load) {
         return switch (load.status()) {
             case LOADED, UNDONE -> load.counts().summary();
@@ -99,7 +99,7 @@ public final class Words {
         };
     }
 
-    /** Midnight is the date alone. */
+    /** A version's start or end. At midnight, only the date is shown. */
     static String validity(Instant time, ZoneId zone) {
         if (time.equals(Instant.MIN) || time.equals(Instant.MAX)) {
             return time.equals(Instant.MIN) ? "-infinity" : "infinity";
@@ -110,7 +110,7 @@ public final class Words {
                 : SECONDS.format(local);
     }
 
-    /** One of dimload's messages, without passwords. Only a plain word gets a capital, and no file's name or path. */
+    /** A message as a sentence, without passwords. A file name or path at its start is not capitalized. */
     static String sentence(String message) {
         String text = Secrets.hide(message);
         String begun =

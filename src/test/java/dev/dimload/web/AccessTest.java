@@ -49,10 +49,10 @@ class AccessTest {
                 .hasMessageContaining("not set");
 
         home.env().put("PAGE", "first");
-        assertThat(access("127.0.0.1").admits(basic(":first"))).isTrue();
+        assertThat(access("127.0.0.1").admits("first")).isTrue();
 
         home.env().put("DIMLOAD_WEB_PASSWORD", "second");
-        assertThat(access("127.0.0.1").admits(basic(":first"))).isFalse();
+        assertThat(access("127.0.0.1").admits("first")).isFalse();
     }
 
     @Test
@@ -65,7 +65,8 @@ class AccessTest {
                 assertThat(service.raw(path, "localhost"))
                         .as(path)
                         .startsWith("HTTP/1.1 401")
-                        .containsIgnoringCase("WWW-Authenticate: Basic");
+                        .containsIgnoringCase("WWW-Authenticate: Basic")
+                        .contains("realm=\"dimload\", charset=\"UTF-8\"");
             }
             for (String wrong : List.of(basic("me:sé"), basic("me:"), basic("same"), "Basic !!", "Bearer x")) {
                 assertThat(service.get("/", "Authorization", wrong).statusCode())

@@ -6,14 +6,14 @@ import dev.dimload.ledger.Status;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A failed load, and what became of its file.
+ * A load, and the later load that tried its file again.
  *
  * @param retry the latest try, if the file came back from {@code failed/}
  */
-public record Failure(LoadRecord load, @Nullable LoadRecord retry) {
+public record LoadWithRetry(LoadRecord load, @Nullable LoadRecord retry) {
 
-    static Failure read(LoadPages ledger, LoadRecord load) {
-        return new Failure(load, ledger.latestRetry(load.id()).orElse(null));
+    static LoadWithRetry read(LoadPages ledger, LoadRecord load) {
+        return new LoadWithRetry(load, ledger.latestRetry(load.id()).orElse(null));
     }
 
     public boolean isRepaired() {

@@ -1,6 +1,6 @@
-@param dev.dimload.web.Notice page
+@param dev.dimload.web.ErrorPage page
 @template.part.layout(title = page.title(), content = @`
   <h1>${page.title()}</h1>
-  <p class="lead">${page.text()}</p>
+  <p class="lead">${page.getMessage()}</p>
   <p><a href="/">All feeds</a></p>
 `)

@@ -16,11 +16,11 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** What the pages may see of the running service. */
-final class Site {
+/** The pages' read-only view of the running service. */
+final class ServiceView {
     private final Loader loader;
 
-    Site(Loader loader) {
+    ServiceView(Loader loader) {
         this.loader = loader;
     }
 
@@ -55,29 +55,30 @@ final class Site {
         if (feeds().find(name).orElse(null) instanceof RowFeed feed) {
             return feed;
         }
-        throw new Unanswerable(Notice.notFound("No feed of this name loads files or a query."));
+        throw ErrorPage.notFound("No feed of this name loads files or a query.");
     }
 
     LoadRecord load(long id) {
         return read(session -> new Ledger(session).find(id))
-                .orElseThrow(() -> new Unanswerable(Notice.notFound("There is no load " + id + ".")));
+                .orElseThrow(() -> ErrorPage.notFound("There is no load " + id + "."));
     }
 
     Inbox inbox(String feed) {
         return loader.inbox(feed);
     }
 
-    Optional<Problem> trouble(RowFeed feed) {
+    Optional<Problem> blockingProblem(RowFeed feed) {
         return loader.troubles().of(feed.name());
     }
 
-    /** Those of the user's own routes, such as one that cannot reach its server. */
-    List<String> otherTroubles() {
+    /** The problems that belong to no feed, such as a user's route that cannot reach its server. */
+    List<String> userRouteProblems() {
         List<String> others = new ArrayList<>(loader.troubles().all().stream()
                 .map(Problem::getMessage)
                 .distinct()
                 .toList());
-        rowFeeds().forEach(feed -> trouble(feed).map(Problem::getMessage).ifPresent(others::remove));
+        rowFeeds()
+                .forEach(feed -> blockingProblem(feed).map(Problem::getMessage).ifPresent(others::remove));
         return others;
     }
 
@@ -85,7 +86,7 @@ final class Site {
         return loader.isBusy(feed.name());
     }
 
-    /** Their names in the order of loading, starting with any that is loading now. */
+    /** The files' names in the order of loading, starting with any that is loading now. */
     List<String> waitingFiles(RowFeed feed) {
         if (feed.intake().source().query() != null) {
             return List.of();
