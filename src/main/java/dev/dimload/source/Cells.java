@@ -49,6 +49,14 @@ final class Cells {
                 .toList();
     }
 
+    static long length(@Nullable String[] cells) {
+        long length = 0;
+        for (String cell : cells) {
+            length += cell == null ? 0 : cell.length();
+        }
+        return length;
+    }
+
     static String text(@Nullable String cell) {
         return cell == null ? "" : Texts.trim(cell);
     }

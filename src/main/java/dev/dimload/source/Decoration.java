@@ -58,7 +58,7 @@ final class Decoration {
             int run = 0;
             for (int i = 0; cell != null && i < cell.length(); i++) {
                 char c = cell.charAt(i);
-                if (c == '-' || c == '=' || c == '_' || (c >= '\u2500' && c <= '\u257F')) {
+                if (c == '-' || c == '=' || c == '_' || c == '`' || (c >= '\u2500' && c <= '\u257F')) {
                     longest = Math.max(longest, ++run);
                 } else if (" +|:,;\t".indexOf(c) >= 0) {
                     run = 0;

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
@@ -31,9 +30,12 @@ final class DialectGuess {
         if (head.lines().isEmpty()) {
             return List.of(head.format());
         }
+        // Between two delimiters such as ~|~, a cell looks as if it were in quotes.
+        String plainDelimiter = delimiter(head);
         Quoting quoting = LeftoverSigns.QUOTES
                 .chars()
                 .mapToObj(sign -> (char) sign)
+                .filter(sign -> plainDelimiter.length() == 1 || plainDelimiter.indexOf(sign) < 0)
                 .filter(sign -> quotesMostLines(head, sign) && !quotesMostLines(head, '"'))
                 .findFirst()
                 .map(Quoting::by)
@@ -65,15 +67,8 @@ final class DialectGuess {
         boolean doubledBars = first.delimiter().equals("|")
                 && rows.stream()
                         .filter(row -> row.cells().size() == first.cells().size())
-                        .allMatch(DialectGuess::isDoubled);
+                        .allMatch(row -> LeftoverSigns.alternatesWith("", row.cells()));
         return doubledBars ? "||" : LeftoverSigns.delimiter(rows).orElse(first.delimiter());
-    }
-
-    private static boolean isDoubled(Row row) {
-        List<String> cells = row.cells();
-        return cells.size() > 2
-                && IntStream.range(0, cells.size())
-                        .allMatch(i -> i % 2 == 0 || cells.get(i).isEmpty());
     }
 
     /** Signs of the first line that most lines have as often. */

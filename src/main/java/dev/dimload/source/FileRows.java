@@ -109,9 +109,7 @@ final class FileRows implements Rows {
             return true;
         }
         SourceRow last = ahead.getLast();
-        return spare < MAX_REMARKS
-                && TableEnd.isRemark(last)
-                && Cells.filled(last.cells()).get(0).length() <= MAX_REMARK_LENGTH;
+        return spare < MAX_REMARKS && TableEnd.isRemark(last) && Cells.length(last.cells()) <= MAX_REMARK_LENGTH;
     }
 
     private void readRecord() {
@@ -142,6 +140,7 @@ final class FileRows implements Rows {
             profile.add(lastData);
         }
         end = new TableEnd(plan, profile, List.copyOf(ahead), dataRows);
+        end.removeDeclared();
         if (judgesEnd) {
             end.judge(() -> new FileRows(plan, false));
         }

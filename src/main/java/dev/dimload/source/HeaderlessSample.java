@@ -53,7 +53,10 @@ final class HeaderlessSample {
             return values.stream().allMatch(YEAR.asMatchPredicate());
         }
         String shape = DIGITS.matcher(name).replaceAll("9");
-        return values.stream()
-                .anyMatch(value -> DIGITS.matcher(value).replaceAll("9").equals(shape));
+        long alike = values.stream()
+                .filter(value -> DIGITS.matcher(value).replaceAll("9").equals(shape))
+                .count();
+        // A column may now and then hold its own name, as "Other" or "City" can.
+        return DIGITS.matcher(name).find() ? alike > 0 : alike * 4 >= values.size();
     }
 }

@@ -6,6 +6,7 @@ import dev.dimload.source.Head.Row;
 import dev.dimload.value.Shown;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 
 /** Signs that cling to every cell of a table's first rows, because they are really a quote or part of the delimiter. */
@@ -33,7 +34,7 @@ final class LeftoverSigns {
             throw new Refusal(start + Shown.value(first.cells().get(0)) + "; set source.quote to "
                     + Shown.value(quote.get().toString()) + ", or to none if they are part of the values");
         }
-        Optional<String> longer = quote.isPresent() ? Optional.empty() : delimiter(rows);
+        Optional<String> longer = delimiter(rows);
         if (longer.isPresent()) {
             throw new Refusal(start + Shown.value(first.cells().get(0)) + "; set source.delimiter to "
                     + Shown.value(longer.get()));
@@ -66,8 +67,17 @@ final class LeftoverSigns {
                         cells.size() > 1 && cells.size() == rows.get(0).cells().size())
                 .limit(ROWS_COMPARED)
                 .toList();
-        if (compared.size() < Math.min(rows.size(), 2) || compared.isEmpty()) {
+        if (compared.size() < Math.min(rows.size(), 2)
+                || compared.isEmpty()
+                || quote(rows).isPresent()) {
             return Optional.empty();
+        }
+        String between = compared.get(0).get(1);
+        if (rows.get(0).delimiter().equals("|")
+                && !between.isEmpty()
+                && StringUtils.containsOnly(between, DELIMITER_SIGNS)
+                && compared.stream().allMatch(cells -> alternatesWith(between, cells))) {
+            return Optional.of("|" + between + "|");
         }
         String before = StringUtils.reverse(commonSigns(compared.stream()
                 .flatMap(cells -> cells.subList(0, cells.size() - 1).stream())
@@ -78,6 +88,13 @@ final class LeftoverSigns {
         boolean telling =
                 (!before.isEmpty() && !after.isEmpty()) || StringUtils.containsAny(before + after, NEVER_UNITS);
         return telling ? Optional.of(before + rows.get(0).delimiter() + after) : Optional.empty();
+    }
+
+    /** Whether every second cell is this text, as when "a|~|b" is split by bars. */
+    static boolean alternatesWith(String text, List<String> cells) {
+        return cells.size() > 2
+                && IntStream.range(0, cells.size())
+                        .allMatch(i -> i % 2 == 0 || cells.get(i).equals(text));
     }
 
     private static String commonSigns(List<String> cells) {

@@ -93,8 +93,10 @@ final class RowProfile {
         Column first = columns.get(0);
         String key = start(row.cells()[0]);
         boolean usualShape = first.shapes.contains(shape(key));
-        boolean code =
-                first.digits && countWords(key) == 1 && DIGITS.matcher(key).find();
+        boolean code = first.digits
+                && !Cells.isFigure(key)
+                && countWords(key) == 1
+                && DIGITS.matcher(key).find();
         if (code || (usualShape && key.length() <= first.longest + 1)) {
             return true;
         }

@@ -15,6 +15,7 @@ final class TableEnd {
     private final RowProfile profile;
     private final List<SourceRow> rows;
     private final long rowsAbove;
+    private final boolean oneColumn;
     private int undeclaredFooter;
 
     /** {@code rowsAbove} counts the data rows that came before {@code lastRows}. */
@@ -24,6 +25,11 @@ final class TableEnd {
         this.profile = profile;
         this.rowsAbove = rowsAbove;
         rows = new ArrayList<>(lastRows);
+        oneColumn = plan.layout().header().namedWidth() == 1;
+    }
+
+    /** Takes off the trailer and the footer that the feed declares, and fails the file if they are not there. */
+    void removeDeclared() {
         String trailer = format.trailer();
         if (trailer == null) {
             removeFooter();
@@ -69,7 +75,9 @@ final class TableEnd {
         last.clear();
         rows.stream().filter(row -> !isRemark(row) && !hasLabel(row)).forEach(profile::add);
         // Members come first, so if the footer is short of rows, it is the first in its place that shows it.
-        if (!footer.isEmpty() && profile.isMember(footer.get(0), dataRows())) {
+        if (!footer.isEmpty()
+                && !standsApart(footer.get(0), rows.size())
+                && profile.isMember(footer.get(0), dataRows())) {
             throw new Refusal(
                     shown(footer.get(0)) + " reads as a whole row of data, but source.footer would leave it out;"
                             + " the file may be cut short, so send it again, or describe its last lines with source.trailer"
@@ -92,7 +100,7 @@ final class TableEnd {
                 markFooter(i, "is a totals row", "is a remark below the totals row");
                 return;
             }
-            if (i >= remarks && isRemarkToTheEnd(i)) {
+            if (i >= remarks && !oneColumn && startsRemarks(i)) {
                 markFooter(i, "looks like a remark below the table", "looks like a remark below the table");
                 return;
             }
@@ -106,12 +114,17 @@ final class TableEnd {
         }
     }
 
-    /** Small print takes the lone lines below it along, and so does a line without separators above it. */
-    private boolean isRemarkToTheEnd(int index) {
-        SourceRow row = rows.get(index);
-        boolean unpadded = index < rows.size() - 1
-                && rows.subList(index, rows.size()).stream().allMatch(TableEnd::isShort);
-        return unpadded || profile.isSmallPrint(row);
+    /** A lone cell that could be a name is a remark by its company: rows without separators, or small print. */
+    private boolean startsRemarks(int index) {
+        List<SourceRow> rest = rows.subList(index, rows.size());
+        return profile.isSmallPrint(rest.get(0))
+                || (rest.size() > 1 && rest.stream().allMatch(TableEnd::isShort))
+                || (standsApart(rest.get(0), index) && rest.stream().anyMatch(profile::isSmallPrint));
+    }
+
+    /** Whether the row at this index is a lone cell below a blank line. */
+    private boolean standsApart(SourceRow row, int index) {
+        return index > 0 && isRemark(row) && row.line() > rows.get(index - 1).line() + 1;
     }
 
     private void markFooter(int from, String first, String others) {

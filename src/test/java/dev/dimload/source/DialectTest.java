@@ -96,6 +96,20 @@ class DialectTest {
         assertThat(rows.notes()).singleElement().asString().contains("column_3");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"~|~", "^|^", "|~|", "#;#", "~|"})
+    void aLongerDelimiterIsNamedByTheRefusalAndFoundInASample(String delimiter) {
+        String content = "id/a/b\n1/x, y/2\n2//3\n".replace("/", delimiter);
+        assertRefused(file(content, USUAL), "set source.delimiter to \"" + delimiter + "\"");
+        assertThat(guessed(content)).isEqualTo(USUAL.withDelimiter(delimiter));
+    }
+
+    @Test
+    void aQuoteAroundEveryCellIsNoPartOfTheDelimiter() {
+        assertThat(guessed("^id^|^a^\n^1^|^b^\n"))
+                .isEqualTo(USUAL.withDelimiter("|").withQuoting(Quoting.by('^')));
+    }
+
     @Test
     void aSampleShowsItsDialect() {
         assertThat(guessed("id~|~a\n1~|~b, c\n")).isEqualTo(USUAL.withDelimiter("~|~"));
