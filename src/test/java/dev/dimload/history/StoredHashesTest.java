@@ -1,0 +1,53 @@
+package dev.dimload.history;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Warehouses hold these numbers in their ledgers. A change that fails here would cut them off from their journals. */
+class StoredHashesTest {
+    @Test
+    void aKeysHashNeverChanges() {
+        assertThat(List.of(
+                        MemberTable.keyHash(0, false, "C-1"),
+                        MemberTable.keyHash(7, false, "C-1"),
+                        MemberTable.keyHash(0, false, "C", "-1"),
+                        MemberTable.keyHash(0, false, "C-1", null),
+                        MemberTable.keyHash(0, true, "ΟΔΟΣ")))
+                .containsExactly(
+                        -8944533245096922327L,
+                        -2388143739142463817L,
+                        8987954534478676949L,
+                        -2952024001461812626L,
+                        -1582652882077137613L);
+    }
+
+    @Test
+    void caseCountsInAKeyUnlessItIsIgnored() {
+        assertThat(MemberTable.keyHash(0, true, "C-1"))
+                .isEqualTo(MemberTable.keyHash(0, false, "c-1"))
+                .isNotEqualTo(MemberTable.keyHash(0, false, "C-1"));
+    }
+
+    @Test
+    void aRowsDigestNeverChanges() {
+        assertThat(List.of(
+                        new MemberTable("team:2").holding("Jan", null, "red").digest(),
+                        new MemberTable("team:2").holding("Jan", "Feb", "red").digest(),
+                        new MemberTable("team:2 price:1:numeric")
+                                .holding("Jan", null, "red 15.50")
+                                .digest()))
+                .containsExactly(4781261369493015717L, 3802997836605630147L, -4836841643570504331L);
+    }
+
+    @Test
+    void aDigestIgnoresColumnOrderEmptyColumnsAndTheSpellingOfNumbers() {
+        assertThat(new MemberTable("team:2 price:1:numeric")
+                        .after("Jan: red 15")
+                        .digest())
+                .isEqualTo(new MemberTable("price:1:numeric mail:1 team:2")
+                        .after("Jan: 15.00 null red")
+                        .digest());
+    }
+}
