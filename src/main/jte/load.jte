@@ -49,7 +49,12 @@
   <dl class="card values">
     <div><dt>Arrived</dt><dd>${Words.time(receipt.arrivedAt())}</dd></div>
     <div><dt>Started</dt><dd>${Words.time(load.startedAt())}</dd></div>
-    @if(receipt.asOf() != null)
+    @if(load.effective() != null)
+      <div>
+        <dt>Dated</dt>
+        <dd>@if(load.effective().time() != null)${Words.time(load.effective().time())}, @endif by ${load.effective().origin().words()}</dd>
+      </div>
+    @elseif(receipt.asOf() != null)
       <div><dt>As of</dt><dd>${Words.time(receipt.asOf())}</dd></div>
     @endif
     <div><dt>Took</dt><dd>${Words.took(load.took())}</dd></div>

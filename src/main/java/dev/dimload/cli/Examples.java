@@ -92,8 +92,7 @@ final class Examples {
         }
         Waiting waiting = home.waiting(example.name());
         return Stream.concat(
-                        waiting.files(rows.intake().source()).stream(),
-                        waiting.claims().stream().map(Claim::file))
+                        waiting.files(rows).stream(), waiting.claims().stream().map(Claim::file))
                 .map(file -> String.valueOf(file.getFileName()))
                 .filter(name -> namesOfSamples(example).noneMatch(name::equals))
                 .findFirst()

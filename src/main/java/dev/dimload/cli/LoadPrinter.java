@@ -94,6 +94,9 @@ final class LoadPrinter implements LoadListener {
         anyFailed |= load.status() == Status.FAILED;
         PrintStream people = json ? terminal.err() : terminal.out();
         people.println(line(load));
+        if (load.effective() != null && load.status() == Status.LOADED) {
+            people.println("        " + load.effective().summary());
+        }
         load.notes().forEach(note -> people.println("        " + note));
         if (load.id() == LoadRecord.DRY_RUN && !settled.sample().isEmpty()) {
             TextTable sample = new TextTable(List.of("change", "key", "column", "old", "new"));

@@ -32,8 +32,7 @@ record Overview(String database, List<Item> feeds, List<LoadRecord> loads) {
                     loader.read(session -> new Ledger(session).recent(feed.name(), 1)).stream()
                             .findFirst()
                             .orElse(null),
-                    (long) waiting.files(rows.intake().source()).size()
-                            + waiting.claims().size(),
+                    (long) waiting.files(rows).size() + waiting.claims().size(),
                     loader.inbox(feed.name()).failedFiles());
         }
 

@@ -90,7 +90,10 @@ final class Classifier {
         Timeline timeline = new Timeline(rules, member, recalled.sightings(), pass.seen()::admits);
         List<Observation> rows = incoming.rows().stream().map(Row::observation).toList();
         if (pass.timing().snapshot() && pass.timing().rowsCarryTimes()) {
-            rows = timeline.redate(rows, pass.timing().fileTime());
+            rows = timeline.redate(
+                    rows,
+                    pass.timing().fileTime(),
+                    pass.dimension().feed().snapshot().patterns().contains("*"));
         }
         return new Change(
                 incoming,

@@ -53,9 +53,7 @@ public final class DimensionLoad implements TableLoad {
         this.session = load.session();
         this.feed = (DimensionFeed) load.feed();
         this.found = tracked.table();
-        Optional<FeedState> state = tracked.carryOn();
-        this.timing = Timing.of(load, feed);
-        load.startFrom(state, timing.byArrival());
+        this.timing = Timing.of(load, feed, load.startFrom(tracked.carryOn()));
     }
 
     @Override

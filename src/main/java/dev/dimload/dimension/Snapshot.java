@@ -35,6 +35,11 @@ final class Snapshot {
     private final long alive;
     private final boolean lostRowsBeforeParsing;
 
+    /** How many members an earlier snapshot of the same time left alive; 0 where there is none. */
+    private final long listedForThisTime;
+
+    private long unlisted;
+
     /** Make it before any row is written. */
     Snapshot(Pass pass, RowParser parser) {
         this.pass = pass;
@@ -47,6 +52,12 @@ final class Snapshot {
                             .formatted(pass.timing().fileTime(), last));
         }
         this.alive = load.session().number("select count(*) " + aliveRows());
+        this.listedForThisTime =
+                pass.memory().sightings().hasSnapshotAt(pass.timing().fileTime())
+                        ? load.session()
+                                .number("select count(*) from (select distinct "
+                                        + pass.dimension().key().comparable() + " " + aliveRows() + ") members")
+                        : 0;
         this.lostRowsBeforeParsing = load.tally().of(Outcome.REJECTED) > 0;
     }
 
@@ -79,6 +90,7 @@ final class Snapshot {
                 Values values = stored.next();
                 long member = pass.memory().journal().member(values);
                 if (parser.listed().add(member)) {
+                    unlisted++;
                     Observation gone = new Observation(
                             pass.timing().fileTime(),
                             Observation.Kind.UNLISTED,
@@ -93,6 +105,14 @@ final class Snapshot {
     }
 
     void brake() {
+        if (listedForThisTime > 0
+                && unlisted >= listedForThisTime
+                && !load.delivery().options().force()) {
+            throw new Refusal("it shares no member with the snapshot that was loaded for the same time, "
+                    + pass.timing().fileTime()
+                    + ", so it may be another part of that one, and would erase it. Join the parts into one file and send that;"
+                    + " if this one really replaces the other, load it with --force");
+        }
         long retired = load.tally().of(Outcome.RETIRED);
         Limit limit = pass.dimension().feed().maxDeletes();
         boolean few = limit.percent() && retired <= ALWAYS_ALLOWED;

@@ -34,13 +34,14 @@ final class FactBatches {
     private final boolean keepsUnchanged;
     private @Nullable Instant latest;
 
-    FactBatches(Load load, FactTable facts, FactBlocks blocks) {
+    FactBatches(Load load, FactTable facts, FactBlocks blocks, boolean dated) {
         this.load = load;
         this.facts = facts;
         this.blocks = blocks;
-        // A repaired file must not overwrite what this one confirms. At other times nobody needs to know that.
+        // Neither a late file nor a repaired one may overwrite what this one confirms.
         this.keepsUnchanged = facts.feed().mode() == FactFeed.Mode.KEY
-                && new Ledger(load.session()).awaitsRepair(facts.feed().name());
+                && (dated
+                        || new Ledger(load.session()).awaitsRepair(facts.feed().name()));
         this.writer = new TableWriter(facts.table(), facts.columns());
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.history.Outcome;
+import dev.dimload.ledger.EffectiveTime;
 import dev.dimload.ledger.FactBlocks;
 import dev.dimload.ledger.FeedState;
 import dev.dimload.ledger.FeedStates;
@@ -15,7 +16,6 @@ import dev.dimload.load.TableLoad;
 import dev.dimload.problem.Refusal;
 import dev.dimload.source.Rows;
 import dev.dimload.source.Wanted;
-import dev.dimload.value.FileDates;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
@@ -33,15 +33,17 @@ public final class FactLoad implements TableLoad {
     private final FactFeed feed;
     private final Feeds feeds;
     private final Optional<Table> found;
+    private final EffectiveTime effective;
     private final RepeatedFacts repeated;
     private @Nullable Steps steps;
 
-    /** {@code stored} is missing where the table was empty. */
+    /** {@code stored} is missing where the table was empty, or a later file has replaced all of it. */
     private record Steps(
             FactTable facts,
             FactParser parser,
             FactBlocks blocks,
             Lookups lookups,
+            Optional<LaterFacts> later,
             Optional<StoredFacts> stored,
             FactBatches batches) {}
 
@@ -55,9 +57,7 @@ public final class FactLoad implements TableLoad {
         TrackedFacts tracked = new StarSchema(session, feeds)
                 .forLoad(feed, load.delivery().options().force());
         this.found = tracked.table();
-        Optional<FeedState> state = tracked.carryOn();
-        load.startFrom(
-                state, load.receipt().asOf() == null && !isDated(load.receipt().name()));
+        this.effective = load.startFrom(tracked.carryOn());
     }
 
     @Override
@@ -84,30 +84,33 @@ public final class FactLoad implements TableLoad {
         FactBlocks blocks = new FactBlocks(session, facts.table());
         Lookups lookups = new Lookups(load, feeds, facts::show);
         FactParser parser = new FactParser(facts, lookups.targets(), rows);
+        Optional<LaterFacts> later = LaterFacts.read(session, facts, feeds, blocks, effective);
+        boolean superseded = later.isPresent() && feed.mode() == FactFeed.Mode.REPLACE_ALL;
         steps = new Steps(
                 facts,
                 parser,
                 blocks,
                 lookups,
-                empty ? Optional.empty() : Optional.of(new StoredFacts(load, facts, blocks, parser::carries)),
-                new FactBatches(load, facts, blocks));
+                later,
+                empty || superseded
+                        ? Optional.empty()
+                        : Optional.of(new StoredFacts(load, facts, blocks, parser::carries)),
+                new FactBatches(load, facts, blocks, effective.isGiven()));
         return reading.chunks(parser::parse);
     }
 
     /** Looks up the chunk's surrogate keys, and its stored rows. */
     public FactChunk lookUp(FactChunk chunk) {
         Steps now = steps();
-        boolean keyed = feed.mode() == FactFeed.Mode.KEY;
-        boolean lookupInKey =
-                feed.lookups().stream().anyMatch(lookup -> feed.identity().contains(lookup.column()));
+
         now.parser().complete(session, chunk.facts());
         now.lookups().resolve(chunk);
-        if (keyed && !lookupInKey) {
-            repeated.sift(chunk, now.facts().key());
+        if (!feed.hasLookupInIdentity()) {
+            siftDuplicates(chunk);
         }
         now.lookups().addStandIns(chunk);
-        if (keyed && lookupInKey) {
-            repeated.sift(chunk, now.facts().key());
+        if (feed.hasLookupInIdentity()) {
+            siftDuplicates(chunk);
         }
         if (repeated.isSpoiled()) {
             return new FactChunk();
@@ -134,6 +137,7 @@ public final class FactLoad implements TableLoad {
         load.tally().balance();
         if (feed.mode() == FactFeed.Mode.REPLACE_ALL
                 && load.tally().of(Outcome.NEW) == 0
+                && steps().later().isEmpty()
                 && !load.delivery().options().force()) {
             throw new Refusal(
                     "it has no rows, so replace: all would empty the table; if that is meant, load it with --force");
@@ -149,7 +153,7 @@ public final class FactLoad implements TableLoad {
             load.endTrial(overwrites.putsOldValuesBack());
             return;
         }
-        overwrites.checkRepaired();
+        overwrites.checkRepaired(effective);
         facts.index(session);
         done.lookups().finish(load);
         done.stored()
@@ -181,13 +185,11 @@ public final class FactLoad implements TableLoad {
                         facts.table().hasRows(session)));
     }
 
-    private boolean isDated(String name) {
-        try {
-            return FileDates.in(name, feed.effective().pattern(), feed.intake().zone())
-                    .isPresent();
-        } catch (Refusal twoDates) {
-            return true;
+    private void siftDuplicates(FactChunk chunk) {
+        if (feed.mode() == FactFeed.Mode.KEY) {
+            repeated.sift(chunk, steps().facts().key());
         }
+        steps().later().ifPresent(later -> later.sift(chunk));
     }
 
     private Steps steps() {

@@ -2,16 +2,11 @@ package dev.dimload.fact;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.dimload.dimension.Pointer;
-import dev.dimload.dimension.Repointing;
-import dev.dimload.dimension.TrackedDimension;
-import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.FactBlocks;
 import dev.dimload.ledger.FactBlocks.Kind;
 import dev.dimload.ledger.FeedState;
-import dev.dimload.ledger.Ledger;
 import dev.dimload.load.TakenBack;
 import dev.dimload.problem.Refusal;
 import dev.dimload.warehouse.Session;
@@ -20,9 +15,7 @@ import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
 import dev.dimload.warehouse.TableDdl;
 import dev.dimload.warehouse.UndoDelete;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 
@@ -32,21 +25,14 @@ public final class FactUndo {
     private final Table table;
     private final FeedState state;
     private final FactBlocks blocks;
-    private final Map<Pointer, Repointing> moved = new LinkedHashMap<>();
+    private final KeptFacts kept;
 
     private FactUndo(Session session, FactFeed feed, Feeds feeds, Table table, FeedState state) {
         this.session = session;
         this.table = table;
         this.state = state;
         this.blocks = new FactBlocks(session, table);
-        for (Pointer pointer : Pointer.ofFacts(session, feed.name())) {
-            if (feeds.find(pointer.link().dimension()).orElse(null) instanceof DimensionFeed dimension
-                    && new Ledger(session).mayHaveChangedSince(dimension.name(), state.load())) {
-                TrackedDimension.follow(session, dimension)
-                        .table()
-                        .ifPresent(found -> moved.put(pointer, new Repointing(session, found)));
-            }
-        }
+        this.kept = new KeptFacts(session, feed, feeds, blocks, state.load());
     }
 
     /** Nothing where the feed has no load in force. */
@@ -92,13 +78,12 @@ public final class FactUndo {
         if (columns.isEmpty()) {
             return 0;
         }
-        String rows = blocks.unpack(List.of(state.load()), kind);
-        moved.forEach((pointer, dimension) -> {
-            if (!dimension.realign(pointer, rows) && (kind == Kind.UPDATED || kind == Kind.REMOVED)) {
-                throw new Refusal("the facts to put back point at members that "
-                        + pointer.link().dimension() + " no longer has, so undo cannot be exact; nothing was undone");
-            }
-        });
+        KeptFacts.Rows unpacked = kept.unpack(List.of(state.load()), kind);
+        if (unpacked.lostMemberOf().isPresent() && (kind == Kind.UPDATED || kind == Kind.REMOVED)) {
+            throw new Refusal("the facts to put back point at members that "
+                    + unpacked.lostMemberOf().get() + " no longer has, so undo cannot be exact; nothing was undone");
+        }
+        String rows = unpacked.relation();
         long count = session.number("select count(*) from " + rows);
         if (statement.apply(rows, columns.get()) != count) {
             throw new Refusal("rows that load " + state.load() + " wrote to " + table.name()

@@ -2,6 +2,7 @@ package dev.dimload.fact;
 
 import dev.dimload.feed.FactFeed;
 import dev.dimload.history.Outcome;
+import dev.dimload.ledger.EffectiveTime;
 import dev.dimload.ledger.FactBlocks;
 import dev.dimload.ledger.FactBlocks.Kind;
 import dev.dimload.ledger.Ledger;
@@ -11,8 +12,10 @@ import dev.dimload.problem.Refusal;
 import dev.dimload.warehouse.Sql;
 import dev.dimload.warehouse.TableColumn;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** Facts apply in order of arrival, so a file that comes out of turn is checked for what it would overwrite. */
+/** Facts that have no dates to go by apply in order of arrival, so a file that comes out of turn is checked for what it would overwrite. */
 record Overwrites(Load load, FactTable facts, FactBlocks blocks) {
 
     /** For a file that was loaded before: whether it changes facts that later loads wrote. */
@@ -25,17 +28,23 @@ record Overwrites(Load load, FactTable facts, FactBlocks blocks) {
     }
 
     /** Refuses a repaired file that would put its rows over those of a file that arrived after it. */
-    void checkRepaired() {
+    void checkRepaired(EffectiveTime time) {
         if (load.receipt().retries() == null || facts.feed().mode() == FactFeed.Mode.APPEND) {
             return;
         }
         List<LoadRecord> later = new Ledger(load.session())
-                .inForceArrivedAfter(facts.feed().name(), load.receipt().arrivedAt());
+                .inForceArrivedAfter(facts.feed().name(), load.receipt().arrivedAt()).stream()
+                        .filter(other -> !datesDecide(time, other.effective()))
+                        .toList();
         if (!later.isEmpty() && (meets(later) || later.stream().anyMatch(this::mayHaveConfirmed))) {
             throw new Refusal("it first arrived before "
                     + later.get(0).receipt().name() + ", and would overwrite facts that were loaded since. "
                     + "If that is meant, load it with dimload load --again; else take those rows out");
         }
+    }
+
+    private static boolean datesDecide(EffectiveTime one, @Nullable EffectiveTime other) {
+        return other != null && one.isGiven() && other.isGiven() && !Objects.equals(one.time(), other.time());
     }
 
     private boolean changedTable() {

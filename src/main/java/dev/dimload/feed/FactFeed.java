@@ -31,6 +31,10 @@ public record FactFeed(
                 .toList();
     }
 
+    public boolean hasLookupInIdentity() {
+        return lookups.stream().anyMatch(lookup -> identity.contains(lookup.column()));
+    }
+
     /** How rows that come again are known. */
     public enum Mode {
         KEY,

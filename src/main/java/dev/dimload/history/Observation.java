@@ -10,7 +10,7 @@ public record Observation(Instant at, Kind kind, Values values, Coverage coverag
 
     public enum Kind {
         PRESENT,
-        /** Listed by a snapshot with a time from before its deletion, and so dated by the file. */
+        /** Listed by a snapshot, as back or as changed, under a time that is not new, and so dated by the file. */
         RETURNED,
         /** A row with the delete marker. */
         DELETED,

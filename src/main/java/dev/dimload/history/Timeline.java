@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -60,19 +61,31 @@ public final class Timeline {
         this.knownNow = known;
     }
 
-    /** For a snapshot whose rows carry their own times: a member listed with a time from before its deletion returns now. */
-    public List<Observation> redate(List<Observation> rows, Instant fileTime) {
-        Instant gone = past.observations().descendingMap().values().stream()
-                .filter(observation -> observation.kind() != Observation.Kind.PRESENT)
-                .map(Observation::at)
-                .findFirst()
-                .orElse(past.sealed().isEmpty() || knownBefore.present() ? Instant.MIN : past.sealedUntil());
+    /**
+     * For a snapshot whose rows carry their own times. A source may change a row, or bring it back, and leave its time as it
+     * was. That is no correction of the past, so a member's newest row with a time that is not new takes the file's.
+     *
+     * @param isLatest whether the snapshot supersedes all that is stored, even rows that are dated after it
+     */
+    public List<Observation> redate(List<Observation> rows, Instant fileTime, boolean isLatest) {
+        Instant upTo = isLatest ? Instant.MAX : fileTime;
+        Known known = knownBefore;
+        Instant lastHeard =
+                Collections.max(List.of(past.sealedUntil(), sightings.latest(member, upTo, Long.MAX_VALUE)));
+        for (Observation stored : past.observations().headMap(upTo, true).values()) {
+            known = known.after(stored);
+            lastHeard = Collections.max(List.of(lastHeard, stored.at()));
+        }
         Observation newest = rows.get(rows.size() - 1);
-        if (newest.at().isAfter(gone) || gone.isAfter(fileTime) || rows.stream().anyMatch(Observation::isGone)) {
+        boolean repeats = newest.at().equals(lastHeard) && known.explains(newest, rules, COMPARED);
+        if (newest.at().isAfter(lastHeard)
+                || repeats
+                || past.sealedUntil().isAfter(upTo)
+                || rows.stream().anyMatch(Observation::isGone)) {
             return rows;
         }
         List<Observation> redated = new ArrayList<>(rows);
-        redated.set(rows.size() - 1, newest.returningAt(fileTime));
+        redated.set(rows.size() - 1, newest.returningAt(Collections.max(List.of(fileTime, lastHeard))));
         return redated;
     }
 

@@ -3,6 +3,8 @@ package dev.dimload.inbox;
 import com.dynatrace.hash4j.hashing.HashStream128;
 import com.dynatrace.hash4j.hashing.Hashing;
 import dev.dimload.problem.Refusal;
+import dev.dimload.source.Limits;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -13,16 +15,24 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.util.HexFormat;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
 import org.apache.commons.io.input.BoundedInputStream;
+import org.jspecify.annotations.Nullable;
 
-/** What a file held at one moment. */
-public record Content(long size, FileTime modified, String hash) {
+/** What a file held at one moment. Only a gzip has an {@code unpackedHash}. */
+public record Content(
+        long size, FileTime modified, String hash, @Nullable String unpackedHash) {
     private static final int BUFFER_BYTES = 1 << 16;
 
     public static Content of(Path file) {
         try {
             BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
-            return new Content(attributes.size(), attributes.lastModifiedTime(), hash(file, attributes.size()));
+            return new Content(
+                    attributes.size(),
+                    attributes.lastModifiedTime(),
+                    hash(file, attributes.size()),
+                    unpackedHash(file, attributes.size()));
         } catch (AccessDeniedException e) {
             throw new Refusal("dimload may not read it; check its permissions", e);
         } catch (NoSuchFileException e) {
@@ -42,15 +52,31 @@ public record Content(long size, FileTime modified, String hash) {
     }
 
     static String hash(Path file, long bytes) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            return hash(in, bytes);
+        }
+    }
+
+    /** Null also for a gzip that is damaged or swells past the limit, which its reader will refuse. */
+    private static @Nullable String unpackedHash(Path file, long size) throws IOException {
+        try (InputStream stored = Files.newInputStream(file);
+                InputStream in = new GZIPInputStream(stored, BUFFER_BYTES)) {
+            String hash = hash(in, Limits.mostUnpacked(size));
+            return in.read() < 0 ? hash : null;
+        } catch (ZipException | EOFException noSoundGzip) {
+            return null;
+        }
+    }
+
+    private static String hash(InputStream content, long bytes) throws IOException {
         HashStream128 digest = Hashing.xxh3_128().hashStream();
-        try (InputStream in = BoundedInputStream.builder()
-                .setInputStream(Files.newInputStream(file))
+        InputStream in = BoundedInputStream.builder()
+                .setInputStream(content)
                 .setMaxCount(bytes)
-                .get()) {
-            byte[] buffer = new byte[BUFFER_BYTES];
-            for (int read = in.read(buffer); read >= 0; read = in.read(buffer)) {
-                digest.putBytes(buffer, 0, read);
-            }
+                .get();
+        byte[] buffer = new byte[BUFFER_BYTES];
+        for (int read = in.read(buffer); read >= 0; read = in.read(buffer)) {
+            digest.putBytes(buffer, 0, read);
         }
         return HexFormat.of().formatHex(digest.get().toByteArray());
     }

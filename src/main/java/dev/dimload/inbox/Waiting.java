@@ -1,6 +1,7 @@
 package dev.dimload.inbox;
 
 import dev.dimload.feed.Globs;
+import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.Source;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.value.Shown;
@@ -13,11 +14,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.PriorityQueue;
-import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -44,17 +44,8 @@ public final class Waiting {
     private final Set<Path> named = ConcurrentHashMap.newKeySet();
     private final Map<Path, Optional<LoadRecord>> returned = new ConcurrentHashMap<>();
 
-    /** One that comes back from the archive goes before the new ones, and is known by the name that it first had. */
-    private record Entry(Path file, String name, Optional<LoadRecord> earlier) implements Comparable<Entry> {
-        private static final Comparator<Entry> LOAD_ORDER = Comparator.<Entry>comparingLong(
-                        entry -> entry.earlier().map(LoadRecord::id).orElse(Long.MAX_VALUE))
-                .thenComparing(Entry::name, new NaturalOrder());
-
-        @Override
-        public int compareTo(Entry other) {
-            return LOAD_ORDER.compare(this, other);
-        }
-    }
+    /** One that comes back from the archive has an {@code earlier} load, and is known by the name that it first had. */
+    private record Entry(Path file, String name, Optional<LoadRecord> earlier) {}
 
     /** {@code archivedAs} finds the load that gave a file its name in {@code done/} or {@code failed/}. */
     public Waiting(Inbox inbox, Function<String, Optional<LoadRecord>> archivedAs) {
@@ -62,33 +53,28 @@ public final class Waiting {
         this.archivedAs = archivedAs;
     }
 
-    /** Names in the log, once, whatever lies there that will not be loaded. */
-    public List<Path> files(Source source) {
+    /** Those from the archive go first. Names in the log, once, whatever lies there that will not be loaded. */
+    public List<Path> files(RowFeed feed) {
         List<Path> entries = Inbox.list(inbox.folder());
         Set<Path> present = new HashSet<>(entries);
         claims().forEach(claim -> present.add(claim.file()));
         settling.keepOnly(present);
         named.retainAll(present);
         returned.keySet().retainAll(present);
-        return entries.stream()
+        List<Entry> toLoad = entries.stream()
                 .map(this::entry)
-                .sorted()
-                .filter(entry -> isToLoad(entry, source))
+                .filter(entry -> isToLoad(entry, feed.intake().source()))
+                .toList();
+        Stream<Path> returning = toLoad.stream()
+                .filter(entry -> entry.earlier().isPresent())
+                .sorted(Comparator.comparingLong(
+                        entry -> entry.earlier().orElseThrow().id()))
+                .map(Entry::file);
+        List<Path> fresh = toLoad.stream()
+                .filter(entry -> entry.earlier().isEmpty())
                 .map(Entry::file)
                 .toList();
-    }
-
-    /** The first of {@link #files}, without a look at all the others. */
-    public Optional<Path> first(Source source) {
-        Queue<Entry> entries = new PriorityQueue<>(
-                Inbox.list(inbox.folder()).stream().map(this::entry).toList());
-        while (!entries.isEmpty()) {
-            Entry entry = entries.remove();
-            if (isToLoad(entry, source)) {
-                return Optional.of(entry.file());
-            }
-        }
-        return Optional.empty();
+        return Stream.concat(returning, LoadOrder.of(fresh, feed).stream()).toList();
     }
 
     /** Files that were claimed and not settled, because of a crash or an outage, or because they are loading now. */

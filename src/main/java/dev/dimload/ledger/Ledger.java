@@ -16,8 +16,10 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +59,7 @@ public final class Ledger {
 
     public void enter(LoadRecord load) {
         Receipt receipt = load.receipt();
+        EffectiveTime effective = load.effective();
         List<@Nullable Object> values = new ArrayList<>(Arrays.asList(
                 load.id(),
                 receipt.feed(),
@@ -64,6 +67,10 @@ public final class Ledger {
                 receipt.claim(),
                 receipt.size(),
                 receipt.hash(),
+                receipt.unpackedHash(),
+                effective == null ? null : effective.time(),
+                effective == null ? null : effective.origin().label(),
+                load.endedLine(),
                 receipt.asOf(),
                 receipt.arrivedAt(),
                 receipt.retries(),
@@ -77,8 +84,8 @@ public final class Ledger {
         Arrays.stream(Outcome.values())
                 .forEach(outcome -> values.add(load.counts().of(outcome)));
         session.update("""
-                insert into dimload.load (id, feed, name, claim, size, hash, as_of, arrived_at, retries, status,
-                                          error, notes, keeps_place, started_at, millis, rows_read, %s)
+                insert into dimload.load (id, feed, name, claim, size, hash, unpacked_hash, effective_at, dated_by,
+                    ended_line, as_of, arrived_at, retries, status, error, notes, keeps_place, started_at, millis, rows_read, %s)
                 values (%s)""".formatted(COUNTS, Sql.numbered(values.size(), i -> "?", ", ")), values.toArray());
     }
 
@@ -124,8 +131,52 @@ public final class Ledger {
         return inForce("feed = ? and name = ?", feed, name);
     }
 
-    public Optional<LoadRecord> inForceWithContent(String feed, String hash) {
-        return inForce("feed = ? and hash = ?", feed, hash);
+    public Optional<LoadRecord> inForceWithContent(Receipt file) {
+        return inForce(
+                "feed = ? and (hash in (?, ?) or unpacked_hash = ?)",
+                file.feed(),
+                file.hash(),
+                file.contentHash(),
+                file.contentHash());
+    }
+
+    /** The files that were given a later time than this. */
+    public List<LoadRecord> inForceDatedAfter(String feed, Instant time) {
+        return where("feed = ? and effective_at > ? and dated_by <> 'arrival'" + IN_FORCE + " order by id", feed, time);
+    }
+
+    /** The latest load that was dated by its arrival between two times, the first included. */
+    public Optional<LoadRecord> lastDatedByArrival(String feed, Instant from, Instant before) {
+        return inForce(
+                "feed = ? and effective_at >= ? and effective_at < ? and dated_by = 'arrival'", feed, from, before);
+    }
+
+    /** Whether this many of the feed's latest files in force all ended their last line. */
+    public boolean allEndedTheirLines(String feed, int files) {
+        return session.number("""
+            select count(*) from (select ended_line from dimload.state s join dimload.load on id = load_id
+                                  where s.feed = ? order by load_id desc limit ?) latest
+            where ended_line""", feed, files) == files;
+    }
+
+    /** Dates the loads that were entered before the ledger kept their times. */
+    public void dateOlderLoads(String feed, Function<Receipt, EffectiveTime> dating) {
+        List<@Nullable String[]> rows = where("feed = ? and dated_by is null and status = 'loaded'", feed).stream()
+                .<@Nullable String[]>map(load -> {
+                    EffectiveTime effective = dating.apply(load.receipt());
+                    return new @Nullable String[] {
+                        Long.toString(load.id()),
+                        Objects.toString(effective.time(), null),
+                        effective.origin().label()
+                    };
+                })
+                .toList();
+        if (!rows.isEmpty()) {
+            session.update(
+                    "update dimload.load set effective_at = c1::timestamptz, dated_by = c2 from " + Sql.unnest(3)
+                            + " where id = c0::bigint",
+                    Sql.arrays(rows, IntStream.range(0, 3)).toArray());
+        }
     }
 
     public List<LoadRecord> inForceArrivedAfter(String feed, Instant arrival) {
@@ -176,14 +227,22 @@ public final class Ledger {
                 row.getObject("claim", UUID.class),
                 row.getLong("size"),
                 row.getString("hash"),
+                row.getString("unpacked_hash"),
                 Results.instant(row, "as_of"),
                 requireNonNull(Results.instant(row, "arrived_at")),
                 row.getObject("retries", Long.class));
+        String datedBy = row.getString("dated_by");
         return new LoadRecord(
                 row.getLong("id"),
                 receipt,
                 Status.of(row.getString("status")),
                 row.getString("error"),
+                datedBy == null
+                        ? null
+                        : new EffectiveTime(
+                                Results.instant(row, "effective_at"),
+                                EffectiveTime.Origin.valueOf(datedBy.toUpperCase(Locale.ROOT))),
+                row.getObject("ended_line", Boolean.class),
                 new Counts(row.getLong("rows_read"), outcomes),
                 Results.texts(row, "notes"),
                 row.getBoolean("keeps_place"),

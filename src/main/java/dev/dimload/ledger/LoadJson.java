@@ -5,6 +5,7 @@ import dev.dimload.history.Outcome;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.util.Objects;
 
 /** A load as the one JSON object that scripts and listeners get. */
 public final class LoadJson {
@@ -28,6 +29,10 @@ public final class LoadJson {
         json.writeObjectField("load_id", load.id() == LoadRecord.DRY_RUN ? null : load.id());
         json.writeStringField("status", load.status().label());
         json.writeStringField("error", load.error());
+        EffectiveTime effective = load.effective();
+        json.writeStringField("effective_at", effective == null ? null : Objects.toString(effective.time(), null));
+        json.writeStringField(
+                "dated_by", effective == null ? null : effective.origin().label());
         json.writeObjectFieldStart("counts");
         json.writeNumberField("read", load.counts().read());
         for (Outcome outcome : Outcome.values()) {

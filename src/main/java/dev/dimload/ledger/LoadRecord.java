@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  * One line of the ledger.
  *
  * @param id {@link #DRY_RUN} for a load that was not kept
+ * @param effective null for a file that was not loaded, or that failed before it was dated
+ * @param endedLine whether the file's last line had its line end; null where that is not known
  * @param keepsPlace whether its file, put back in the inbox, counts as having arrived when it first did
  * @param notes what else a user should know about it, a sentence each
  */
@@ -17,6 +19,8 @@ public record LoadRecord(
         Receipt receipt,
         Status status,
         @Nullable String error,
+        @Nullable EffectiveTime effective,
+        @Nullable Boolean endedLine,
         Counts counts,
         List<String> notes,
         boolean keepsPlace,

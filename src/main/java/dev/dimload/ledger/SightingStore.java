@@ -77,6 +77,11 @@ public final class SightingStore {
         return read;
     }
 
+    /** Whether a snapshot of this very time is in force. */
+    public boolean hasSnapshotAt(Instant time) {
+        return session.exists("select from dimload.sighting where feed = ? and at = ? and members is null", feed, time);
+    }
+
     private void add(String condition, Object... parameters) {
         Object[] all = Stream.concat(Stream.of(feed), Arrays.stream(parameters)).toArray();
         String from = " from dimload.sighting where feed = ? and " + condition;

@@ -2,12 +2,14 @@ package dev.dimload.load;
 
 import dev.dimload.feed.RowFeed;
 import dev.dimload.inbox.Reports;
+import dev.dimload.ledger.EffectiveTime;
 import dev.dimload.ledger.FeedState;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.Receipt;
 import dev.dimload.problem.Outage;
 import dev.dimload.problem.Refusal;
 import dev.dimload.source.Rows;
+import dev.dimload.source.TextEnd;
 import dev.dimload.value.Shown;
 import dev.dimload.warehouse.Pulled;
 import dev.dimload.warehouse.Session;
@@ -31,6 +33,7 @@ public final class Load {
     private final Set<String> notes = new LinkedHashSet<>();
     private Tally tally;
     private Optional<FeedState> state = Optional.empty();
+    private @Nullable EffectiveTime effective;
     private RepeatRule repeat = RepeatRule.LOAD;
     private @Nullable Reading reading;
     private @Nullable Long transformed;
@@ -87,10 +90,24 @@ public final class Load {
         return state;
     }
 
-    /** Once the table is locked: sets the state that the load starts from, and applies the repeat rule. */
-    public void startFrom(Optional<FeedState> found, boolean datedByArrival) {
+    /** Once the table is locked: sets the state that the load starts from, dates the file, and applies the repeat rule. */
+    public EffectiveTime startFrom(Optional<FeedState> found) {
+        Ledger ledger = new Ledger(session);
         state = found;
-        repeat = RepeatRule.of(new Ledger(session), delivery, receipt, found, datedByArrival);
+        EffectiveTime dated = FileDating.of(ledger, feed(), receipt, ticket.now());
+        effective = dated;
+        repeat = RepeatRule.of(ledger, delivery, receipt, found, dated.origin() == EffectiveTime.Origin.ARRIVAL);
+        return dated;
+    }
+
+    @Nullable
+    EffectiveTime effective() {
+        return effective;
+    }
+
+    /** Known once all rows are read. */
+    TextEnd textEnd() {
+        return reading == null ? TextEnd.OTHER : reading.rows().textEnd();
     }
 
     public boolean isSkipped() {
@@ -186,6 +203,9 @@ public final class Load {
             note(
                     "the transform made %,d %s of the file's %,d",
                     reading.rowsTaken(), reading.rowsTaken() == 1 ? "row" : "rows", transformed);
+        }
+        if (reading != null) {
+            notes.addAll(reading.rows().notes());
         }
         return List.copyOf(notes);
     }

@@ -62,6 +62,10 @@ public final class Reading implements AutoCloseable {
         return bytesTaken > 0 && size > bytesTaken ? (long) ((double) rowsTaken * size / bytesTaken) : rowsTaken;
     }
 
+    Rows rows() {
+        return rows;
+    }
+
     long rowsTaken() {
         return rowsTaken;
     }

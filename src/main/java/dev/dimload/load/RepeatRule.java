@@ -17,15 +17,14 @@ enum RepeatRule {
 
     static RepeatRule of(
             Ledger ledger, Delivery delivery, Receipt receipt, Optional<FeedState> state, boolean datedByArrival) {
-        String hash = receipt.hash();
-        if (hash == null || delivery.options().again() || state.isEmpty()) {
+        if (receipt.hash() == null || delivery.options().again() || state.isEmpty()) {
             return LOAD;
         }
         if (delivery.feed() instanceof FactFeed facts && facts.mode() == FactFeed.Mode.APPEND) {
-            return ledger.inForceWithContent(receipt.feed(), hash).isPresent() ? SKIP : LOAD;
+            return ledger.inForceWithContent(receipt).isPresent() ? SKIP : LOAD;
         }
         return ledger.latestInForce(receipt.feed(), receipt.name())
-                .filter(same -> hash.equals(same.receipt().hash())
+                .filter(same -> receipt.hasSameContent(same.receipt())
                         && Objects.equals(same.receipt().asOf(), receipt.asOf()))
                 .map(same -> datedByArrival && same.id() != state.get().load() ? SKIP_IF_HARMLESS : SKIP)
                 .orElse(LOAD);

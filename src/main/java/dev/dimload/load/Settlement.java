@@ -16,6 +16,7 @@ import dev.dimload.ledger.Status;
 import dev.dimload.problem.Outage;
 import dev.dimload.problem.Problem;
 import dev.dimload.problem.Refusal;
+import dev.dimload.source.TextEnd;
 import dev.dimload.value.Shown;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.server.SqlProblems;
@@ -38,6 +39,9 @@ import org.slf4j.LoggerFactory;
 public final class Settlement {
     private static final Logger LOG = LoggerFactory.getLogger(Settlement.class);
     private static final Set<Outcome> EXPLAIN_FAILURE = EnumSet.of(Outcome.REJECTED, Outcome.FIXED, Outcome.DUPLICATE);
+
+    /** A sender that has ended its last line this many times running is taken always to do so. */
+    private static final int FILES_FOR_A_HABIT = 5;
 
     private final long started = System.nanoTime();
     private final Session session;
@@ -99,6 +103,7 @@ public final class Settlement {
 
     private Settled keep() {
         checkUnchanged();
+        checkNotCutShort();
         load.tally().firstReject().ifPresent(reject -> load.note("the first bad row is at %s", reject));
         publish(outcome -> true);
         Settled settled = new Settled(
@@ -141,6 +146,16 @@ public final class Settlement {
         return settled;
     }
 
+    private void checkNotCutShort() {
+        if (load.textEnd() instanceof TextEnd.InValue cut
+                && !delivery.options().force()
+                && ledger.allEndedTheirLines(delivery.feed().name(), FILES_FOR_A_HABIT)) {
+            throw new Refusal(
+                    "line %d stops at %s with no line end, though the feed's last %d files all had one, so the value may be cut short; send the file again, or if it is whole, add the line end or load it with --force"
+                            .formatted(cut.line(), Shown.value(cut.value()), FILES_FOR_A_HABIT));
+        }
+    }
+
     private void checkUnchanged() {
         if (content != null && !content.isStillIn(requireNonNull(delivery.file()))) {
             if (delivery.claim() != null) {
@@ -166,6 +181,8 @@ public final class Settlement {
                 load.receipt(),
                 status,
                 error,
+                status == Status.SKIPPED ? null : load.effective(),
+                status == Status.LOADED && content != null ? load.textEnd().equals(TextEnd.LINE_END) : null,
                 counts,
                 all,
                 status == Status.FAILED,
@@ -191,6 +208,7 @@ public final class Settlement {
                 claim == null ? null : claim.id(),
                 content == null ? 0 : content.size(),
                 content == null ? null : content.hash(),
+                content == null ? null : content.unpackedHash(),
                 delivery.options().asOf(),
                 arrival,
                 retried.map(LoadRecord::id).orElse(null));

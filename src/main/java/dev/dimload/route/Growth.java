@@ -74,10 +74,20 @@ final class Growth {
                                 + "That load could not be taken back: %s. Undo the feed back through load %d, then drop this file and the later ones again")
                         .formatted(first.name(), partial.id(), first.size(), refusal.getMessage(), partial.id()));
         // With no hash it is not watched any further.
-        Receipt receipt =
-                new Receipt(feed, first.name(), UUID.randomUUID(), first.size(), null, null, first.arrivedAt(), null);
+        Receipt receipt = new Receipt(
+                feed, first.name(), UUID.randomUUID(), first.size(), null, null, null, first.arrivedAt(), null);
         LoadRecord failed = new LoadRecord(
-                ticket.id(), receipt, Status.FAILED, error, Counts.NONE, List.of(), true, ticket.now(), Duration.ZERO);
+                ticket.id(),
+                receipt,
+                Status.FAILED,
+                error,
+                null,
+                null,
+                Counts.NONE,
+                List.of(),
+                true,
+                ticket.now(),
+                Duration.ZERO);
         ledger.enter(failed);
         session.commit();
         Archive.store(inbox, inbox.archived(partial), failed);

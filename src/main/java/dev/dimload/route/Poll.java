@@ -60,7 +60,7 @@ final class Poll implements PollingConsumerPollStrategy {
                 || loader.feeds().find(name).isEmpty()
                 || !loader.troubles().catching(name, () -> {
                     growth.check();
-                    waiting.files(source()).stream()
+                    waiting.files(loader.feed(name)).stream()
                             .takeWhile(this::isReady)
                             .forEach(file -> turns.put(file.getFileName(), turns.size()));
                 });
@@ -122,7 +122,7 @@ final class Poll implements PollingConsumerPollStrategy {
         if (claim.isPresent()) {
             heldUp |= !waiting.readyIn(claim.get(), source()).isZero();
         } else if (exchange.getProperty(POLLED) instanceof Path polled && Files.exists(polled)) {
-            Optional<Path> first = waiting.first(source());
+            Optional<Path> first = waiting.files(loader.feed(name)).stream().findFirst();
             heldUp |= first.isPresent() && !isReady(first.get());
             claim = first.filter(any -> !heldUp).flatMap(file -> Claim.take(inbox(), file));
             if (first.equals(Optional.of(polled))) {
@@ -141,7 +141,7 @@ final class Poll implements PollingConsumerPollStrategy {
     boolean awaitSettled(Duration patience) {
         Instant deadline = Instant.now().plus(patience);
         Source source = source();
-        List<Path> files = waiting.files(source);
+        List<Path> files = waiting.files(loader.feed(name));
         while (!loader.isStopping()) {
             List<Duration> unsettled = Stream.concat(
                             files.stream().flatMap(file -> waiting.readyIn(file, source).stream()),
@@ -166,7 +166,7 @@ final class Poll implements PollingConsumerPollStrategy {
     private boolean isIdle() {
         return !loader.isBusy(name)
                 && loader.troubles().of(name).isPresent()
-                && waiting.files(source()).isEmpty();
+                && waiting.files(loader.feed(name)).isEmpty();
     }
 
     private boolean isReady(Path file) {

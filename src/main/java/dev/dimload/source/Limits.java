@@ -1,7 +1,7 @@
 package dev.dimload.source;
 
 /** Bounds far above real use, which let a damaged file be refused quickly and in a small heap. */
-final class Limits {
+public final class Limits {
     static final int MEGABYTE = 1 << 20;
 
     static final int ROW_BYTES = 16 * MEGABYTE;
@@ -21,4 +21,9 @@ final class Limits {
     static final int GZIP_FREE_BYTES = 32 * MEGABYTE;
 
     private Limits() {}
+
+    /** The most that a gzip of this size may unpack to. */
+    public static long mostUnpacked(long size) {
+        return Math.max(GZIP_FREE_BYTES, (size + 1) * GZIP_SWELL);
+    }
 }

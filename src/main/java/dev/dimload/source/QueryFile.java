@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import dev.dimload.feed.Intake;
 import dev.dimload.value.Notation;
+import dev.dimload.value.Roundings;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -39,6 +40,7 @@ public final class QueryFile implements Rows {
 
     private final JsonParser json;
     private final Header header;
+    private final Roundings roundings = new Roundings();
     private final List<Notation> notations;
     private @Nullable String @Nullable [] ahead;
     private long count;
@@ -126,6 +128,11 @@ public final class QueryFile implements Rows {
             throw new UncheckedIOException(e);
         }
         return new SourceRow(++count, cells, null);
+    }
+
+    @Override
+    public Roundings roundings() {
+        return roundings;
     }
 
     @Override

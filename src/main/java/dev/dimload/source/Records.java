@@ -147,7 +147,7 @@ final class Records implements AutoCloseable {
             }
             long unpacked = pass.unpacked().getCount();
             bytesRead = pass.stored().getCount();
-            if (unpacked > Limits.GZIP_FREE_BYTES && unpacked / Limits.GZIP_SWELL > bytesRead) {
+            if (unpacked > Limits.mostUnpacked(bytesRead)) {
                 throw new Refusal("the gzip swells to more than " + Limits.GZIP_SWELL
                         + " times its size; if that is right, send the file unpacked");
             }

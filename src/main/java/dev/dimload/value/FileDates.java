@@ -8,8 +8,10 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -57,8 +59,8 @@ public final class FileDates {
     private static final String SAY_THE_LAYOUT =
             "; say how the names are dated, as in effective: {pattern: %s}, or load it with --as-of";
 
-    /** The time that a name gives, and whether it has a time of day or only a date. */
-    public record Dated(Instant time, boolean hasClock) {}
+    /** The time that a name gives, whether it has a time of day or only a date, and where in the name it starts. */
+    public record Dated(Instant time, boolean hasClock, int start) {}
 
     /** A stretch of a name that has the form of a date, with each day of the calendar that it can mean. */
     private record Candidate(int start, int end, boolean yearFirst, List<LocalDate> readings) {}
@@ -67,23 +69,35 @@ public final class FileDates {
 
     /** With a pattern, the name must hold it, and the rest of the name is disregarded. */
     public static Optional<Dated> in(String name, @Nullable NamePattern pattern, ZoneId zone) {
-        if (pattern == null) {
-            return in(name, zone);
+        List<Dated> found = all(name, pattern, zone);
+        if (found.size() > 1) {
+            throw new Refusal("the name holds two dates, %s and %s; rename the file, or load it with --as-of"
+                    .formatted(
+                            LocalDate.ofInstant(found.get(0).time(), zone),
+                            LocalDate.ofInstant(found.get(1).time(), zone)));
         }
-        List<Dated> found = pattern.findIn(name, zone);
-        if (found.size() != 1) {
-            throw new Refusal(
-                    "the name holds %s of the feed's effective.pattern, %s; rename the file, or load it with --as-of"
-                            .formatted(found.isEmpty() ? "no date" : "several dates", pattern.written()));
-        }
-        return Optional.of(found.get(0));
+        return found.stream().findFirst();
     }
 
-    private static Optional<Dated> in(String name, ZoneId zone) {
+    /** The same for a name that may give a range of days, which is as recent as its last. */
+    public static Optional<Dated> lastIn(String name, @Nullable NamePattern pattern, ZoneId zone) {
+        return all(name, pattern, zone).stream().max(Comparator.comparing(Dated::time));
+    }
+
+    private static List<Dated> all(String name, @Nullable NamePattern pattern, ZoneId zone) {
+        List<Dated> found = pattern == null ? withoutPattern(name, zone) : pattern.findIn(name, zone);
+        if (found.isEmpty() && pattern != null) {
+            throw new Refusal("the name holds no date of the feed's effective.pattern, " + pattern.written()
+                    + "; rename the file, or load it with --as-of");
+        }
+        return found;
+    }
+
+    /** One for each day that the name holds. */
+    private static List<Dated> withoutPattern(String name, ZoneId zone) {
         List<Candidate> candidates = candidates(name);
         Matcher time = TIME.matcher(name);
-        Dated found = null;
-        LocalDate foundDay = null;
+        Map<LocalDate, Dated> found = new LinkedHashMap<>();
         int from = 0;
         for (Candidate date : candidates) {
             boolean timed = time.region(date.end(), name.length()).lookingAt();
@@ -92,20 +106,16 @@ public final class FileDates {
             }
             from = timed ? time.end() : date.end();
             LocalDate day = onlyReading(name, date, candidates);
-            if (foundDay != null && !foundDay.equals(day)) {
-                throw new Refusal("the name holds two dates, " + foundDay + " and " + day
-                        + "; rename the file, or load it with --as-of");
-            }
-            if (found == null || !found.hasClock()) {
-                Moment moment = timed ? at(day, time) : new Moment(day.atStartOfDay(), null);
-                found = new Dated(moment.zoned(zone).toInstant(), timed);
-                foundDay = day;
-            }
+            Moment moment = timed ? at(day, time) : new Moment(day.atStartOfDay(), null);
+            found.merge(
+                    day,
+                    new Dated(moment.zoned(zone).toInstant(), timed, date.start()),
+                    (first, again) -> first.hasClock() || !timed ? first : again);
         }
-        if (found == null) {
+        if (found.isEmpty()) {
             refuseShortYear(name);
         }
-        return Optional.ofNullable(found);
+        return List.copyOf(found.values());
     }
 
     /** From left to right. */

@@ -1,9 +1,11 @@
 package dev.dimload.value;
 
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToIntBiFunction;
@@ -65,7 +67,7 @@ public record NamePattern(String written) {
         Matcher match = Pattern.compile("(?i)" + start + regex + boundary).matcher(name);
         ToIntBiFunction<String, Integer> field = (group, otherwise) ->
                 regex.contains("<" + group + ">") ? Integer.parseInt(match.group(group)) : otherwise;
-        List<FileDates.Dated> found = new ArrayList<>();
+        Map<Instant, FileDates.Dated> found = new LinkedHashMap<>();
         for (int from = 0; from < name.length() && match.find(from); from = match.start() + 1) {
             try {
                 LocalDateTime time = LocalDateTime.of(
@@ -75,12 +77,12 @@ public record NamePattern(String written) {
                         field.applyAsInt("hour", 0),
                         field.applyAsInt("minute", 0),
                         field.applyAsInt("second", 0));
-                found.add(
-                        new FileDates.Dated(new Moment(time, null).zoned(zone).toInstant(), regex.contains("<hour>")));
+                Instant instant = new Moment(time, null).zoned(zone).toInstant();
+                found.putIfAbsent(instant, new FileDates.Dated(instant, regex.contains("<hour>"), match.start()));
             } catch (DateTimeException noDate) {
                 // Other digits may fit the pattern by chance.
             }
         }
-        return found.stream().distinct().toList();
+        return List.copyOf(found.values());
     }
 }

@@ -94,7 +94,7 @@ final class ServiceView {
         Waiting folder = loader.waiting(feed.name());
         return Stream.concat(
                         folder.claims().stream().map(Claim::name),
-                        folder.files(feed.intake().source()).stream().map(file -> String.valueOf(file.getFileName())))
+                        folder.files(feed).stream().map(file -> String.valueOf(file.getFileName())))
                 .toList();
     }
 }

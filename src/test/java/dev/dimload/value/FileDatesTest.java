@@ -65,15 +65,17 @@ class FileDatesTest {
     void aPatternIsFoundAndTheRestIsDisregarded(String pattern, String name, Instant time, boolean hasClock)
             throws BadValue {
         assertThat(FileDates.in(name, NamePattern.parse(pattern), ZoneOffset.UTC))
-                .contains(new FileDates.Dated(time, hasClock));
+                .get()
+                .extracting(FileDates.Dated::time, FileDates.Dated::hasClock)
+                .containsExactly(time, hasClock);
     }
 
     @ParameterizedTest
-    @CsvSource({"c.csv, no date", "c_30-02-2024.csv, no date", "01-03-2024_31-03-2024.csv, several dates"})
+    @CsvSource({"c.csv, no date", "c_30-02-2024.csv, no date", "01-03-2024_31-03-2024.csv, two dates"})
     void aNameMustHoldItsPatternOnce(String name, String reason) {
         assertThatThrownBy(() -> FileDates.in(name, NamePattern.parse("dd-MM-yyyy"), ZoneOffset.UTC))
                 .isInstanceOf(Refusal.class)
-                .hasMessageContainingAll(reason, "effective.pattern");
+                .hasMessageContainingAll(reason, "--as-of");
     }
 
     @ParameterizedTest
@@ -99,7 +101,7 @@ class FileDatesTest {
     @Test
     void aDateIsMidnightInTheFeedsZone() {
         assertThat(FileDates.in("2024-03-01.csv", null, ZoneId.of("Asia/Tokyo")))
-                .contains(new FileDates.Dated(Instant.parse("2024-02-29T15:00:00Z"), false));
+                .contains(new FileDates.Dated(Instant.parse("2024-02-29T15:00:00Z"), false, 0));
     }
 
     @ParameterizedTest

@@ -16,7 +16,7 @@ import org.flywaydb.database.postgresql.PostgreSQLConfigurationExtension;
 /** Brings the {@code dimload} schema to this release's version. */
 final class Migrations {
     /** The number of the last script in {@code db/migration}. Knowing it spares most starts the loading of Flyway. */
-    static final int LATEST = 2;
+    static final int LATEST = 3;
 
     /** "dimloadM" in ASCII. */
     private static final long LOCK = 0x64696d6c6f61644dL;

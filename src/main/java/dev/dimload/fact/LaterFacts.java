@@ -1,0 +1,87 @@
+package dev.dimload.fact;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dimload.feed.FactFeed;
+import dev.dimload.feed.file.Feeds;
+import dev.dimload.history.Key;
+import dev.dimload.history.Outcome;
+import dev.dimload.history.Values;
+import dev.dimload.ledger.EffectiveTime;
+import dev.dimload.ledger.FactBlocks;
+import dev.dimload.ledger.Ledger;
+import dev.dimload.ledger.LoadRecord;
+import dev.dimload.load.KeyHashes;
+import dev.dimload.load.Rejection;
+import dev.dimload.value.Shown;
+import dev.dimload.warehouse.Results;
+import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.Sql;
+import dev.dimload.warehouse.TableColumn;
+import java.util.List;
+import java.util.Optional;
+
+/** The keys or slices that files with a later date have written. A late file leaves them as they are. */
+final class LaterFacts {
+    private final FactTable facts;
+    private final Key key;
+    private final List<LoadRecord> later;
+
+    // Two hashes, so that two keys must share 128 bits for one to be taken for the other.
+    private final KeyHashes first = new KeyHashes();
+    private final KeyHashes second = new KeyHashes();
+
+    private LaterFacts(FactTable facts, List<LoadRecord> later) {
+        this.facts = facts;
+        this.key = facts.key();
+        this.later = later;
+    }
+
+    /** Nothing for a file that is not late. One that is dated only by its arrival never is. */
+    static Optional<LaterFacts> read(
+            Session session, FactTable facts, Feeds feeds, FactBlocks blocks, EffectiveTime time) {
+        FactFeed feed = facts.feed();
+        List<LoadRecord> later = time.isGiven() && feed.mode() != FactFeed.Mode.APPEND
+                ? new Ledger(session).inForceDatedAfter(feed.name(), requireNonNull(time.time()))
+                : List.of();
+        if (later.isEmpty()) {
+            return Optional.empty();
+        }
+        LaterFacts found = new LaterFacts(facts, later);
+        if (feed.mode() != FactFeed.Mode.REPLACE_ALL) {
+            List<Long> ids = later.stream().map(LoadRecord::id).toList();
+            FactBlocks.Kind[] written = {FactBlocks.Kind.ADDED, FactBlocks.Kind.UPDATED, FactBlocks.Kind.CONFIRMED};
+            found.add(
+                    session,
+                    feed.hasLookupInIdentity()
+                            ? new KeptFacts(session, feed, feeds, blocks, ids.get(0))
+                                    .unpack(ids, written)
+                                    .relation()
+                            : blocks.unpack(ids, written));
+        }
+        return Optional.of(found);
+    }
+
+    /** Leaves out the facts that a later file has written, as duplicates. */
+    void sift(FactChunk chunk) {
+        String reason = later.size() == 1
+                ? Shown.value(later.get(0).receipt().name()) + " is dated later, and what it wrote stays"
+                : "a file that is dated later has written it, and that stays";
+        chunk.sift(fact -> facts.feed().mode() == FactFeed.Mode.REPLACE_ALL
+                        || (first.contains(key.hash(fact.values(), 0)) && second.contains(key.hash(fact.values(), 1)))
+                ? new Rejection(Outcome.DUPLICATE, fact.line(), facts.show(fact), null, null, reason)
+                : null);
+    }
+
+    private void add(Session session, String rows) {
+        List<TableColumn> columns = facts.identity().columns();
+        Key parts = facts.identity().in(columns);
+        session.cursor(
+                        "select " + Sql.list(columns, TableColumn::text) + " from " + rows + " t",
+                        row -> new Values(Results.cells(row, columns.size())))
+                .forEachRemaining(values -> {
+                    first.add(parts.hash(values, 0));
+                    second.add(parts.hash(values, 1));
+                });
+    }
+}

@@ -1,0 +1,101 @@
+package dev.dimload.load;
+
+import dev.dimload.feed.DimensionFeed;
+import dev.dimload.feed.Effective;
+import dev.dimload.feed.FactFeed;
+import dev.dimload.feed.RowFeed;
+import dev.dimload.ledger.EffectiveTime;
+import dev.dimload.ledger.Ledger;
+import dev.dimload.ledger.Receipt;
+import dev.dimload.problem.Refusal;
+import dev.dimload.value.FileDates;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Decides when a file takes effect. */
+public final class FileDating {
+    /** A time this far ahead of the database's clock is taken for a mistake. */
+    public static final Duration FURTHEST_AHEAD = Duration.ofDays(1);
+
+    /** The only layout that dated a load before the ledger kept its time. */
+    private static final Pattern YEAR_FIRST = Pattern.compile("(19|20)\\d\\d([-_.]?)\\d\\d\\2\\d\\d");
+
+    private FileDating() {}
+
+    static EffectiveTime of(Ledger ledger, RowFeed feed, Receipt receipt, Instant now) {
+        ledger.dateOlderLoads(feed.name(), older -> ofOlderLoad(feed, older));
+        if (isDatedByRows(feed, receipt)) {
+            return EffectiveTime.OF_EACH_ROW;
+        }
+        Optional<EffectiveTime> given = Optional.ofNullable(receipt.asOf())
+                .map(time -> new EffectiveTime(time, EffectiveTime.Origin.AS_OF))
+                .or(() -> inName(feed, receipt.name())
+                        .map(dated -> new EffectiveTime(
+                                afterArrivalsOfItsDay(ledger, feed, receipt, dated), EffectiveTime.Origin.NAME)));
+        if (given.isEmpty() && feed.effective().kind() == Effective.Kind.FILENAME) {
+            throw new Refusal("the feed has effective: filename, but this name holds no date; put one in it, as in "
+                    + feed.name() + "_2024-03-01.csv, or use --as-of");
+        }
+        given.map(EffectiveTime::time)
+                .filter(now.plus(FURTHEST_AHEAD)::isBefore)
+                .ifPresent(time -> {
+                    throw new Refusal("it is dated " + time
+                            + ", more than a day ahead; mend the date, or set effective: arrival");
+                });
+        return given.orElse(new EffectiveTime(receipt.arrivedAt(), EffectiveTime.Origin.ARRIVAL));
+    }
+
+    private static boolean isDatedByRows(RowFeed feed, Receipt receipt) {
+        return feed instanceof DimensionFeed dimension
+                && feed.effective().kind() == Effective.Kind.COLUMN
+                && !dimension.snapshot().matches(receipt.name());
+    }
+
+    private static Optional<FileDates.Dated> inName(RowFeed feed, String name) {
+        Effective effective = feed.effective();
+        // Appended rows replace nothing, so no name is refused for the sake of a time that decides nothing.
+        boolean appends = feed instanceof FactFeed facts && facts.mode() == FactFeed.Mode.APPEND;
+        if (effective.kind() == Effective.Kind.ARRIVAL || (appends && effective.kind() != Effective.Kind.FILENAME)) {
+            return Optional.empty();
+        }
+        return feed instanceof FactFeed
+                ? FileDates.lastIn(name, effective.pattern(), feed.intake().zone())
+                : FileDates.in(name, effective.pattern(), feed.intake().zone());
+    }
+
+    /** Midnight would put a name with only a date before the undated files that came earlier on that day. */
+    private static Instant afterArrivalsOfItsDay(Ledger ledger, RowFeed feed, Receipt receipt, FileDates.Dated dated) {
+        Instant nextDay = dated.time().atZone(feed.intake().zone()).plusDays(1).toInstant();
+        return dated.hasClock() || feed instanceof FactFeed
+                ? dated.time()
+                : ledger.lastDatedByArrival(
+                                feed.name(), dated.time(), Collections.min(List.of(nextDay, receipt.arrivedAt())))
+                        .map(load -> load.receipt().arrivedAt().plus(1, ChronoUnit.MICROS))
+                        .orElse(dated.time());
+    }
+
+    private static EffectiveTime ofOlderLoad(RowFeed feed, Receipt receipt) {
+        EffectiveTime byArrival = new EffectiveTime(receipt.arrivedAt(), EffectiveTime.Origin.ARRIVAL);
+        if (isDatedByRows(feed, receipt)) {
+            return EffectiveTime.OF_EACH_ROW;
+        }
+        if (receipt.asOf() != null) {
+            return new EffectiveTime(receipt.asOf(), EffectiveTime.Origin.AS_OF);
+        }
+        try {
+            return inName(feed, receipt.name())
+                    .filter(any -> feed instanceof FactFeed
+                            || YEAR_FIRST.matcher(receipt.name()).find())
+                    .filter(dated -> dated.time().isBefore(receipt.arrivedAt().plus(FURTHEST_AHEAD)))
+                    .map(dated -> new EffectiveTime(dated.time(), EffectiveTime.Origin.NAME))
+                    .orElse(byArrival);
+        } catch (Refusal unclear) {
+            return byArrival;
+        }
+    }
+}

@@ -1,0 +1,5 @@
+kind: fact
+append: true
+source: {settle: 0}
+columns: {page: {}}
+lookups: {shop_sk: {dimension: shop}}
