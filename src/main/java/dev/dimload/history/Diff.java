@@ -62,6 +62,12 @@ public final class Diff {
         Function<Version, Collection<Version>> sameStart =
                 version -> byStart.getOrDefault(version.period().start(), List.of());
         Function<Version, Collection<Version>> any = version -> free.values();
+        match(
+                open,
+                sameStart,
+                (row, version) -> row.period().equals(version.period())
+                        && rules.attributes().stream()
+                                .allMatch(attribute -> attribute.field().same(row.values(), version.values())));
 
         match(
                 open,

@@ -207,11 +207,11 @@ public final class Ledger {
     }
 
     /** The loads that meet a condition, which may end in an order and a limit. */
-    List<LoadRecord> where(String condition, Object... parameters) {
+    List<LoadRecord> where(String condition, @Nullable Object... parameters) {
         return session.list("select * from dimload.load where " + condition, Ledger::read, parameters);
     }
 
-    private Optional<LoadRecord> inForce(String condition, Object... parameters) {
+    private Optional<LoadRecord> inForce(String condition, @Nullable Object... parameters) {
         return where(condition + IN_FORCE + " order by id desc limit 1", parameters).stream()
                 .findFirst();
     }

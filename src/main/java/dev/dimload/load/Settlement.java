@@ -182,7 +182,7 @@ public final class Settlement {
                 status,
                 error,
                 status == Status.SKIPPED ? null : load.effective(),
-                status == Status.LOADED && content != null ? load.textEnd().equals(TextEnd.LINE_END) : null,
+                (status == Status.LOADED && content != null) ? load.textEnd().equals(TextEnd.LINE_END) : null,
                 counts,
                 all,
                 status == Status.FAILED,

@@ -2,6 +2,7 @@ package dev.dimload.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -28,6 +29,16 @@ class CorrectionsTest {
         table.after("Feb: red", "Feb: rde");
 
         assertThat(table.rows()).containsExactly("key 1 | Jan to Feb | red", "key 2 | Feb on | rde");
+    }
+
+    @Test
+    void severalCorrectionsWithinOneDaySealNothingInATableThatIsDatedByDay() {
+        List<String> files =
+                List.of("Jan 1 0h: a x", "Jan 1 16h: a y", "Jan 1 8h: b y", "Jan 1 16h: b x", "Jan 1 0h: b x");
+        MemberTable byDay =
+                new MemberTable("grade:2 batch:none").datedByDay(true).after(files);
+
+        assertThat(byDay.versions()).containsExactly("Jan on | b x");
     }
 
     @Test

@@ -22,8 +22,8 @@ class HistoryProperties {
             IntStream.range(0, 32).mapToObj(HistoryProperties::time).toList();
 
     @Property(seed = "1", tries = 1000)
-    void anyOrderOfArrivalGivesTheFoldInTimeOrder(@ForAll("files") List<String> files) {
-        MemberTable table = new MemberTable(COLUMNS).after(files);
+    void anyOrderOfArrivalGivesTheFoldInTimeOrder(@ForAll("files") List<String> files, @ForAll boolean byDay) {
+        MemberTable table = new MemberTable(COLUMNS).datedByDay(byDay).after(files);
 
         assertThat(table.versions()).isEqualTo(table.foldOf(files));
     }

@@ -56,11 +56,18 @@ class ColumnTypeTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"jsonb", "integer[]", "character varying(5)[]", "time with time zone", "bit(8)", "dw.\"Mood\""})
-    void anUnknownCatalogTypeIsReadAsText(String catalog) throws BadValue {
+    @CsvSource({
+        "jsonb, jsonb",
+        "integer[], integer[]",
+        "character varying(5)[], character varying[]",
+        "time with time zone, time with time zone",
+        "bit(8), varbit",
+        "dw.\"Mood\", dw.\"Mood\""
+    })
+    void anUnknownCatalogTypeIsReadAsTextAndCastWithoutItsLength(String catalog, String cast) throws BadValue {
         ColumnType type = ColumnType.ofCatalog(catalog);
         assertThat(type.kind()).isEqualTo(Kind.OTHER);
-        assertThat(type.castSql()).isEqualTo(catalog);
+        assertThat(type.castSql()).isEqualTo(cast);
         assertThat(type.read("any thing", USUAL)).isEqualTo("any thing");
     }
 
