@@ -1,5 +1,5 @@
 @import dev.dimload.ledger.Status
-@import dev.dimload.value.Shown
+@import dev.dimload.value.MessageText
 @import dev.dimload.web.Links
 @import dev.dimload.web.Words
 @param dev.dimload.web.LoadPage page
@@ -92,9 +92,9 @@
               <td><span class="swatch ${change.outcome().label()}">${change.outcome().label()}</span></td>
               <td>
                 @if(page.memberLink(change) == null)
-                  ${Shown.line(change.key())}
+                  ${MessageText.line(change.key())}
                 @else
-                  <a href="${page.memberLink(change)}">${Shown.line(change.key())}</a>
+                  <a href="${page.memberLink(change)}">${MessageText.line(change.key())}</a>
                 @endif
               </td>
               @if(change.column() == null)

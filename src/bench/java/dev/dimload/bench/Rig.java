@@ -2,6 +2,7 @@ package dev.dimload.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.dimload.ledger.LedgerSchema;
 import dev.dimload.warehouse.server.Database;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -31,7 +32,7 @@ final class Rig implements AutoCloseable {
 
     Rig(String launcher) throws IOException, SQLException {
         this.launcher = launcher;
-        try (Database unset = Database.open(home, Map.of());
+        try (Database unset = LedgerSchema.open(home, Map.of());
                 Connection first = unset.unpooled();
                 Statement statement = first.createStatement()) {
             first.setAutoCommit(true);
@@ -39,7 +40,7 @@ final class Rig implements AutoCloseable {
                 statement.execute("alter system set " + setting);
             }
         }
-        database = Database.open(home, Map.of());
+        database = LedgerSchema.open(home, Map.of());
         connection = database.unpooled();
         connection.setAutoCommit(true);
         sql("set temp_buffers = '256MB'");

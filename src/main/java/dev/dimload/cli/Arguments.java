@@ -2,8 +2,8 @@ package dev.dimload.cli;
 
 import dev.dimload.problem.WrongSetup;
 import dev.dimload.value.BadValue;
+import dev.dimload.value.MessageText;
 import dev.dimload.value.Notation;
-import dev.dimload.value.Shown;
 import java.time.Instant;
 import java.time.ZoneId;
 
@@ -13,7 +13,7 @@ final class Arguments {
 
     /** As it must be typed in a shell. */
     static String quoted(String argument) {
-        String shown = Shown.line(argument);
+        String shown = MessageText.line(argument);
         return shown.matches("[\\p{L}\\w./:=@+,-]+") ? shown : "'" + shown.replace("'", "'\\''") + "'";
     }
 
@@ -22,8 +22,8 @@ final class Arguments {
         try {
             return Notation.plain(zone).instant(text.strip());
         } catch (BadValue bad) {
-            throw new WrongSetup(
-                    option + " " + Shown.value(text) + " is no clear time; write it as 2024-03-01 or 2024-03-01T18:00");
+            throw new WrongSetup(option + " " + MessageText.value(text)
+                    + " is no clear time; write it as 2024-03-01 or 2024-03-01T18:00");
         }
     }
 }

@@ -1,16 +1,16 @@
 package dev.dimload.cli;
 
-import dev.dimload.fact.FactCheck;
+import dev.dimload.action.FactCheck;
+import dev.dimload.action.Finding;
 import dev.dimload.fact.StarSchema;
 import dev.dimload.feed.CalendarFeed;
 import dev.dimload.feed.Feed;
 import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.file.Feeds;
-import dev.dimload.load.Finding;
 import dev.dimload.problem.Refusal;
 import dev.dimload.problem.WrongSetup;
-import dev.dimload.route.Loader;
-import dev.dimload.value.Shown;
+import dev.dimload.service.Loader;
+import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.Catalog;
 import dev.dimload.warehouse.Session;
 import java.io.PrintStream;
@@ -83,7 +83,7 @@ final class CheckCommand implements Callable<Integer> {
         }
         for (Finding finding : findings) {
             String text = finding.text().replaceFirst("^" + feed.name() + "\\.yaml: ", "");
-            out.printf("%s  %-10s  %s%n", label, word(finding.level()), Shown.line(text));
+            out.printf("%s  %-10s  %s%n", label, word(finding.level()), MessageText.line(text));
         }
         return status;
     }

@@ -3,7 +3,12 @@ package dev.dimload.cli;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
-import dev.dimload.cli.Bundled.Sample;
+import dev.dimload.cli.demo.Bundled;
+import dev.dimload.cli.demo.Bundled.Sample;
+import dev.dimload.cli.demo.DemoTour;
+import dev.dimload.cli.demo.Examples;
+import dev.dimload.cli.demo.SampleDrop;
+import dev.dimload.cli.print.LoadPrinter;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.ledger.Status;
 import dev.dimload.problem.Refusal;

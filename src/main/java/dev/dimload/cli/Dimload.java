@@ -3,12 +3,13 @@ package dev.dimload.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.dimload.cli.print.Terminal;
 import dev.dimload.feed.file.Feeds;
+import dev.dimload.ledger.LedgerSchema;
 import dev.dimload.problem.Problem;
-import dev.dimload.value.Shown;
-import dev.dimload.warehouse.server.Database;
-import dev.dimload.warehouse.server.Secrets;
-import dev.dimload.warehouse.server.SqlProblems;
+import dev.dimload.problem.Problems;
+import dev.dimload.problem.Secrets;
+import dev.dimload.value.MessageText;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.Map;
@@ -122,12 +123,12 @@ public final class Dimload {
 
     /** For a command that must work although a feed file is broken. */
     Workspace workspaceWithoutFeeds() {
-        return new Workspace(home(), Database.open(home(), env));
+        return new Workspace(home(), LedgerSchema.open(home(), env));
     }
 
     private int explainUsage(CommandLine.ParameterException mistake) {
         CommandLine command = mistake.getCommandLine();
-        terminal.err().println("dimload: " + Secrets.hide(Shown.line(String.valueOf(mistake.getMessage()))));
+        terminal.err().println("dimload: " + Secrets.hide(MessageText.line(String.valueOf(mistake.getMessage()))));
         CommandLine.UnmatchedArgumentException.printSuggestions(mistake, command.getErr());
         if (command.getParent() == null && !(mistake instanceof CommandLine.UnmatchedArgumentException)) {
             command.usage(command.getErr());
@@ -138,7 +139,7 @@ public final class Dimload {
     }
 
     private int explain(Exception failure) {
-        Problem problem = SqlProblems.explain(failure);
+        Problem problem = Problems.explain(failure);
         terminal.err().println("dimload: " + Secrets.hide(problem.getMessage()));
         if (verbose) {
             terminal.err().print(Secrets.hide(ExceptionUtils.getStackTrace(failure)));

@@ -1,11 +1,12 @@
 package dev.dimload.cli;
 
-import dev.dimload.dimension.MemberHistory;
+import dev.dimload.action.MemberHistory;
+import dev.dimload.cli.print.HistoryPrinter;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.problem.Refusal;
 import dev.dimload.problem.WrongSetup;
-import dev.dimload.value.Shown;
+import dev.dimload.value.MessageText;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,7 +84,7 @@ final class HistoryCommand implements Callable<Integer> {
 
     private String member(DimensionFeed feed) {
         return IntStream.range(0, key.size())
-                .mapToObj(part -> feed.key().get(part) + " " + Shown.value(key.get(part)))
+                .mapToObj(part -> feed.key().get(part) + " " + MessageText.value(key.get(part)))
                 .collect(Collectors.joining(", "));
     }
 }

@@ -1,8 +1,12 @@
 package dev.dimload.cli;
 
-import dev.dimload.feed.FeedTemplate;
+import dev.dimload.cli.demo.Bundled;
+import dev.dimload.cli.init.FeedNames;
+import dev.dimload.cli.init.SampleFeed;
+import dev.dimload.cli.init.TableFeed;
+import dev.dimload.feed.draft.FeedTemplate;
 import dev.dimload.problem.WrongSetup;
-import dev.dimload.value.Shown;
+import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Table;
 import java.io.IOException;
@@ -146,10 +150,10 @@ final class InitCommand implements Callable<Integer> {
         String feed = template.name();
         out.printf(
                 "Wrote %s, with %d columns and the key %s.%n",
-                written, template.columns().size(), Shown.line(String.join(", ", template.key())));
+                written, template.columns().size(), MessageText.line(String.join(", ", template.key())));
         template.assumptions()
-                .forEach(assumption -> out.println(
-                        "  - " + WordUtils.wrap(Shown.line(assumption), 75, System.lineSeparator() + "    ", false)));
+                .forEach(assumption -> out.println("  - "
+                        + WordUtils.wrap(MessageText.line(assumption), 75, System.lineSeparator() + "    ", false)));
         out.printf("%nRead it, and set each column's scd. Then:%n");
         String load = dimload.invocation() + " load " + feed + " "
                 + (file == null ? "FILE" : Arguments.quoted(file.toString()));
@@ -166,7 +170,7 @@ final class InitCommand implements Callable<Integer> {
             return encoding == null ? null : Charset.forName(encoding);
         } catch (IllegalArgumentException unknown) {
             throw new WrongSetup(
-                    "--encoding " + Shown.value(encoding) + " is not known; try UTF-8, UTF-16 or windows-1252");
+                    "--encoding " + MessageText.value(encoding) + " is not known; try UTF-8, UTF-16 or windows-1252");
         }
     }
 

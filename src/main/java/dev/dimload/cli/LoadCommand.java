@@ -1,13 +1,14 @@
 package dev.dimload.cli;
 
-import dev.dimload.fact.CalendarTable;
+import dev.dimload.cli.print.LoadPrinter;
+import dev.dimload.dimension.keys.CalendarTable;
 import dev.dimload.feed.CalendarFeed;
 import dev.dimload.feed.Feed;
 import dev.dimload.feed.RowFeed;
 import dev.dimload.load.Delivery;
 import dev.dimload.problem.WrongSetup;
-import dev.dimload.route.Engine;
-import dev.dimload.route.Loader;
+import dev.dimload.service.Engine;
+import dev.dimload.service.Loader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package dev.dimload.cli;
 
+import dev.dimload.cli.print.Terminal;
 import java.util.Arrays;
 
 /** Runs one command and exits with its status. */

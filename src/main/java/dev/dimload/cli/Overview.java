@@ -6,11 +6,11 @@ import dev.dimload.feed.CalendarFeed;
 import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.Feed;
 import dev.dimload.feed.RowFeed;
-import dev.dimload.inbox.Waiting;
+import dev.dimload.inbox.WaitingFiles;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadJson;
 import dev.dimload.ledger.LoadRecord;
-import dev.dimload.route.Loader;
+import dev.dimload.service.Loader;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.util.List;
@@ -26,7 +26,7 @@ record Overview(String database, List<Item> feeds, List<LoadRecord> loads) {
             if (!(feed instanceof RowFeed rows)) {
                 return new Item(feed, null, 0, 0);
             }
-            Waiting waiting = loader.waiting(feed.name());
+            WaitingFiles waiting = loader.waiting(feed.name());
             return new Item(
                     feed,
                     loader.read(session -> new Ledger(session).recent(feed.name(), 1)).stream()

@@ -1,10 +1,11 @@
 package dev.dimload.cli;
 
+import dev.dimload.cli.print.LoadPrinter;
 import dev.dimload.feed.Feed;
 import dev.dimload.problem.Problem;
-import dev.dimload.route.Engine;
-import dev.dimload.route.Loader;
-import dev.dimload.route.Schedule;
+import dev.dimload.service.Engine;
+import dev.dimload.service.Loader;
+import dev.dimload.service.Schedule;
 import dev.dimload.web.Access;
 import dev.dimload.web.StatusServer;
 import java.util.List;

@@ -2,10 +2,12 @@ package dev.dimload.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.dimload.cli.print.ResultPrinter;
+import dev.dimload.cli.print.Terminal;
 import dev.dimload.problem.Problem;
+import dev.dimload.problem.Problems;
 import dev.dimload.problem.Refusal;
-import dev.dimload.value.Shown;
-import dev.dimload.warehouse.server.SqlProblems;
+import dev.dimload.value.MessageText;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
@@ -78,7 +80,7 @@ final class SqlScript {
             statement.setFetchSize(FETCH_SIZE);
             boolean hasRows = statement.execute(query.nativeSql);
             for (SQLWarning notice = statement.getWarnings(); notice != null; notice = notice.getNextWarning()) {
-                terminal.err().println(Shown.line(String.valueOf(notice.getMessage())));
+                terminal.err().println(MessageText.line(String.valueOf(notice.getMessage())));
             }
             if (printedTable || (printed && hasRows)) {
                 terminal.out().println();
@@ -103,7 +105,7 @@ final class SqlScript {
     private Problem explain(SQLException failure) {
         ServerErrorMessage server = failure instanceof PSQLException postgres ? postgres.getServerErrorMessage() : null;
         if (server == null || "FATAL".equals(server.getSeverity())) {
-            return SqlProblems.explain(failure);
+            return Problems.explain(failure);
         }
         String message = Stream.of(
                         server.getMessage(),
@@ -111,7 +113,8 @@ final class SqlScript {
                         server.getHint(),
                         printed ? "The transaction was rolled back." : null)
                 .filter(Objects::nonNull)
-                .map(part -> Shown.line(part.replaceAll("\\s*\\R\\s*", " ").replaceFirst("\\.$", "")))
+                .map(part ->
+                        MessageText.line(part.replaceAll("\\s*\\R\\s*", " ").replaceFirst("\\.$", "")))
                 .collect(joining(". "));
         return new Refusal(message, failure);
     }

@@ -1,5 +1,7 @@
 package dev.dimload.cli;
 
+import dev.dimload.cli.print.LoadPrinter;
+import dev.dimload.cli.print.TextTable;
 import dev.dimload.feed.CalendarFeed;
 import dev.dimload.feed.Feed;
 import dev.dimload.feed.file.Feeds;
@@ -7,7 +9,7 @@ import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.ledger.Status;
 import dev.dimload.problem.WrongSetup;
-import dev.dimload.value.Shown;
+import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.Session;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -98,7 +100,7 @@ final class StatusCommand implements Callable<Integer> {
         for (LoadRecord load : overview.loads()) {
             if (load.status() == Status.FAILED) {
                 out.printf("%nLoad %d, %s, failed:%n", load.id(), file(load));
-                LoadPrinter.reason(load).lines().forEach(line -> out.println("  " + Shown.line(line.strip())));
+                LoadPrinter.reason(load).lines().forEach(line -> out.println("  " + MessageText.line(line.strip())));
             }
         }
     }
@@ -135,6 +137,6 @@ final class StatusCommand implements Callable<Integer> {
     }
 
     private static String file(LoadRecord load) {
-        return load.receipt().feed() + "/" + Shown.line(load.receipt().name());
+        return load.receipt().feed() + "/" + MessageText.line(load.receipt().name());
     }
 }

@@ -1,8 +1,8 @@
 package dev.dimload.cli;
 
+import dev.dimload.action.Undo;
 import dev.dimload.ledger.LoadRecord;
-import dev.dimload.route.Undo;
-import dev.dimload.value.Shown;
+import dev.dimload.value.MessageText;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -27,7 +27,7 @@ final class UndoCommand implements Callable<Integer> {
                     .printf(
                             "undone  %s/%s  (load %d, which had %s)%n        %s%n",
                             name,
-                            Shown.line(load.receipt().name()),
+                            MessageText.line(load.receipt().name()),
                             load.id(),
                             load.counts().summary(),
                             undone.rows().summary());

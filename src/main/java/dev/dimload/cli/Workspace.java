@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.problem.Outage;
 import dev.dimload.problem.Problem;
-import dev.dimload.route.Engine;
-import dev.dimload.route.Loader;
+import dev.dimload.problem.Problems;
+import dev.dimload.service.Engine;
+import dev.dimload.service.Loader;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.server.Database;
-import dev.dimload.warehouse.server.SqlProblems;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -17,7 +17,7 @@ import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 
 /** A command's database and routes. They close in order when it ends, and also on Ctrl-C or SIGTERM. */
-final class Workspace implements AutoCloseable {
+public final class Workspace implements AutoCloseable {
     private final Path home;
     private final Database database;
     private final Thread hook = new Thread(this::stop, "stop");
@@ -41,19 +41,19 @@ final class Workspace implements AutoCloseable {
         return database;
     }
 
-    Loader loader() {
+    public Loader loader() {
         return requireNonNull(loader);
     }
 
     /** Starts the routes, and meanwhile the first connection, which takes about as long. */
-    synchronized Engine start(Engine.Mode mode) {
+    public synchronized Engine start(Engine.Mode mode) {
         CompletableFuture<Void> connected = CompletableFuture.runAsync(() -> new Session(database).close());
         Engine started = new Engine(loader(), mode);
         engine = started;
         try {
             connected.join();
         } catch (CompletionException failure) {
-            Problem problem = SqlProblems.explain(failure);
+            Problem problem = Problems.explain(failure);
             // A service outlasts an outage, and its polls say that they wait.
             if (mode != Engine.Mode.SERVICE || !(problem instanceof Outage)) {
                 throw problem;

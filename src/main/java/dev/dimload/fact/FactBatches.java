@@ -10,9 +10,9 @@ import dev.dimload.ledger.FactBlocks;
 import dev.dimload.ledger.FeedState;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.load.Batch;
+import dev.dimload.load.ChunkReader;
+import dev.dimload.load.ConstraintRowLocator;
 import dev.dimload.load.Load;
-import dev.dimload.load.Reading;
-import dev.dimload.load.Suspects;
 import dev.dimload.warehouse.TableColumn;
 import dev.dimload.warehouse.TableWriter;
 import dev.dimload.warehouse.Write;
@@ -70,7 +70,7 @@ final class FactBatches {
             return List.of();
         }
         Batch<Fact> batch = batches.computeIfAbsent(group.branch(), any -> new Batch<>());
-        group.rows().facts().forEach(fact -> batch.add(fact, Reading.memoryOf(fact.cells())));
+        group.rows().facts().forEach(fact -> batch.add(fact, ChunkReader.memoryOf(fact.cells())));
         List<Fact> full = batch.release(group.isLast());
         if (full.isEmpty()) {
             return List.of();
@@ -83,9 +83,10 @@ final class FactBatches {
                     facts.identity().columns(),
                     full.stream().map(fact -> key.of(fact.values()).array()).toList()));
         }
-        load.writing(new Suspects(
+        load.writing(new ConstraintRowLocator(
                 facts.columns().stream().map(TableColumn::name).toList(),
-                () -> full.stream().map(fact -> new Suspects.Suspect(fact.line(), facts.show(fact), fact.values()))));
+                () -> full.stream()
+                        .map(fact -> new ConstraintRowLocator.Suspect(fact.line(), facts.show(fact), fact.values()))));
         if (group.branch() == FactGroup.Branch.NEW) {
             List<@Nullable String[]> rows = full.stream().map(Fact::cells).toList();
             return List.of(writer.insert(rows), blocks.keep(load.id(), FactBlocks.Kind.ADDED, facts.columns(), rows));

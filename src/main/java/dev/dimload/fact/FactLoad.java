@@ -9,13 +9,13 @@ import dev.dimload.ledger.EffectiveTime;
 import dev.dimload.ledger.FactBlocks;
 import dev.dimload.ledger.FeedState;
 import dev.dimload.ledger.FeedStates;
+import dev.dimload.load.ChunkReader;
 import dev.dimload.load.Load;
-import dev.dimload.load.Reading;
 import dev.dimload.load.Retyping;
 import dev.dimload.load.TableLoad;
 import dev.dimload.problem.Refusal;
+import dev.dimload.source.ExpectedHeader;
 import dev.dimload.source.Rows;
-import dev.dimload.source.Wanted;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
@@ -42,7 +42,7 @@ public final class FactLoad implements TableLoad {
             FactTable facts,
             FactParser parser,
             FactBlocks blocks,
-            Lookups lookups,
+            FactLookups lookups,
             Optional<LaterFacts> later,
             Optional<StoredFacts> stored,
             FactBatches batches) {}
@@ -61,7 +61,7 @@ public final class FactLoad implements TableLoad {
     }
 
     @Override
-    public List<Wanted> wanted() {
+    public List<ExpectedHeader> wanted() {
         return FactParser.wanted(feed);
     }
 
@@ -72,7 +72,7 @@ public final class FactLoad implements TableLoad {
     }
 
     @Override
-    public Iterator<FactChunk> chunks(Rows rows, Reading reading) {
+    public Iterator<FactChunk> chunks(Rows rows, ChunkReader reading) {
         repeated.beginPass();
         FactTable prepared = FactTable.prepare(session, feed, found);
         boolean empty = !prepared.table().hasRows(session);
@@ -82,7 +82,7 @@ public final class FactLoad implements TableLoad {
         }
         Retyping.notes(facts.table(), feed.columns()).forEach(note -> load.note("%s", note));
         FactBlocks blocks = new FactBlocks(session, facts.table());
-        Lookups lookups = new Lookups(load, feeds, facts::show);
+        FactLookups lookups = new FactLookups(load, feeds, facts::show);
         FactParser parser = new FactParser(facts, lookups.targets(), rows);
         Optional<LaterFacts> later = LaterFacts.read(session, facts, feeds, blocks, effective);
         boolean superseded = later.isPresent() && feed.mode() == FactFeed.Mode.REPLACE_ALL;
@@ -148,7 +148,7 @@ public final class FactLoad implements TableLoad {
     public void finish() {
         Steps done = steps();
         FactTable facts = done.facts();
-        Overwrites overwrites = new Overwrites(load, facts, done.blocks());
+        OutOfTurnCheck overwrites = new OutOfTurnCheck(load, facts, done.blocks());
         if (load.isTrial()) {
             load.endTrial(overwrites.putsOldValuesBack());
             return;
@@ -175,7 +175,7 @@ public final class FactLoad implements TableLoad {
                 List.of(),
                 List.of());
         new FeedStates(session, feed.name())
-                .enter(new FeedState(
+                .insert(new FeedState(
                         load.id(),
                         shape,
                         load.id(),

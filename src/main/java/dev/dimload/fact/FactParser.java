@@ -2,16 +2,17 @@ package dev.dimload.fact;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.dimload.dimension.keys.SurrogateKeyResolver;
 import dev.dimload.feed.FactFeed;
 import dev.dimload.history.Field;
 import dev.dimload.history.Key;
 import dev.dimload.history.Values;
 import dev.dimload.load.BadCell;
-import dev.dimload.load.Cell;
+import dev.dimload.load.CellReader;
 import dev.dimload.load.Rejection;
+import dev.dimload.source.ExpectedHeader;
 import dev.dimload.source.Rows;
 import dev.dimload.source.SourceRow;
-import dev.dimload.source.Wanted;
 import dev.dimload.warehouse.ServerValues;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.TableColumn;
@@ -24,26 +25,26 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Types a source's rows as facts, with the business keys for their lookups. */
-final class FactParser {
+public final class FactParser {
     private final FactTable facts;
-    private final List<Members> targets;
-    private final List<Cell> cells;
-    private final List<List<Cell>> keys;
-    private final List<Cell> identity = new ArrayList<>();
+    private final List<SurrogateKeyResolver> targets;
+    private final List<CellReader> cells;
+    private final List<List<CellReader>> keys;
+    private final List<CellReader> identity = new ArrayList<>();
     private final boolean[] inKey;
     private final @Nullable TimeColumn time;
     private final int timeCell;
 
-    FactParser(FactTable facts, List<Members> targets, Rows rows) {
+    FactParser(FactTable facts, List<SurrogateKeyResolver> targets, Rows rows) {
         FactFeed feed = facts.feed();
         this.facts = facts;
         this.targets = targets;
         this.cells = feed.columns().stream()
-                .map(column -> Cell.of(rows, column.name(), Cell.wanted(column)))
+                .map(column -> CellReader.of(rows, column.name(), CellReader.wanted(column)))
                 .toList();
         this.keys = feed.lookups().stream()
                 .map(lookup -> lookup.from().stream()
-                        .map(header -> Cell.of(rows, header, wanted(feed, header)))
+                        .map(header -> CellReader.of(rows, header, wanted(feed, header)))
                         .toList())
                 .toList();
         this.inKey = new boolean[facts.columns().size()];
@@ -62,9 +63,9 @@ final class FactParser {
         this.timeCell = facts.time().map(facts.columns()::indexOf).orElse(0);
     }
 
-    static List<Wanted> wanted(FactFeed feed) {
+    public static List<ExpectedHeader> wanted(FactFeed feed) {
         return Stream.concat(
-                        feed.columns().stream().map(Cell::wanted),
+                        feed.columns().stream().map(CellReader::wanted),
                         feed.lookups().stream()
                                 .flatMap(lookup -> lookup.from().stream())
                                 .map(header -> wanted(feed, header)))
@@ -97,10 +98,10 @@ final class FactParser {
                 if (row.problem() == null) {
                     chunk.facts().add(fact(row));
                 } else {
-                    chunk.leftOut().add(Rejection.ofRow(row.line(), Cell.show(identity, row), row.problem()));
+                    chunk.leftOut().add(Rejection.ofRow(row.line(), CellReader.show(identity, row), row.problem()));
                 }
             } catch (BadCell bad) {
-                chunk.leftOut().add(bad.in(row, Cell.show(identity, row)));
+                chunk.leftOut().add(bad.in(row, CellReader.show(identity, row)));
             }
         }
         return chunk;
@@ -123,10 +124,11 @@ final class FactParser {
     }
 
     /** A lookup may name one of the feed's columns in place of the header that the column reads. */
-    private static Wanted wanted(FactFeed feed, String name) {
+    private static ExpectedHeader wanted(FactFeed feed, String name) {
         Stream<String> aliases = feed.columns().stream()
                 .filter(column -> column.name().equalsIgnoreCase(name))
                 .flatMap(column -> column.from().stream());
-        return new Wanted(Stream.concat(Stream.of(name), aliases).distinct().toList(), false);
+        return new ExpectedHeader(
+                Stream.concat(Stream.of(name), aliases).distinct().toList(), false);
     }
 }

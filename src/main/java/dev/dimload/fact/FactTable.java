@@ -43,7 +43,7 @@ public record FactTable(FactFeed feed, Table table, List<TableColumn> columns, K
     }
 
     /** Why the feed cannot load the table, in a sentence each. */
-    static List<String> problems(FactFeed feed, Table table) {
+    public static List<String> problems(FactFeed feed, Table table) {
         List<String> problems = new ArrayList<>(misfits(feed, table));
         if (!table.writable()) {
             problems.add(table.name() + " is a view or a foreign table; name a table");
@@ -67,7 +67,7 @@ public record FactTable(FactFeed feed, Table table, List<TableColumn> columns, K
             throw new WrongSetup(feed.name() + ".yaml: " + String.join("; ", problems));
         }
         TableDdl.allowChanges(session, table);
-        new KnownTables(session).enter(feed.name(), true, table);
+        new KnownTables(session).insert(feed.name(), true, table);
         return bind(session, feed, table);
     }
 
@@ -106,7 +106,7 @@ public record FactTable(FactFeed feed, Table table, List<TableColumn> columns, K
                 String column = table.column(lookup.column()).orElseThrow().name();
                 boolean tracked = known.stream()
                         .anyMatch(link -> link.column().equals(column) && Objects.equals(link.time(), time));
-                links.enter(new FactLinks.Link(
+                links.insert(new FactLinks.Link(
                         feed.name(),
                         target.feed(),
                         column,

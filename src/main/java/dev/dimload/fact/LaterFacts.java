@@ -13,7 +13,7 @@ import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.load.KeyHashes;
 import dev.dimload.load.Rejection;
-import dev.dimload.value.Shown;
+import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Sql;
@@ -65,7 +65,7 @@ final class LaterFacts {
     /** Leaves out the facts that a later file has written, as duplicates. */
     void sift(FactChunk chunk) {
         String reason = later.size() == 1
-                ? Shown.value(later.get(0).receipt().name()) + " is dated later, and what it wrote stays"
+                ? MessageText.value(later.get(0).receipt().name()) + " is dated later, and what it wrote stays"
                 : "a file that is dated later has written it, and that stays";
         chunk.sift(fact -> facts.feed().mode() == FactFeed.Mode.REPLACE_ALL
                         || (first.contains(key.hash(fact.values(), 0)) && second.contains(key.hash(fact.values(), 1)))

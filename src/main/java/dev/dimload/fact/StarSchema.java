@@ -1,8 +1,12 @@
 package dev.dimload.fact;
 
-import dev.dimload.dimension.DimensionCheck;
-import dev.dimload.dimension.DimensionUndo;
-import dev.dimload.dimension.TrackedDimension;
+import dev.dimload.action.DimensionCheck;
+import dev.dimload.action.DimensionUndo;
+import dev.dimload.action.FactCheck;
+import dev.dimload.action.FactUndo;
+import dev.dimload.action.Finding;
+import dev.dimload.action.UndoResult;
+import dev.dimload.dimension.keys.TrackedDimension;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.Feed;
@@ -12,8 +16,6 @@ import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.FactLinks;
 import dev.dimload.ledger.KnownTable;
 import dev.dimload.ledger.KnownTables;
-import dev.dimload.load.Finding;
-import dev.dimload.load.TakenBack;
 import dev.dimload.problem.WrongSetup;
 import dev.dimload.warehouse.Catalog;
 import dev.dimload.warehouse.Locks;
@@ -48,7 +50,7 @@ public record StarSchema(Session session, Feeds feeds) {
         return facts;
     }
 
-    public Optional<TakenBack> undoLatest(RowFeed feed) {
+    public Optional<UndoResult> undoLatest(RowFeed feed) {
         if (feed instanceof DimensionFeed dimension) {
             Locks.writeDimension(session, feed.table());
             TrackedDimension tracked = TrackedDimension.follow(session, dimension);

@@ -8,7 +8,7 @@ import dev.dimload.ledger.FactBlocks;
 import dev.dimload.load.KeyHashes;
 import dev.dimload.load.Load;
 import dev.dimload.problem.Refusal;
-import dev.dimload.value.Shown;
+import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.KeyColumns;
 import dev.dimload.warehouse.KeyProbe;
 import dev.dimload.warehouse.Sql;
@@ -89,7 +89,7 @@ final class StoredFacts {
     private void match(Fact fact, List<@Nullable String[]> rows) {
         if (rows.size() > 1) {
             throw new Refusal("%s has %d rows with the key %s; remove all but one, or add columns to the feed's key"
-                    .formatted(facts.table().name(), rows.size(), Shown.value(key.show(fact.values()))));
+                    .formatted(facts.table().name(), rows.size(), MessageText.value(key.show(fact.values()))));
         }
         for (@Nullable String[] stored : rows) {
             int width = facts.columns().size();

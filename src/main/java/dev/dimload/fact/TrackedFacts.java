@@ -1,6 +1,6 @@
 package dev.dimload.fact;
 
-import dev.dimload.dimension.SystemCells;
+import dev.dimload.dimension.table.VersionColumns;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.Lookup;
@@ -22,7 +22,7 @@ import java.util.Optional;
  */
 public record TrackedFacts(TrackedTable tracked, FactFeed feed, boolean isSame) {
     /** Also enters a copy of the table, or the table under a new name, as the one whose facts are re-pointed. */
-    static TrackedFacts follow(Session session, FactFeed feed) {
+    public static TrackedFacts follow(Session session, FactFeed feed) {
         TrackedTable tracked = TrackedTable.follow(session, feed);
         boolean same = tracked.mayBeTheSame();
         Optional<Table> table = tracked.table();
@@ -30,24 +30,24 @@ public record TrackedFacts(TrackedTable tracked, FactFeed feed, boolean isSame) 
                 && tracked.known()
                         .filter(known -> !known.is(table.orElseThrow()) || !known.sameOid())
                         .isPresent()) {
-            new KnownTables(session).enter(feed.name(), true, table.orElseThrow());
+            new KnownTables(session).insert(feed.name(), true, table.orElseThrow());
         }
         return new TrackedFacts(tracked, feed, same);
     }
 
-    Optional<Table> table() {
+    public Optional<Table> table() {
         return tracked.table();
     }
 
     /** The state after the latest load, if its rows are in this table. */
-    Optional<FeedState> state() {
+    public Optional<FeedState> state() {
         return tracked.state()
                 .filter(state ->
                         isSame && (!state.hasRows() || table().orElseThrow().hasRows(tracked.session())));
     }
 
     /** Refuses a feed file that no longer fits what was loaded. {@code force} gives up a table that was renamed. */
-    void checkLoadable(boolean force) {
+    public void checkLoadable(boolean force) {
         tracked.movedAway().filter(any -> !force).ifPresent(reason -> {
             throw new WrongSetup(reason);
         });
@@ -69,7 +69,7 @@ public record TrackedFacts(TrackedTable tracked, FactFeed feed, boolean isSame) 
     }
 
     /** Why a lookup cannot go on: its column holds the keys of another dimension than the one that it names now. */
-    Optional<String> keysOfAnother(Feeds feeds, String dimension) {
+    public Optional<String> keysOfAnother(Feeds feeds, String dimension) {
         Session session = tracked.session();
         KnownTables known = new KnownTables(session);
         for (FactLinks.Link link : isSame ? new FactLinks(session).ofFacts(feed.name()) : List.<FactLinks.Link>of()) {
@@ -83,7 +83,7 @@ public record TrackedFacts(TrackedTable tracked, FactFeed feed, boolean isSame) 
                             || known.ofFeed(link.dimension()).isPresent())
                     && table().flatMap(table -> table.column(link.column()))
                             .filter(column -> session.exists("select from %s where %s <> %d"
-                                    .formatted(table().orElseThrow().sql(), column.sql(), SystemCells.UNKNOWN)))
+                                    .formatted(table().orElseThrow().sql(), column.sql(), VersionColumns.UNKNOWN)))
                             .isPresent()) {
                 return Optional.of(
                         "the facts of %s hold in %s the surrogate keys of another table than %s; put that table back, or empty those facts and load them again"

@@ -21,7 +21,7 @@ final class Comparison {
         this.before = newest.values();
         this.after = before.copy(rules.width());
         this.outcome = newest.period().current() ? Outcome.UNCHANGED : Outcome.NEW;
-        // Riders come last, so by then it is known whether a version starts.
+        // Untracked columns come last, so by then it is known whether a version starts.
         for (Attribute attribute : rules.attributes()) {
             if (observation.coverage().carries(attribute.slot())) {
                 compare(attribute);

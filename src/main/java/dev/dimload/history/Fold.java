@@ -105,7 +105,7 @@ public final class Fold {
 
     /** A table that is dated by the day may have a version from another tool that starts in the middle of one. */
     private @Nullable Instant notBeforeNewest(@Nullable Instant time) {
-        Instant last = Past.lastBoundary(List.of(newest()));
+        Instant last = ReplayableHistory.lastBoundary(List.of(newest()));
         return time != null && time.isBefore(last) ? last : time;
     }
 

@@ -12,20 +12,24 @@ import org.jspecify.annotations.Nullable;
  * @param verdicts one for each row, in their order
  * @param remembered the observations for the journal
  * @param sighted the rows that a {@link Sighting} is enough for
- * @param strays whether the last observation now holds Type 0 or rider values that the newest version lacks
+ * @param hidden whether the last observation now holds Type 0 or untracked values that the newest version lacks
  */
 public record Plan(
-        List<Verdict> verdicts, List<Edit> edits, List<Observation> remembered, List<Sighted> sighted, Strays strays) {
+        List<Verdict> verdicts,
+        List<Edit> edits,
+        List<Observation> remembered,
+        List<Sighted> sighted,
+        HiddenValues hidden) {
 
-    /** The time and riders of a {@link Sighting}. */
-    public record Sighted(@Nullable Instant at, @Nullable Values riders) {}
+    /** The time and untracked columns of a {@link Sighting}. */
+    public record Sighted(@Nullable Instant at, @Nullable Values untracked) {}
 
-    public enum Strays {
+    public enum HiddenValues {
         NOWHERE,
-        IN_RIDERS,
+        IN_UNTRACKED,
         IN_FIXED;
 
-        static Strays of(Rules rules, Observation last, List<Version> versions) {
+        static HiddenValues of(Rules rules, Observation last, List<Version> versions) {
             if (last.isGone() || versions.isEmpty() || !rules.hidesValues()) {
                 return NOWHERE;
             }
@@ -33,7 +37,7 @@ public record Plan(
             if (!rules.agrees(last, newest, scd -> scd == Scd.TYPE_0)) {
                 return IN_FIXED;
             }
-            return rules.agrees(last, newest, scd -> scd == Scd.NONE) ? NOWHERE : IN_RIDERS;
+            return rules.agrees(last, newest, scd -> scd == Scd.NONE) ? NOWHERE : IN_UNTRACKED;
         }
     }
 
@@ -47,7 +51,7 @@ public record Plan(
                 Diff.between(rules, rows, versions),
                 List.of(observation),
                 List.of(),
-                Strays.of(rules, observation, versions));
+                HiddenValues.of(rules, observation, versions));
     }
 
     /** Counts the first row of a member that had only a placeholder as {@code INFERRED}. */

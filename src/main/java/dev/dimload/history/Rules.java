@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /**
- * How one dimension keeps history. Slots run: key, compared attributes, riders, derived columns, audit columns. A
- * rider is a column with {@code scd: none}.
+ * How one dimension keeps history. Slots run: key, compared attributes, untracked columns, derived columns, audit columns. An
+ * untracked column is one with {@code scd: none}.
  *
  * @param fields every slot but the audit columns
  * @param width the number of slots, audit columns included
@@ -18,7 +18,7 @@ public record Rules(Key key, List<Attribute> attributes, List<Field> fields, int
         return key.fields().size() + attributes.size();
     }
 
-    public int firstRider() {
+    public int firstUntracked() {
         int slot = observedWidth();
         while (slot > key.fields().size()
                 && attributes.get(slot - key.fields().size() - 1).scd() == Scd.NONE) {
@@ -27,12 +27,12 @@ public record Rules(Key key, List<Attribute> attributes, List<Field> fields, int
         return slot;
     }
 
-    public boolean hasRiders() {
-        return firstRider() < observedWidth();
+    public boolean hasUntracked() {
+        return firstUntracked() < observedWidth();
     }
 
-    public Values riders(Values row) {
-        return row.range(firstRider(), observedWidth());
+    public Values untracked(Values row) {
+        return row.range(firstUntracked(), observedWidth());
     }
 
     /** Whether a row can be unchanged and yet hold values that the table does not show. */

@@ -9,7 +9,7 @@ import org.roaringbitmap.longlong.Roaring64NavigableMap;
  * says this of every member, the deleted ones too, and needs no bits.
  *
  * @param at null where each member repeated its newest observation, time and all
- * @param riders the riders' values that the members shared, where those were not the last observation's
+ * @param untracked the untracked columns' values that the members shared, where those were not the last observation's
  * @param members surrogate keys, any one of a member's standing for it; null for a snapshot
  * @param onlyAbsence for a snapshot whose rows carry their own times, which at its own time speaks only of who is missing
  */
@@ -17,11 +17,11 @@ public record Sighting(
         @Nullable Instant at,
         Arrival arrival,
         Coverage coverage,
-        @Nullable Values riders,
+        @Nullable Values untracked,
         @Nullable Roaring64NavigableMap members,
         boolean onlyAbsence) {
 
-    boolean includes(Member member) {
+    boolean includes(StoredMember member) {
         if (members == null) {
             return member.entries().stream().noneMatch(entry -> entry.shielded() && entry.load() == arrival.load());
         }

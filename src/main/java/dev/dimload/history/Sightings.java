@@ -31,7 +31,7 @@ public final class Sightings {
     }
 
     /** The member's sightings strictly between two times, in time order, and one for each time. */
-    Iterator<Sighting> between(Member member, Instant after, Instant before) {
+    Iterator<Sighting> between(StoredMember member, Instant after, Instant before) {
         Iterator<List<Sighting>> times =
                 byTime.subMap(after, false, before, false).values().iterator();
         return Stream.iterate(next(times, member), Objects::nonNull, last -> next(times, member))
@@ -40,17 +40,17 @@ public final class Sightings {
 
     /** The first such snapshot strictly between two times, if the member was not known then. */
     @Nullable
-    Sighting firstAbsence(Member member, Instant after, Instant before) {
+    Sighting firstAbsence(StoredMember member, Instant after, Instant before) {
         return next(absences.subMap(after, false, before, false).values().iterator(), member);
     }
 
     @Nullable
-    Sighting at(Member member, Instant time) {
+    Sighting at(StoredMember member, Instant time) {
         return winner(byTime.getOrDefault(time, List.of()), member);
     }
 
     /** The time of the member's latest sighting up to this time, by a load before this one; else {@code Instant.MIN}. */
-    Instant latest(Member member, Instant upTo, long beforeLoad) {
+    Instant latest(StoredMember member, Instant upTo, long beforeLoad) {
         for (Map.Entry<Instant, List<Sighting>> peers :
                 byTime.headMap(upTo, true).descendingMap().entrySet()) {
             for (Sighting sighting : peers.getValue()) {
@@ -62,13 +62,13 @@ public final class Sightings {
         return Instant.MIN;
     }
 
-    boolean repeatedAfter(Member member, Arrival arrival) {
+    boolean repeatedAfter(StoredMember member, Arrival arrival) {
         return repeats.stream()
                 .takeWhile(repeat -> repeat.arrival().isAfter(arrival))
                 .anyMatch(repeat -> repeat.includes(member));
     }
 
-    private static @Nullable Sighting next(Iterator<List<Sighting>> times, Member member) {
+    private static @Nullable Sighting next(Iterator<List<Sighting>> times, StoredMember member) {
         Sighting found = null;
         while (found == null && times.hasNext()) {
             found = winner(times.next(), member);
@@ -76,7 +76,7 @@ public final class Sightings {
         return found;
     }
 
-    private static @Nullable Sighting winner(List<Sighting> peers, Member member) {
+    private static @Nullable Sighting winner(List<Sighting> peers, StoredMember member) {
         for (Sighting sighting : peers) {
             if (sighting.includes(member)) {
                 return sighting;

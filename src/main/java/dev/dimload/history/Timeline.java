@@ -26,34 +26,34 @@ public final class Timeline {
     private static final Predicate<Scd> COMPARED = EnumSet.complementOf(EnumSet.of(Scd.NONE))::contains;
 
     private final Rules rules;
-    private final Member member;
+    private final StoredMember member;
     private final Sightings sightings;
     private final Predicate<Plan.Sighted> maySight;
-    private final Past past;
+    private final ReplayableHistory past;
     private final Fold fold;
     private final List<Observation> remembered = new ArrayList<>();
     private final List<Plan.Sighted> sighted = new ArrayList<>();
     private final Deque<Observation> ahead;
     private Instant reached;
-    private Known knownBefore;
-    private Known knownNow;
+    private LastKnownValues knownBefore;
+    private LastKnownValues knownNow;
     private @Nullable Observation last;
 
     /** {@code maySight} tells which sightings are cheaper than journal entries in this load. */
-    public Timeline(Rules rules, Member member, Sightings sightings, Predicate<Plan.Sighted> maySight) {
+    public Timeline(Rules rules, StoredMember member, Sightings sightings, Predicate<Plan.Sighted> maySight) {
         this.rules = rules;
         this.member = member;
         this.sightings = sightings;
         this.maySight = member.numbers().isEmpty() ? any -> false : maySight;
-        Past replayed = Past.of(rules, member, sightings);
-        boolean replays = rules.validity().isKept() && replayed.gives(member, rules);
+        ReplayableHistory replayed = ReplayableHistory.of(rules, member, sightings);
+        boolean replays = rules.validity().isKept() && replayed.reproducesStoredRows(member, rules);
         this.past = replays
                 ? replayed
                 : replayed.sealedWhole(member.rows(), sightings.latest(member, Instant.MAX, Long.MAX_VALUE));
         this.fold = new Fold(rules, past.sealed());
         this.ahead = new ArrayDeque<>(past.observations().values());
         this.reached = past.sealedUntil();
-        Known known = Known.from(past.sealed());
+        LastKnownValues known = LastKnownValues.from(past.sealed());
         if (!replays && known.present() && !replayed.observations().isEmpty()) {
             known = known.withHiddenValuesOf(replayed.observations().lastEntry().getValue(), rules);
         }
@@ -69,7 +69,7 @@ public final class Timeline {
      */
     public List<Observation> redate(List<Observation> rows, Instant fileTime, boolean isLatest) {
         Instant upTo = isLatest ? Instant.MAX : fileTime;
-        Known known = knownBefore;
+        LastKnownValues known = knownBefore;
         Instant lastHeard =
                 Collections.max(List.of(past.sealedUntil(), sightings.latest(member, upTo, Long.MAX_VALUE)));
         for (Observation stored : past.observations().headMap(upTo, true).values()) {
@@ -101,7 +101,7 @@ public final class Timeline {
             }
         }
         if (remembered.isEmpty()) {
-            return new Plan(verdicts, List.of(), List.of(), sighted, Plan.Strays.NOWHERE);
+            return new Plan(verdicts, List.of(), List.of(), sighted, Plan.HiddenValues.NOWHERE);
         }
         replayUntil(Instant.MAX);
         List<Version> versions = fold.versions();
@@ -110,7 +110,7 @@ public final class Timeline {
                 Diff.between(rules, member.rows(), versions),
                 remembered,
                 sighted,
-                Plan.Strays.of(rules, requireNonNull(last), versions));
+                Plan.HiddenValues.of(rules, requireNonNull(last), versions));
     }
 
     private void replayUntil(Instant time) {
@@ -139,7 +139,7 @@ public final class Timeline {
 
     private void keepMeaning(Sighting sighting) {
         Observation meant = knownBefore.spellOut(sighting, rules);
-        if (!knownNow.explains(meant, rules, sighting.riders() == null ? EVERY : COMPARED)) {
+        if (!knownNow.explains(meant, rules, sighting.untracked() == null ? EVERY : COMPARED)) {
             remembered.add(meant);
             observe(meant);
         }
@@ -212,11 +212,11 @@ public final class Timeline {
         if (row.kind() != Observation.Kind.PRESENT) {
             return true;
         }
-        return sight(row.at(), knownNow.explains(row, rules, EVERY) ? null : rules.riders(row.values()));
+        return sight(row.at(), knownNow.explains(row, rules, EVERY) ? null : rules.untracked(row.values()));
     }
 
-    private boolean sight(@Nullable Instant at, @Nullable Values riders) {
-        Plan.Sighted sighting = new Plan.Sighted(at, riders);
+    private boolean sight(@Nullable Instant at, @Nullable Values untracked) {
+        Plan.Sighted sighting = new Plan.Sighted(at, untracked);
         return maySight.test(sighting) && sighted.add(sighting);
     }
 
@@ -233,7 +233,7 @@ public final class Timeline {
 
     private Verdict beforeSeal(Observation row) {
         if (row.kind() == Observation.Kind.UNLISTED
-                || (row.isGone() && !Known.from(past.sealed()).present())) {
+                || (row.isGone() && !LastKnownValues.from(past.sealed()).present())) {
             return outranked(row);
         }
         List<Version> open = past.sealed().stream()

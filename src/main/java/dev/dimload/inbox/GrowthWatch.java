@@ -51,7 +51,8 @@ public final class GrowthWatch {
             return false;
         }
         try {
-            if (Content.hash(file, load.receipt().size()).equals(load.receipt().hash())) {
+            if (FileContent.hash(file, load.receipt().size())
+                    .equals(load.receipt().hash())) {
                 return true;
             }
             edited.put(load.id(), size);

@@ -3,8 +3,8 @@ package dev.dimload.ledger;
 import static java.util.Objects.requireNonNull;
 
 import dev.dimload.history.Field;
-import dev.dimload.history.Member;
-import dev.dimload.history.Trace;
+import dev.dimload.history.StoredMember;
+import dev.dimload.history.UndoRecord;
 import dev.dimload.history.Version;
 import dev.dimload.warehouse.Session;
 import java.sql.ResultSet;
@@ -28,7 +28,7 @@ public final class CreatedKeys {
 
     /** It differs if the row is edited, or trades its surrogate key with another. */
     public static long digest(Version row, List<Field> fields) {
-        return Trace.digest(row, fields) * (2 * row.id() + 1);
+        return UndoRecord.digest(row, fields) * (2 * row.id() + 1);
     }
 
     public CreatedKeys(Session session, String feed, EarlierLoads loads) {
@@ -37,7 +37,7 @@ public final class CreatedKeys {
         this.loads = loads;
     }
 
-    public void enter(List<Range> ranges) {
+    public void insert(List<Range> ranges) {
         if (!ranges.isEmpty()) {
             session.update(
                     "insert into dimload.created select ?, * from unnest(?::bigint[], ?::bigint[], ?::bigint[], ?::bigint[])",
@@ -56,7 +56,7 @@ public final class CreatedKeys {
     }
 
     /** Tells, for any key from {@code least} to {@code greatest}, the load since the epoch that created it. */
-    public Function<Long, Optional<Member.Origin>> origins(long least, long greatest, long epoch) {
+    public Function<Long, Optional<StoredMember.Origin>> origins(long least, long greatest, long epoch) {
         List<Range> ranges = session.list(
                 "select * from dimload.created where feed = ? and last_id >= ? and first_id <= ? and load_id >= ?",
                 CreatedKeys::read,
@@ -69,7 +69,7 @@ public final class CreatedKeys {
         return id -> Optional.ofNullable(byFirst.floorEntry(id))
                 .filter(range -> id <= range.getValue().last())
                 .map(range -> loads.of(range.getValue().load()))
-                .map(layout -> new Member.Origin(id, layout.arrival(), layout.coverage()));
+                .map(layout -> new StoredMember.Origin(id, layout.arrival(), layout.coverage()));
     }
 
     private static Range read(ResultSet row) throws SQLException {

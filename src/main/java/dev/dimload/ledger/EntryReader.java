@@ -4,10 +4,10 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.dimload.history.Arrival;
 import dev.dimload.history.Coverage;
-import dev.dimload.history.Entry;
+import dev.dimload.history.JournalEntry;
 import dev.dimload.history.Observation;
 import dev.dimload.history.Period;
-import dev.dimload.history.Trace;
+import dev.dimload.history.UndoRecord;
 import dev.dimload.history.Values;
 import dev.dimload.history.Version;
 import dev.dimload.problem.Refusal;
@@ -41,7 +41,7 @@ final class EntryReader {
     static Journal.Line read(String text, long load, long line, EarlierLoads loads) {
         try (JsonParser json = EntryWriter.JSON.createParser(text)) {
             EntryReader reader = new EntryReader(json, loads, load);
-            Entry entry = reader.entry(load);
+            JournalEntry entry = reader.entry(load);
             return new Journal.Line(reader.key, line, entry);
         } catch (IOException e) {
             throw new Refusal(
@@ -49,9 +49,9 @@ final class EntryReader {
         }
     }
 
-    private Entry entry(long load) throws IOException {
+    private JournalEntry entry(long load) throws IOException {
         List<Observation> observed = List.of();
-        List<Trace> traces = List.of();
+        List<UndoRecord> traces = List.of();
         boolean shielded = false;
         json.nextToken();
         for (String name = field(); name != null; name = field()) {
@@ -63,7 +63,7 @@ final class EntryReader {
                 default -> json.skipChildren();
             }
         }
-        return new Entry(load, layout.fields(), observed, traces, shielded);
+        return new JournalEntry(load, layout.fields(), observed, traces, shielded);
     }
 
     private Observation observation() throws IOException {
@@ -87,7 +87,7 @@ final class EntryReader {
         return new Observation(at, kind, values, new Coverage(absent, fills), arrival);
     }
 
-    private Trace trace() throws IOException {
+    private UndoRecord trace() throws IOException {
         long id = Version.NO_ID;
         long digest = 0;
         Map<Integer, @Nullable String> was = null;
@@ -107,8 +107,8 @@ final class EntryReader {
                 default -> json.skipChildren();
             }
         }
-        return new Trace(
-                id, digest, was == null ? null : new Trace.Prior(was, new Period(from, to, current), inferred));
+        return new UndoRecord(
+                id, digest, was == null ? null : new UndoRecord.Prior(was, new Period(from, to, current), inferred));
     }
 
     private Map<Integer, @Nullable String> oldValues() throws IOException {

@@ -2,10 +2,10 @@ package dev.dimload.ledger;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.dimload.history.Entry;
+import dev.dimload.history.JournalEntry;
 import dev.dimload.history.Observation;
 import dev.dimload.history.Rules;
-import dev.dimload.history.Trace;
+import dev.dimload.history.UndoRecord;
 import dev.dimload.history.Values;
 import dev.dimload.history.Version;
 import java.io.ByteArrayOutputStream;
@@ -32,7 +32,7 @@ final class EntryWriter {
     }
 
     /** In UTF-8. */
-    static byte[] write(Rules rules, Values key, Entry entry) {
+    static byte[] write(Rules rules, Values key, JournalEntry entry) {
         ByteArrayOutputStream text = new ByteArrayOutputStream(0);
         try (JsonGenerator json = JSON.createGenerator(text)) {
             new EntryWriter(json, rules).entry(key, entry);
@@ -42,7 +42,7 @@ final class EntryWriter {
         return text.toByteArray();
     }
 
-    private void entry(Values key, Entry entry) throws IOException {
+    private void entry(Values key, JournalEntry entry) throws IOException {
         json.writeStartObject();
         values("key", key, rules.key().fields().size());
         json.writeArrayFieldStart("observed");
@@ -51,7 +51,7 @@ final class EntryWriter {
         }
         json.writeEndArray();
         json.writeArrayFieldStart("rows");
-        for (Trace trace : entry.traces()) {
+        for (UndoRecord trace : entry.traces()) {
             trace(trace);
         }
         json.writeEndArray();
@@ -76,13 +76,13 @@ final class EntryWriter {
         json.writeEndObject();
     }
 
-    private void trace(Trace trace) throws IOException {
+    private void trace(UndoRecord trace) throws IOException {
         json.writeStartObject();
         if (trace.id() != Version.NO_ID) {
             json.writeNumberField("id", trace.id());
         }
         json.writeNumberField("digest", trace.digest());
-        Trace.Prior prior = trace.prior();
+        UndoRecord.Prior prior = trace.prior();
         if (prior != null) {
             json.writeObjectFieldStart("was");
             for (Map.Entry<Integer, @Nullable String> value : prior.values().entrySet()) {

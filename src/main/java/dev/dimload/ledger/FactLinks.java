@@ -16,20 +16,20 @@ import org.jspecify.annotations.Nullable;
 public final class FactLinks {
     private final Session session;
 
-    /** {@code horizon} is no earlier than the time of any stored fact. */
+    /** {@code highWaterMark} is no earlier than the time of any stored fact. */
     public record Link(
             String factFeed,
             String dimension,
             String column,
             @Nullable String time,
             ZoneId zone,
-            @Nullable Instant horizon) {}
+            @Nullable Instant highWaterMark) {}
 
     public FactLinks(Session session) {
         this.session = session;
     }
 
-    public void enter(Link link) {
+    public void insert(Link link) {
         session.update(
                 """
                 insert into dimload.fact_link as l values (?, ?, ?, ?, ?, ?)
@@ -41,7 +41,7 @@ public final class FactLinks {
                 link.dimension(),
                 link.time(),
                 link.zone().getId(),
-                link.horizon());
+                link.highWaterMark());
     }
 
     public List<Link> toDimension(String dimension) {

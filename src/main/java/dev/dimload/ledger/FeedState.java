@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Where a feed stands after a load. Each load in force has one, so taking the latest away puts back the one before.
  *
  * @param epoch the first load under today's rules of history; what is older is sealed
- * @param horizon the latest time at which anything was observed; a row after it is in order
+ * @param highWaterMark the latest time at which anything was observed; a row after it is in order
  * @param since the latest time that a row carried
  * @param lastSnapshot the time of the latest snapshot
  * @param hasRows whether the table had rows, so that finding none means it was emptied by hand
@@ -24,7 +24,7 @@ public record FeedState(
         long load,
         Shape shape,
         long epoch,
-        @Nullable Instant horizon,
+        @Nullable Instant highWaterMark,
         @Nullable Instant since,
         @Nullable Instant lastSnapshot,
         boolean hasRows) {

@@ -43,7 +43,7 @@ public final class FeedStates {
         session.update("delete from dimload.known_table where feed = ?", feed);
     }
 
-    public void enter(FeedState state) {
+    public void insert(FeedState state) {
         FeedState.Shape shape = state.shape();
         session.update(
                 "insert into dimload.state values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -56,7 +56,7 @@ public final class FeedStates {
                 shape.fills(),
                 shape.pending(),
                 state.epoch(),
-                state.horizon(),
+                state.highWaterMark(),
                 state.since(),
                 state.lastSnapshot(),
                 state.hasRows());

@@ -3,7 +3,7 @@ package dev.dimload.ledger;
 import com.carrotsearch.hppc.LongHashSet;
 import com.carrotsearch.hppc.LongLongHashMap;
 import com.dynatrace.hash4j.hashing.Hashing;
-import dev.dimload.history.Entry;
+import dev.dimload.history.JournalEntry;
 import dev.dimload.history.Key;
 import dev.dimload.history.Observation;
 import dev.dimload.history.Plan;
@@ -34,7 +34,7 @@ public final class Journal {
     private @Nullable LongLongHashMap withEntries;
 
     /** An entry, its member's key, and the line of the file that brought it, or 0. */
-    public record Line(Values key, long line, Entry entry) {
+    public record Line(Values key, long line, JournalEntry entry) {
 
         /** Stands for the member in sightings where the table has no surrogate key. */
         public long number() {
@@ -66,13 +66,13 @@ public final class Journal {
     }
 
     /** Any thread may call it. */
-    public Addition addition(long member, Line line, Plan.Strays strays) {
+    public Addition addition(long member, Line line, Plan.HiddenValues hidden) {
         long latest = Long.MIN_VALUE;
         for (Observation observation : line.entry().observed()) {
             latest = Math.max(latest, Micros.of(observation.at()));
         }
         return new Addition(
-                new long[] {member, line.entry().load(), line.line(), latest, strays.ordinal()},
+                new long[] {member, line.entry().load(), line.line(), latest, hidden.ordinal()},
                 EntryWriter.write(loads.rules(), line.key(), line.entry()));
     }
 
@@ -165,12 +165,12 @@ public final class Journal {
     }
 
     /** The members whose last observation may hold such values that their current row does not show. */
-    public LongHashSet straying(Plan.Strays strays, long epoch) {
+    public LongHashSet withHiddenValues(Plan.HiddenValues hidden, long epoch) {
         LongHashSet members = new LongHashSet();
         cursor(
                         "select member from dimload.journal where strays > 0 and strays = ? and " + OF_EPOCH,
                         row -> row.getLong(1),
-                        strays.ordinal(),
+                        hidden.ordinal(),
                         feed,
                         epoch)
                 .forEachRemaining(members::add);

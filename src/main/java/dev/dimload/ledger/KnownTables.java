@@ -60,7 +60,7 @@ public final class KnownTables {
     }
 
     /** Enters the table as it is now, unless that is what is known already. */
-    public void enter(String feed, boolean holdsFacts, Table table) {
+    public void insert(String feed, boolean holdsFacts, Table table) {
         session.update(
                 """
                 with now (feed, holds_facts, table_schema, table_name, table_oid, ledger_oid, column_names, column_numbers) as (
@@ -80,7 +80,7 @@ public final class KnownTables {
                 table.columns().stream().mapToInt(TableColumn::number).toArray());
     }
 
-    public void enterSample(String feed, List<KnownTable.SampleRow> sample) {
+    public void insertSample(String feed, List<KnownTable.SampleRow> sample) {
         session.update(
                 """
                 update dimload.known_table set (sample_ids, sample_keys, sample_writers) = (ids, keys, writers)

@@ -57,7 +57,7 @@ public final class Ledger {
                 .get(0);
     }
 
-    public void enter(LoadRecord load) {
+    public void insert(LoadRecord load) {
         Receipt receipt = load.receipt();
         EffectiveTime effective = load.effective();
         List<@Nullable Object> values = new ArrayList<>(Arrays.asList(
@@ -89,7 +89,7 @@ public final class Ledger {
                 values (%s)""".formatted(COUNTS, Sql.numbered(values.size(), i -> "?", ", ")), values.toArray());
     }
 
-    public void enterSample(long load, List<SampledChange> sample) {
+    public void insertSample(long load, List<SampledChange> sample) {
         List<@Nullable String[]> rows = sample.stream()
                 .<@Nullable String[]>map(change -> new @Nullable String[] {
                     change.outcome().label(), change.key(), change.column(), change.before(), change.after()

@@ -50,13 +50,13 @@ public final class Renames {
         FactLinks links = new FactLinks(session);
         List<FactLinks.Link> old = links.ofFacts(feed);
         links.forget(feed);
-        old.forEach(link -> links.enter(new FactLinks.Link(
+        old.forEach(link -> links.insert(new FactLinks.Link(
                 feed,
                 link.dimension(),
                 renamed.getOrDefault(link.column(), link.column()),
                 link.time() == null ? null : renamed.getOrDefault(link.time(), link.time()),
                 link.zone(),
-                link.horizon())));
+                link.highWaterMark())));
         // A dimension's load notes the facts that it moved under their feed and column.
         session.update(
                 "update dimload.fact_block set columns[2] = new from unnest(?::text[], ?::text[]) as u(old, new)"

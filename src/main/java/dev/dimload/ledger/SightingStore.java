@@ -41,20 +41,20 @@ public final class SightingStore {
     }
 
     /** Null members mean a snapshot. */
-    public void enter(long load, Plan.Sighted sighted, @Nullable Roaring64NavigableMap members, boolean onlyAbsence) {
-        Values riders = sighted.riders();
+    public void insert(long load, Plan.Sighted sighted, @Nullable Roaring64NavigableMap members, boolean onlyAbsence) {
+        Values untracked = sighted.untracked();
         session.update(
                 "insert into dimload.sighting values (?, ?, ?, ?, ?, ?, ?)",
                 load,
                 feed,
                 sighted.at(),
-                riders == null
+                untracked == null
                         ? List.of()
                         : loads.slotNames()
                                 .subList(
-                                        loads.rules().firstRider(),
+                                        loads.rules().firstUntracked(),
                                         loads.rules().observedWidth()),
-                riders == null ? List.of() : Arrays.asList(riders.copy(riders.size())),
+                untracked == null ? List.of() : Arrays.asList(untracked.copy(untracked.size())),
                 members == null ? null : pack(members),
                 onlyAbsence);
     }
@@ -106,7 +106,7 @@ public final class SightingStore {
                 Results.instant(row, "at"),
                 layout.arrival(),
                 layout.coverage(),
-                names.isEmpty() ? null : loads.rules().riders(new Values(slots)),
+                names.isEmpty() ? null : loads.rules().untracked(new Values(slots)),
                 members == null ? null : unpack(members),
                 row.getBoolean("only_absence"));
     }

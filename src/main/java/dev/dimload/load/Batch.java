@@ -15,7 +15,7 @@ public final class Batch<T> {
 
     /** Everything gathered, if the batch is full or the load is at its end; else nothing yet. */
     public List<T> release(boolean last) {
-        if (!last && items.size() < Reading.CHUNK_ROWS / 2 && memory < Reading.CHUNK_BYTES / 2) {
+        if (!last && items.size() < ChunkReader.CHUNK_ROWS / 2 && memory < ChunkReader.CHUNK_BYTES / 2) {
             return List.of();
         }
         List<T> released = items;

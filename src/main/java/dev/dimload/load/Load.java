@@ -10,8 +10,8 @@ import dev.dimload.problem.Outage;
 import dev.dimload.problem.Refusal;
 import dev.dimload.source.Rows;
 import dev.dimload.source.TextEnd;
-import dev.dimload.value.Shown;
-import dev.dimload.warehouse.Pulled;
+import dev.dimload.value.MessageText;
+import dev.dimload.warehouse.LazyIterator;
 import dev.dimload.warehouse.Session;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
@@ -22,7 +22,7 @@ import java.util.Set;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** One delivery on its way into a table, from its ledger ticket to its {@link Settlement}. */
+/** One delivery on its way into a table, from its ledger ticket to its {@link LoadTransaction}. */
 public final class Load {
     private final Session session;
     private final Delivery delivery;
@@ -31,13 +31,13 @@ public final class Load {
     private final @Nullable Reports reports;
     private final LongConsumer progress;
     private final Set<String> notes = new LinkedHashSet<>();
-    private Tally tally;
+    private RowTally tally;
     private Optional<FeedState> state = Optional.empty();
     private @Nullable EffectiveTime effective;
     private RepeatRule repeat = RepeatRule.LOAD;
-    private @Nullable Reading reading;
+    private @Nullable ChunkReader reading;
     private @Nullable Long transformed;
-    private Suspects suspects = Suspects.NONE;
+    private ConstraintRowLocator suspects = ConstraintRowLocator.NONE;
     private boolean begun;
     private volatile boolean halted;
 
@@ -54,7 +54,7 @@ public final class Load {
         this.receipt = receipt;
         this.reports = reports;
         this.progress = progress;
-        this.tally = new Tally(feed().intake(), reports);
+        this.tally = new RowTally(feed().intake(), reports);
     }
 
     public Session session() {
@@ -81,7 +81,7 @@ public final class Load {
         return receipt;
     }
 
-    public Tally tally() {
+    public RowTally tally() {
         return tally;
     }
 
@@ -137,13 +137,13 @@ public final class Load {
         }
         begun = true;
         notes.clear();
-        tally = new Tally(feed().intake(), reports);
+        tally = new RowTally(feed().intake(), reports);
     }
 
     /** Takes charge of the rows, and closes them when the pass or the load ends. */
-    public Reading read(Rows rows) {
+    public ChunkReader read(Rows rows) {
         closeReading();
-        reading = new Reading(this, rows);
+        reading = new ChunkReader(this, rows);
         return reading;
     }
 
@@ -155,14 +155,14 @@ public final class Load {
         tally.leaveOut(row, place(row.line()));
     }
 
-    public void writing(Suspects batch) {
+    public void writing(ConstraintRowLocator batch) {
         suspects = batch;
     }
 
     /** The refusal's message, after the row that caused it where that is known. */
     String explain(Refusal refusal) {
         return suspects.behind(refusal)
-                        .map(row -> place(row.line()) + ", key " + Shown.value(row.key()) + ": ")
+                        .map(row -> place(row.line()) + ", key " + MessageText.value(row.key()) + ": ")
                         .orElse("")
                 + refusal.getMessage();
     }
@@ -177,7 +177,7 @@ public final class Load {
     }
 
     public <T> Iterator<T> whileRunning(Iterator<T> elements) {
-        return new Pulled<>(() -> {
+        return new LazyIterator<>(() -> {
             try {
                 return !halted && elements.hasNext() ? Optional.of(elements.next()) : Optional.empty();
             } catch (RuntimeException failure) {

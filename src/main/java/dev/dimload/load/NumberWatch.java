@@ -4,8 +4,8 @@ import dev.dimload.problem.Refusal;
 import dev.dimload.source.Rows;
 import dev.dimload.value.Amount;
 import dev.dimload.value.ColumnType;
+import dev.dimload.value.MessageText;
 import dev.dimload.value.Roundings;
-import dev.dimload.value.Shown;
 import org.jspecify.annotations.Nullable;
 
 /** Watches what the numbers of one column lose as they are stored: their currency, and digits beyond the scale. */
@@ -44,8 +44,9 @@ final class NumberWatch {
         if (first == null) {
             first = new FirstAmount(currency, written, line);
         } else if (!first.currency().equals(currency)) {
-            throw new Refusal(rows.place(line) + ", column " + column + ": " + Shown.value(written)
-                    + " is in another currency than " + Shown.value(first.written()) + " on " + rows.place(first.line())
+            throw new Refusal(rows.place(line) + ", column " + column + ": " + MessageText.value(written)
+                    + " is in another currency than " + MessageText.value(first.written()) + " on "
+                    + rows.place(first.line())
                     + "; send one currency, or give the sign a column of its own with source.transform");
         }
     }

@@ -8,10 +8,10 @@ import dev.dimload.inbox.Inbox;
 import dev.dimload.ledger.FeedState;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.problem.Outage;
-import dev.dimload.source.QueryFile;
-import dev.dimload.source.QueryRows;
+import dev.dimload.source.ExpectedHeader;
 import dev.dimload.source.Rows;
-import dev.dimload.source.Wanted;
+import dev.dimload.source.query.QueryFile;
+import dev.dimload.source.query.QueryRows;
 import dev.dimload.warehouse.Session;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -30,7 +30,8 @@ public record QueryResult(Path file, Instant since) implements AutoCloseable {
      * Ends the transaction in which the load found its feed's state, runs the query, and begins the load's own
      * transaction. Only the feed's lock is held meanwhile.
      */
-    public static QueryResult fetch(Load load, List<Wanted> wanted, Inbox inbox) throws SQLException, IOException {
+    public static QueryResult fetch(Load load, List<ExpectedHeader> wanted, Inbox inbox)
+            throws SQLException, IOException {
         Instant since = since(load);
         Session session = load.session();
         session.rollback();
@@ -55,7 +56,7 @@ public record QueryResult(Path file, Instant since) implements AutoCloseable {
         }
     }
 
-    public Rows open(Load load, List<Wanted> wanted) throws IOException {
+    public Rows open(Load load, List<ExpectedHeader> wanted) throws IOException {
         if (since(load).isBefore(since)) {
             throw new Outage(
                     "the feed's table was dropped or emptied while its query ran, so the query must run again");

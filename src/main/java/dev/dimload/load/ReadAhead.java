@@ -1,7 +1,7 @@
 package dev.dimload.load;
 
 import dev.dimload.problem.Outage;
-import dev.dimload.warehouse.server.SqlProblems;
+import dev.dimload.problem.Problems;
 import java.util.Iterator;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
@@ -35,7 +35,7 @@ final class ReadAhead<T> implements AutoCloseable {
             Item<T> item = queue.take();
             room.release(item.bytes());
             if (item.failure() != null) {
-                throw SqlProblems.explain(item.failure());
+                throw Problems.explain(item.failure());
             }
             return item.element();
         } catch (InterruptedException e) {

@@ -2,7 +2,7 @@ package dev.dimload.load;
 
 import dev.dimload.history.Outcome;
 import dev.dimload.problem.Refusal;
-import dev.dimload.value.Shown;
+import dev.dimload.value.MessageText;
 import org.jspecify.annotations.Nullable;
 
 /** A row that is left out, as {@code REJECTED} or {@code DUPLICATE}, and why. */
@@ -26,11 +26,12 @@ public record Rejection(
     /** For a feed that allows no duplicates. */
     public static Refusal keyTwice(String key, String first, String second) {
         return new Refusal("the key %s comes twice, at %s and at %s; remove the duplicate, or set on_duplicate: last"
-                .formatted(Shown.value(key), first, second));
+                .formatted(MessageText.value(key), first, second));
     }
 
     String describe(String place) {
-        return place + (key.isEmpty() ? "" : ", key " + Shown.value(key)) + (column == null ? "" : ", column " + column)
-                + (value == null ? "" : ", value " + Shown.value(value)) + ": " + reason;
+        return place + (key.isEmpty() ? "" : ", key " + MessageText.value(key))
+                + (column == null ? "" : ", column " + column)
+                + (value == null ? "" : ", value " + MessageText.value(value)) + ": " + reason;
     }
 }

@@ -1,10 +1,10 @@
 package dev.dimload.load;
 
 import dev.dimload.problem.Outage;
+import dev.dimload.problem.Secrets;
 import dev.dimload.problem.WrongSetup;
-import dev.dimload.value.Shown;
+import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.server.Database;
-import dev.dimload.warehouse.server.Secrets;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -16,18 +16,18 @@ import java.util.regex.Pattern;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Connects to the database of a {@code source.url}. */
-final class SourceDatabases {
+public final class SourceDatabases {
     /** The SQLSTATEs of a server that is out of reach, starting, stopping or full, and has not looked at the login. */
     private static final Pattern UNAVAILABLE = Pattern.compile("08(?!004|P01)...|57P..|53...");
 
     private SourceDatabases() {}
 
-    static boolean isPostgres(String url) {
+    public static boolean isPostgres(String url) {
         return url.matches("(?is)(jdbc:)?postgres(ql)?://.*");
     }
 
     // DriverManager would pass over the drivers in the home's lib/, which are on the context class loader.
-    static Connection connect(String url, Database warehouse) {
+    public static Connection connect(String url, Database warehouse) {
         try {
             if (isPostgres(url)) {
                 return warehouse.connectToSource(url);
@@ -38,7 +38,7 @@ final class SourceDatabases {
                 }
             }
         } catch (SQLException e) {
-            String reason = Secrets.hide(Shown.line(String.valueOf(e.getMessage())));
+            String reason = Secrets.hide(MessageText.line(String.valueOf(e.getMessage())));
             // Drivers have no common state for a refused login, so any other answer from the server counts as one.
             if (ExceptionUtils.indexOfType(e, IOException.class) >= 0
                     || UNAVAILABLE.matcher(String.valueOf(e.getSQLState())).matches()) {

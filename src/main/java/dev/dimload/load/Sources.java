@@ -3,10 +3,10 @@ package dev.dimload.load;
 import static java.util.Objects.requireNonNull;
 
 import dev.dimload.feed.Intake;
+import dev.dimload.source.ExpectedHeader;
 import dev.dimload.source.Rows;
-import dev.dimload.source.TextFile;
-import dev.dimload.source.Transform;
-import dev.dimload.source.Wanted;
+import dev.dimload.source.SourceFile;
+import dev.dimload.source.query.Transform;
 import java.sql.SQLException;
 import java.util.List;
 
@@ -16,9 +16,9 @@ public final class Sources {
     private Sources() {}
 
     /** Under a transform, it is the transform's result that must have the wanted headers. */
-    public static TextFile file(Load load, List<Wanted> wanted) {
+    public static SourceFile file(Load load, List<ExpectedHeader> wanted) {
         Intake intake = load.feed().intake();
-        return new TextFile(
+        return new SourceFile(
                 requireNonNull(load.delivery().file()),
                 load.receipt().name(),
                 load.receipt().size(),
@@ -26,7 +26,7 @@ public final class Sources {
                 intake.source().transform() == null ? wanted : List.of());
     }
 
-    public static Rows transform(Load load, Rows file, List<Wanted> wanted) throws SQLException {
+    public static Rows transform(Load load, Rows file, List<ExpectedHeader> wanted) throws SQLException {
         try (file) {
             Transform.Result result = Transform.apply(
                     load.session().connection(), file, load.feed().intake(), wanted, row -> {

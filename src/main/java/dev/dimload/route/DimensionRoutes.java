@@ -3,15 +3,16 @@ package dev.dimload.route;
 import static dev.dimload.route.Steps.computed;
 import static dev.dimload.route.Steps.load;
 
-import dev.dimload.dimension.Branch;
-import dev.dimload.dimension.Chunk;
-import dev.dimload.dimension.DimensionLoad;
-import dev.dimload.dimension.Group;
-import dev.dimload.dimension.Matches;
+import dev.dimload.dimension.load.Branch;
+import dev.dimload.dimension.load.Chunk;
+import dev.dimload.dimension.load.DimensionLoad;
+import dev.dimload.dimension.load.Group;
+import dev.dimload.dimension.load.Matches;
 import dev.dimload.fact.StarSchema;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.load.Load;
+import dev.dimload.service.Loader;
 import java.util.function.Function;
 import org.apache.camel.Exchange;
 import org.apache.camel.Expression;
@@ -20,7 +21,7 @@ import org.apache.camel.Predicate;
 import org.apache.camel.builder.RouteBuilder;
 
 /** A dimension load: split into chunks, enrich with the lookup, choose each member's branch, write in batches. */
-final class DimensionRoutes extends RouteBuilder {
+public final class DimensionRoutes extends RouteBuilder {
     static final String DIMENSION = "direct:dimload-dimension";
     private static final String CHUNK = "direct:dimload-dimension-chunk";
     private static final String LOOKUP = "direct:dimload-dimension-lookup";
@@ -28,7 +29,7 @@ final class DimensionRoutes extends RouteBuilder {
 
     private final Loader loader;
 
-    DimensionRoutes(Loader loader) {
+    public DimensionRoutes(Loader loader) {
         this.loader = loader;
     }
 

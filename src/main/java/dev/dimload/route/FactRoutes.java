@@ -6,13 +6,14 @@ import static dev.dimload.route.Steps.load;
 import dev.dimload.fact.FactChunk;
 import dev.dimload.fact.FactGroup;
 import dev.dimload.fact.FactLoad;
+import dev.dimload.service.Loader;
 import org.apache.camel.Exchange;
 import org.apache.camel.LoggingLevel;
 import org.apache.camel.Predicate;
 import org.apache.camel.builder.RouteBuilder;
 
 /** A fact load, in the shape of a dimension load. */
-final class FactRoutes extends RouteBuilder {
+public final class FactRoutes extends RouteBuilder {
     static final String FACT = "direct:dimload-fact";
     private static final String CHUNK = "direct:dimload-fact-chunk";
     private static final String LOOKUP = "direct:dimload-fact-lookup";
@@ -20,7 +21,7 @@ final class FactRoutes extends RouteBuilder {
 
     private final Loader loader;
 
-    FactRoutes(Loader loader) {
+    public FactRoutes(Loader loader) {
         this.loader = loader;
     }
 

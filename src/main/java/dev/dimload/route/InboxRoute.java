@@ -1,6 +1,8 @@
 package dev.dimload.route;
 
 import dev.dimload.feed.RowFeed;
+import dev.dimload.service.Poll;
+import dev.dimload.service.Schedule;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
@@ -10,13 +12,13 @@ import org.apache.camel.pollconsumer.quartz.QuartzScheduledPollConsumerScheduler
 import org.apache.camel.spi.ScheduledPollConsumerScheduler;
 
 /** Polls one feed's folder on its Quartz schedule, claims each file that is ready, and sends it to be loaded. */
-final class InboxRoute extends RouteBuilder {
+public final class InboxRoute extends RouteBuilder {
     private final Poll poll;
     private final RowFeed feed;
     private final boolean scheduled;
 
     /** One that is not {@code scheduled} polls only when it is told to. */
-    InboxRoute(Poll poll, RowFeed feed, boolean scheduled) {
+    public InboxRoute(Poll poll, RowFeed feed, boolean scheduled) {
         this.poll = poll;
         this.feed = feed;
         this.scheduled = scheduled;
@@ -31,7 +33,7 @@ final class InboxRoute extends RouteBuilder {
                 .filter(exchange -> poll.mayGoOn())
                     .policy(Steps.around(poll::holdingFeed))
                     .loopDoWhile(Steps.unlessFailed(poll::claimNext))
-                        .to(Entrance.uri(feed.name()));
+                        .to(LoadEndpoint.uri(feed.name()));
         // spotless:on
     }
 

@@ -6,16 +6,17 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dimload.fact.FactLoad;
 import dev.dimload.feed.DimensionFeed;
+import dev.dimload.load.ChunkReader;
 import dev.dimload.load.Load;
 import dev.dimload.load.QueryResult;
-import dev.dimload.load.Reading;
 import dev.dimload.load.Sources;
 import dev.dimload.load.TableLoad;
-import dev.dimload.source.FeedCsv;
+import dev.dimload.problem.Problems;
+import dev.dimload.service.AfterCommit;
+import dev.dimload.service.Loader;
+import dev.dimload.source.ExpectedHeader;
 import dev.dimload.source.Rows;
-import dev.dimload.source.Wanted;
-import dev.dimload.value.Shown;
-import dev.dimload.warehouse.server.SqlProblems;
+import dev.dimload.value.MessageText;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Iterator;
@@ -24,7 +25,7 @@ import org.apache.camel.Exchange;
 import org.apache.camel.builder.RouteBuilder;
 
 /** The way of every delivery, whatever its source: one transaction, then the move, then the news. */
-final class LoadRoutes extends RouteBuilder {
+public final class LoadRoutes extends RouteBuilder {
     static final String LOAD = "direct:dimload-load";
     static final String ROWS = "direct:dimload-rows";
     private static final String TRANSACTION = "direct:dimload-transaction";
@@ -35,7 +36,7 @@ final class LoadRoutes extends RouteBuilder {
     private final boolean patient;
 
     /** A {@code patient} service holds content from users' own routes through an outage. */
-    LoadRoutes(Loader loader, boolean patient) {
+    public LoadRoutes(Loader loader, boolean patient) {
         this.loader = loader;
         this.patient = patient;
     }
@@ -44,11 +45,11 @@ final class LoadRoutes extends RouteBuilder {
     public void configure() {
         // A handled error would let a half-done load go on to commit, so errors travel out to the transaction.
         errorHandler(noErrorHandler());
-        Aftermath aftermath = new Aftermath(loader, getContext());
+        AfterCommit aftermath = new AfterCommit(loader, getContext());
 
         // spotless:off
         from(LOAD).routeId("dimload-load")
-                .process(new Entrance(loader))
+                .process(new LoadEndpoint(loader))
                 .to(TRANSACTION)
                 .process(aftermath::moveAndAnnounce);
 
@@ -64,7 +65,7 @@ final class LoadRoutes extends RouteBuilder {
                 .process(exchange -> load(exchange).beginPass())
                 .choice()
                     .when(exchange -> load(exchange).delivery().file() == null).process(this::openQueryResult)
-                    .otherwise().process(this::openFile).unmarshal(new FeedCsv())
+                    .otherwise().process(this::openFile).unmarshal(new RowFormats())
                 .end()
                 .filter(exchange -> load(exchange).feed().intake().source().transform() != null)
                     .process(this::transform)
@@ -89,12 +90,12 @@ final class LoadRoutes extends RouteBuilder {
             exchange.setProperty(QUERY_RESULT, result);
             steps.run();
         } catch (SQLException | IOException e) {
-            throw SqlProblems.explain(e);
+            throw Problems.explain(e);
         }
     }
 
     /** Tells the load where its feed stands, which decides {@code :since}, and gives the headers that the feed reads. */
-    private List<Wanted> findState(Load load) {
+    private List<ExpectedHeader> findState(Load load) {
         TableLoad table = load.feed() instanceof DimensionFeed
                 ? DimensionRoutes.begin(load, loader.feeds())
                 : new FactLoad(load, loader.feeds());
@@ -114,15 +115,15 @@ final class LoadRoutes extends RouteBuilder {
 
     private Iterator<?> typedChunks(Exchange exchange) {
         Rows rows = Steps.body(exchange, Rows.class);
-        Reading reading = load(exchange).read(rows);
+        ChunkReader reading = load(exchange).read(rows);
         List<String> ignored = rows.header().unknown(wanted(exchange));
         if (!ignored.isEmpty()) {
-            load(exchange).note("ignored, as the feed has no column for them: %s", Shown.list(ignored));
+            load(exchange).note("ignored, as the feed has no column for them: %s", MessageText.list(ignored));
         }
         return tableLoad(exchange, TableLoad.class).chunks(rows, reading);
     }
 
-    private static List<Wanted> wanted(Exchange exchange) {
+    private static List<ExpectedHeader> wanted(Exchange exchange) {
         return tableLoad(exchange, TableLoad.class).wanted();
     }
 }

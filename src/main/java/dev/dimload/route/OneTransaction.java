@@ -4,12 +4,14 @@ import dev.dimload.inbox.Claim;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.load.Delivery;
-import dev.dimload.load.Settled;
-import dev.dimload.load.Settlement;
+import dev.dimload.load.LoadResult;
+import dev.dimload.load.LoadTransaction;
 import dev.dimload.load.TableLoad;
 import dev.dimload.problem.Outage;
 import dev.dimload.problem.Refusal;
 import dev.dimload.problem.WrongSetup;
+import dev.dimload.service.Loader;
+import dev.dimload.service.Pause;
 import dev.dimload.warehouse.Session;
 import java.time.Duration;
 import java.util.List;
@@ -34,37 +36,37 @@ final class OneTransaction implements BiConsumer<Exchange, Runnable> {
     @Override
     public void accept(Exchange exchange, Runnable steps) {
         Session held = exchange.getProperty(Steps.SESSION, Session.class);
-        Settled settled = held != null ? settle(held, exchange, steps) : settleAlone(exchange, steps);
+        LoadResult settled = held != null ? settle(held, exchange, steps) : settleAlone(exchange, steps);
         exchange.getMessage().setBody(settled);
     }
 
-    private Settled settleAlone(Exchange exchange, Runnable steps) {
-        String feed = Entrance.delivery(exchange).feed().name();
+    private LoadResult settleAlone(Exchange exchange, Runnable steps) {
+        String feed = LoadEndpoint.delivery(exchange).feed().name();
         while (true) {
             try {
                 return loader.holding(feed, session -> settle(session, exchange, steps));
             } catch (Outage | WrongSetup unsettled) {
-                if (!patient || !Entrance.isForeign(exchange) || loader.isStopping()) {
+                if (!patient || !LoadEndpoint.isForeign(exchange) || loader.isStopping()) {
                     throw unsettled;
                 }
                 loader.troubles().report(feed, unsettled);
                 Pause.of(RETRY_AFTER);
-                Entrance.redefine(exchange, loader.feed(feed));
+                LoadEndpoint.redefine(exchange, loader.feed(feed));
             }
         }
     }
 
-    private Settled settle(Session session, Exchange exchange, Runnable steps) {
-        Delivery delivery = Entrance.delivery(exchange);
+    private LoadResult settle(Session session, Exchange exchange, Runnable steps) {
+        Delivery delivery = LoadEndpoint.delivery(exchange);
         Claim claim = delivery.claim();
         Optional<LoadRecord> committed = claim == null ? Optional.empty() : new Ledger(session).ofClaim(claim.id());
         if (committed.isPresent()) {
-            return new Settled(committed.get(), List.of());
+            return new LoadResult(committed.get(), List.of());
         }
         long crashes = claim == null ? 0 : claim.beginAttempt();
         long size = delivery.file() == null ? 0 : delivery.file().toFile().length();
         try {
-            Settlement settlement = new Settlement(
+            LoadTransaction settlement = new LoadTransaction(
                     session,
                     delivery,
                     loader.inbox(delivery.feed().name()),

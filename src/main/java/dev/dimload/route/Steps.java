@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.dimload.load.Load;
 import dev.dimload.load.TableLoad;
 import dev.dimload.problem.Problem;
-import dev.dimload.warehouse.server.SqlProblems;
+import dev.dimload.problem.Problems;
 import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
@@ -20,8 +20,8 @@ import org.apache.camel.spi.Policy;
 import org.apache.camel.support.ExpressionAdapter;
 
 /** Typed ways into an exchange, so that a route can name a load's steps by method reference. */
-final class Steps {
-    static final String SESSION = "dimload.session";
+public final class Steps {
+    public static final String SESSION = "dimload.session";
     static final String LOAD = "dimload.load";
     static final String TABLE_LOAD = "dimload.tableLoad";
 
@@ -35,7 +35,7 @@ final class Steps {
         return requireNonNull(exchange.getProperty(TABLE_LOAD, type));
     }
 
-    static <T> T body(Exchange exchange, Class<T> type) {
+    public static <T> T body(Exchange exchange, Class<T> type) {
         return type.cast(requireNonNull(exchange.getMessage().getBody()));
     }
 
@@ -87,15 +87,15 @@ final class Steps {
     }
 
     /** Takes an exchange's failure off it, and throws it as a {@link Problem}. */
-    static void throwFailure(Exchange exchange) {
+    public static void throwFailure(Exchange exchange) {
         Exception failure = exchange.getException();
         if (failure != null) {
             exchange.setException(null);
-            throw SqlProblems.explain(failure);
+            throw Problems.explain(failure);
         }
     }
 
-    static void run(Processor steps, Exchange exchange) {
+    public static void run(Processor steps, Exchange exchange) {
         try {
             steps.process(exchange);
         } catch (Exception e) {

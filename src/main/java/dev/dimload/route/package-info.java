@@ -1,4 +1,4 @@
-/** The Camel routes: poll, split, enrich, choose a branch, and write in batches. */
+/** The Camel routes, and nothing else. */
 @NullMarked
 package dev.dimload.route;
 

@@ -9,12 +9,12 @@ import java.util.List;
 import java.util.Set;
 
 /** Gives each column of a header a snake_case name of its own that PostgreSQL keeps whole. */
-final class ColumnNames {
+public final class ColumnNames {
     private static final int MAX_BYTES = 63;
 
     private ColumnNames() {}
 
-    static List<String> of(Header header) {
+    public static List<String> of(Header header) {
         List<String> plain = header.names().stream().map(Names::snake).toList();
         Set<String> reserved = new HashSet<>(plain);
         Set<String> given = new HashSet<>();

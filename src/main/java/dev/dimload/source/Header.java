@@ -1,8 +1,9 @@
 package dev.dimload.source;
 
 import dev.dimload.problem.Refusal;
+import dev.dimload.source.delimited.Cells;
+import dev.dimload.value.MessageText;
 import dev.dimload.value.Names;
-import dev.dimload.value.Shown;
 import dev.dimload.value.Texts;
 import java.text.Normalizer;
 import java.util.ArrayList;
@@ -28,7 +29,7 @@ public final class Header {
     private final int namedWidth;
     private final Map<String, List<Integer>> positionsByFold = new HashMap<>();
 
-    Header(List<String> cells) {
+    public Header(List<String> cells) {
         namedWidth = Cells.filledWidth(cells);
         names = cells.stream()
                 .limit(namedWidth + (long) UNNAMED_AT_END)
@@ -54,7 +55,7 @@ public final class Header {
     }
 
     /** The columns up to the last named one. Rows need not fill the rest, which may be only trailing separators. */
-    int namedWidth() {
+    public int namedWidth() {
         return namedWidth;
     }
 
@@ -64,13 +65,13 @@ public final class Header {
     }
 
     /** -1 where the source has none of its aliases. */
-    public int positionOf(Wanted wanted) {
+    public int positionOf(ExpectedHeader wanted) {
         List<Integer> positions = candidates(wanted);
         return positions.isEmpty() ? -1 : positions.get(0);
     }
 
     /** The names that the feed does not read. */
-    public List<String> unknown(List<Wanted> wanted) {
+    public List<String> unknown(List<ExpectedHeader> wanted) {
         Set<Integer> read = wanted.stream().map(this::positionOf).collect(Collectors.toSet());
         return IntStream.range(0, names.size())
                 .filter(position ->
@@ -79,18 +80,18 @@ public final class Header {
                 .toList();
     }
 
-    int countFound(List<Wanted> wanted) {
+    public int countFound(List<ExpectedHeader> wanted) {
         return (int) wanted.stream().filter(one -> positionOf(one) >= 0).count();
     }
 
-    List<Wanted> missing(List<Wanted> wanted) {
+    public List<ExpectedHeader> missing(List<ExpectedHeader> wanted) {
         return wanted.stream()
                 .filter(one -> !one.optional() && positionOf(one) < 0)
                 .toList();
     }
 
     /** Refuses a header that the feed cannot read. Messages call it by {@code subject}, such as "the query". */
-    Header checked(List<Wanted> wanted, String subject) {
+    public Header checked(List<ExpectedHeader> wanted, String subject) {
         if (namedWidth > Limits.COLUMNS) {
             throw new Refusal(subject + " has " + namedWidth + " columns, and the limit is " + Limits.COLUMNS);
         }
@@ -99,15 +100,16 @@ public final class Header {
             String name = names.get(position);
             Integer earlier = name.isEmpty() ? null : seen.putIfAbsent(spelling(name), position);
             if (earlier != null) {
-                throw new Refusal(subject + " has a name twice: " + Shown.value(names.get(earlier)) + " in column "
-                        + (earlier + 1) + " and " + Shown.value(name) + " in column " + (position + 1)
-                        + "; rename or remove one");
+                throw new Refusal(
+                        subject + " has a name twice: " + MessageText.value(names.get(earlier)) + " in column "
+                                + (earlier + 1) + " and " + MessageText.value(name) + " in column " + (position + 1)
+                                + "; rename or remove one");
             }
         }
         if (!missing(wanted).isEmpty()) {
             throw new Refusal(subject + " " + lacks(wanted) + "; " + advice(wanted));
         }
-        for (Wanted one : wanted) {
+        for (ExpectedHeader one : wanted) {
             List<String> rivals = candidates(one).stream().map(names::get).toList();
             if (rivals.size() > 1) {
                 throw new Refusal(subject + " has " + shown(rivals, " and ") + ", and either could be "
@@ -117,24 +119,24 @@ public final class Header {
         return this;
     }
 
-    String lacks(List<Wanted> wanted) {
+    String lacks(List<ExpectedHeader> wanted) {
         String lacking = missing(wanted).stream()
                 .map(one -> shown(one.aliases(), " or "))
                 .collect(Collectors.joining(", "));
         return "lacks the column " + lacking + " (it has " + shown(names.subList(0, namedWidth), ", ") + ")";
     }
 
-    private String advice(List<Wanted> wanted) {
+    private String advice(List<ExpectedHeader> wanted) {
         List<String> unread = unknown(wanted);
         return missing(wanted).stream()
                 .flatMap(one -> one.aliases().stream())
                 .flatMap(alias -> Names.nearest(alias, unread).stream())
                 .findFirst()
-                .map(near -> "if " + Shown.value(near) + " is meant, name it in the column's from")
+                .map(near -> "if " + MessageText.value(near) + " is meant, name it in the column's from")
                 .orElse("name another header in the column's from, or set optional: true");
     }
 
-    private List<Integer> candidates(Wanted wanted) {
+    private List<Integer> candidates(ExpectedHeader wanted) {
         for (String alias : wanted.aliases()) {
             List<Integer> alike = positionsByFold.getOrDefault(Names.fold(alias), List.of()).stream()
                     .filter(position -> !unitsDiffer(alias, names.get(position)))
@@ -164,7 +166,7 @@ public final class Header {
     }
 
     private static String shown(List<String> names, String separator) {
-        return names.stream().limit(NAMES_SHOWN).map(Shown::value).collect(Collectors.joining(separator))
+        return names.stream().limit(NAMES_SHOWN).map(MessageText::value).collect(Collectors.joining(separator))
                 + (names.size() > NAMES_SHOWN ? " and " + (names.size() - NAMES_SHOWN) + " more" : "");
     }
 }

@@ -2,20 +2,20 @@ package dev.dimload.source;
 
 /** Bounds far above real use, which let a damaged file be refused quickly and in a small heap. */
 public final class Limits {
-    static final int MEGABYTE = 1 << 20;
+    public static final int MEGABYTE = 1 << 20;
 
-    static final int ROW_BYTES = 16 * MEGABYTE;
+    public static final int ROW_BYTES = 16 * MEGABYTE;
 
     /** Quoted ones included. Each cell costs some 50 bytes of heap before the row's width is known. */
-    static final int ROW_SEPARATORS = 1_000_000;
+    public static final int ROW_SEPARATORS = 1_000_000;
 
-    static final int COLUMNS = 10_000;
-    static final int TITLE_ROWS = 100;
+    public static final int COLUMNS = 10_000;
+    public static final int TITLE_ROWS = 100;
 
     /** The header must end within this many characters of the file's start. */
-    static final int HEAD_CHARACTERS = 500_000;
+    public static final int HEAD_CHARACTERS = 500_000;
 
-    static final int GZIP_SWELL = 300;
+    public static final int GZIP_SWELL = 300;
 
     /** Up to this size, a gzip may swell by any factor. */
     static final int GZIP_FREE_BYTES = 32 * MEGABYTE;

@@ -6,11 +6,11 @@ import dev.dimload.value.Notation;
 import java.util.ArrayList;
 import java.util.List;
 
-final class Notations {
+public final class Notations {
     private Notations() {}
 
     /** How a feed's settings say that text is to be read. */
-    static Notation of(Intake intake, boolean semicolons) {
+    public static Notation of(Intake intake, boolean semicolons) {
         Source source = intake.source();
         List<String> nulls = new ArrayList<>(source.nulls());
         Character escape = source.text().quoting().escape();

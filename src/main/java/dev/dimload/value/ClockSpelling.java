@@ -27,7 +27,7 @@ final class ClockSpelling {
     static long microsOfDay(String text) throws BadValue {
         Matcher parts = ALONE.matcher(text);
         if (!parts.matches()) {
-            throw Words.isNot("a time of day, such as 14:30 or 2:30:15 PM", text);
+            throw TruthsAndUuids.isNot("a time of day, such as 14:30 or 2:30:15 PM", text);
         }
         if (offset(parts) != null) {
             throw new BadValue("has an offset, which the type time would lose");

@@ -96,13 +96,13 @@ public final class ColumnType {
                         ? Numbers.numeric(cleaned, notation)
                         : Numbers.numeric(cleaned, notation, size, scale, sql);
             case FLOAT -> Numbers.floating(cleaned, notation, size, sql);
-            case BOOLEAN -> Words.truth(cleaned) ? "true" : "false";
-            case BIT -> Words.truth(cleaned) ? "1" : "0";
+            case BOOLEAN -> TruthsAndUuids.truth(cleaned) ? "true" : "false";
+            case BIT -> TruthsAndUuids.truth(cleaned) ? "1" : "0";
             case DATE -> Times.date(cleaned, notation);
             case TIME -> Times.time(cleaned, size);
             case TIMESTAMP -> Times.timestamp(cleaned, notation, size);
             case TIMESTAMPTZ -> Times.timestamptz(cleaned, notation, size);
-            case UUID -> Words.uuid(cleaned);
+            case UUID -> TruthsAndUuids.uuid(cleaned);
         };
     }
 

@@ -112,7 +112,7 @@ final class DateSpelling {
             return new BadValue("looks like a spreadsheet's serial date; format the column as a date and export again");
         }
         if (text.chars().noneMatch(Character::isDigit) || text.startsWith("#")) {
-            return Words.isNot("a date", text);
+            return TruthsAndUuids.isNot("a date", text);
         }
         if (format != null) {
             return format.mismatch();

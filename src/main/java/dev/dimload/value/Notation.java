@@ -73,7 +73,7 @@ public final class Notation {
 
     /** Whether it is one of the words that exports write where they have no value, such as NULL or #N/A. */
     public static boolean couldMeanNull(String text) {
-        return Words.couldMeanNull(text);
+        return TruthsAndUuids.couldMeanNull(text);
     }
 
     /** The cell trimmed and in Unicode form NFC, or null where it is empty or means null. */

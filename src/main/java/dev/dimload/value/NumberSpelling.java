@@ -108,6 +108,6 @@ final class NumberSpelling {
         if (text.codePoints().anyMatch(c -> c > '9' && Character.isDigit(c))) {
             return new BadValue("is not a number: its digits must be the plain 0 to 9");
         }
-        return Words.isNot("a number", text);
+        return TruthsAndUuids.isNot("a number", text);
     }
 }

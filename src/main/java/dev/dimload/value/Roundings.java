@@ -33,7 +33,7 @@ public final class Roundings {
     }
 
     private synchronized void add(String column, String written, String stored) {
-        columns.computeIfAbsent(column, name -> new OfColumn(Shown.value(written) + " to " + stored)).count++;
+        columns.computeIfAbsent(column, name -> new OfColumn(MessageText.value(written) + " to " + stored)).count++;
     }
 
     /** Rounding changes the significant digits and respelling does not, so the number need not be parsed again. */

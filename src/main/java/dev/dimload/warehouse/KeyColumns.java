@@ -6,7 +6,7 @@ import dev.dimload.history.Values;
 import dev.dimload.problem.Refusal;
 import dev.dimload.problem.WrongSetup;
 import dev.dimload.value.ColumnType;
-import dev.dimload.value.Shown;
+import dev.dimload.value.MessageText;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
@@ -133,7 +133,7 @@ public record KeyColumns(Table table, List<Part> parts) {
                 if (!folded.get(key).equals(Key.lower(doubtful.get(key)))) {
                     throw new Refusal(
                             "the key %s cannot be matched in any case, since the server has no collation that gives its small letters; spell it in small letters"
-                                    .formatted(Shown.value(doubtful.get(key))));
+                                    .formatted(MessageText.value(doubtful.get(key))));
                 }
             }
         }

@@ -1,8 +1,8 @@
 package dev.dimload.warehouse;
 
 import dev.dimload.problem.Problem;
+import dev.dimload.problem.Problems;
 import dev.dimload.warehouse.server.Database;
-import dev.dimload.warehouse.server.SqlProblems;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -97,7 +97,7 @@ public final class Session implements AutoCloseable {
             statement.closeOnCompletion();
             return statement.executeQuery();
         });
-        return new Pulled<>(() -> explained(() -> {
+        return new LazyIterator<>(() -> explained(() -> {
             if (rows.next()) {
                 return Optional.of(reader.read(rows));
             }
@@ -205,7 +205,7 @@ public final class Session implements AutoCloseable {
         try {
             return work.run();
         } catch (SQLException e) {
-            throw SqlProblems.explain(e);
+            throw Problems.explain(e);
         }
     }
 }

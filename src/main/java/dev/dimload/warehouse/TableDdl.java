@@ -3,7 +3,7 @@ package dev.dimload.warehouse;
 import dev.dimload.feed.TableName;
 import dev.dimload.problem.Outage;
 import dev.dimload.problem.WrongSetup;
-import dev.dimload.value.Shown;
+import dev.dimload.value.MessageText;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
@@ -107,7 +107,7 @@ public final class TableDdl {
                 where l.relation = ?::oid and l.granted and l.pid is distinct from pg_backend_pid()
                   and l.database = (select oid from pg_database where datname = current_database())
                 order by 1 limit 5""", row -> row.getString(1), table.oid());
-        return users.isEmpty() ? "another transaction" : Shown.line(String.join(", ", users));
+        return users.isEmpty() ? "another transaction" : MessageText.line(String.join(", ", users));
     }
 
     private static String schemaFor(Session session, TableName name) {

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dimload.feed.HomeSettings;
 import dev.dimload.problem.WrongSetup;
-import dev.dimload.value.Shown;
+import dev.dimload.value.MessageText;
 import io.netty.util.NetUtil;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -38,7 +38,7 @@ public final class Access {
         try {
             address = InetAddress.getByName(host);
         } catch (UnknownHostException e) {
-            throw new WrongSetup("--host " + Shown.value(host) + " is no address or known name", e);
+            throw new WrongSetup("--host " + MessageText.value(host) + " is no address or known name", e);
         }
         String password = new HomeSettings(home).find(VARIABLE, PROPERTY, env).orElse("");
         if (password.isEmpty() && !address.isLoopbackAddress()) {

@@ -7,9 +7,9 @@ import dev.dimload.feed.RowFeed;
 import dev.dimload.ledger.LoadPages;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.ledger.Status;
-import dev.dimload.route.Schedule;
-import dev.dimload.value.Shown;
-import dev.dimload.warehouse.server.SqlProblems;
+import dev.dimload.problem.Problems;
+import dev.dimload.service.Schedule;
+import dev.dimload.value.MessageText;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.List;
@@ -69,7 +69,7 @@ public record FeedSummary(
                     List.of(),
                     0,
                     false,
-                    Words.sentence(SqlProblems.explain(unreadable).getMessage()));
+                    Words.sentence(Problems.explain(unreadable).getMessage()));
         }
     }
 
@@ -103,7 +103,8 @@ public record FeedSummary(
     }
 
     public String waitingNames() {
-        String first = waiting.stream().limit(NAMED_FILES).map(Shown::line).collect(joining(", "));
+        String first =
+                waiting.stream().limit(NAMED_FILES).map(MessageText::line).collect(joining(", "));
         return waiting.size() > NAMED_FILES
                 ? first + " and " + Words.number(waiting.size() - NAMED_FILES) + " more"
                 : first;

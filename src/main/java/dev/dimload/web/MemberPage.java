@@ -1,9 +1,9 @@
 package dev.dimload.web;
 
-import dev.dimload.dimension.MemberHistory;
+import dev.dimload.action.MemberHistory;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.history.Period;
-import dev.dimload.value.Shown;
+import dev.dimload.value.MessageText;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,7 +48,7 @@ public record MemberPage(
     }
 
     public String title() {
-        return key.isEmpty() ? "Find a member" : Shown.line(String.join(", ", key));
+        return key.isEmpty() ? "Find a member" : MessageText.line(String.join(", ", key));
     }
 
     public List<Card> cards() {

@@ -3,14 +3,14 @@ package dev.dimload.web;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.dimload.dimension.MemberHistory;
+import dev.dimload.action.MemberHistory;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.RowFeed;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.problem.Problem;
+import dev.dimload.problem.Problems;
+import dev.dimload.problem.Secrets;
 import dev.dimload.problem.WrongSetup;
-import dev.dimload.warehouse.server.Secrets;
-import dev.dimload.warehouse.server.SqlProblems;
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
@@ -78,7 +78,7 @@ final class Pages {
         } catch (Problem problem) {
             render(context, ErrorPage.of(problem));
         } catch (RuntimeException failure) {
-            LOG.warn("a page failed: {}", SqlProblems.explain(failure).getMessage());
+            LOG.warn("a page failed: {}", Problems.explain(failure).getMessage());
             render(context, new ErrorPage(500, "This page failed", "The service's log says why."));
         }
     }

@@ -4,11 +4,11 @@ import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.inbox.Claim;
 import dev.dimload.inbox.Inbox;
-import dev.dimload.inbox.Waiting;
+import dev.dimload.inbox.WaitingFiles;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.problem.Problem;
-import dev.dimload.route.Loader;
+import dev.dimload.service.Loader;
 import dev.dimload.warehouse.Session;
 import java.util.ArrayList;
 import java.util.List;
@@ -91,7 +91,7 @@ final class ServiceView {
         if (feed.intake().source().query() != null) {
             return List.of();
         }
-        Waiting folder = loader.waiting(feed.name());
+        WaitingFiles folder = loader.waiting(feed.name());
         return Stream.concat(
                         folder.claims().stream().map(Claim::name),
                         folder.files(feed).stream().map(file -> String.valueOf(file.getFileName())))

@@ -1,6 +1,6 @@
 package dev.dimload.web;
 
-import dev.dimload.route.Loader;
+import dev.dimload.service.Loader;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
 import io.vertx.ext.web.Router;

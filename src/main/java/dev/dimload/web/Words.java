@@ -2,8 +2,8 @@ package dev.dimload.web;
 
 import dev.dimload.history.Outcome;
 import dev.dimload.ledger.LoadRecord;
-import dev.dimload.value.Shown;
-import dev.dimload.warehouse.server.Secrets;
+import dev.dimload.problem.Secrets;
+import dev.dimload.value.MessageText;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalTime;
@@ -63,11 +63,11 @@ public final class Words {
     }
 
     public static String file(LoadRecord load) {
-        return Shown.line(load.receipt().name());
+        return MessageText.line(load.receipt().name());
     }
 
     public static String value(String text) {
-        return Shown.line(StringUtils.abbreviate(text, LONGEST_VALUE));
+        return MessageText.line(StringUtils.abbreviate(text, LONGEST_VALUE));
     }
 
     /** The load's counts, or why it has none. */

@@ -3,28 +3,28 @@ package dev.dimload.dimension;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dimload.TestHome;
+import dev.dimload.action.Undo;
 import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.file.Feeds;
+import dev.dimload.ledger.LedgerSchema;
 import dev.dimload.ledger.Status;
 import dev.dimload.load.Delivery;
-import dev.dimload.load.Settled;
-import dev.dimload.route.Engine;
-import dev.dimload.route.Loader;
-import dev.dimload.route.Undo;
-import dev.dimload.warehouse.server.Database;
+import dev.dimload.load.LoadResult;
+import dev.dimload.service.Engine;
+import dev.dimload.service.Loader;
 
 /** One running set of routes over a test home, for tests that load many files. */
 final class Stage implements AutoCloseable {
     private final TestHome home;
     private final Loader loader;
     private final Engine engine;
-    private Settled last;
+    private LoadResult last;
 
     Stage(TestHome home) {
         this.home = home;
         loader = new Loader(
                 home.path(),
-                Database.open(home.path(), home.env()),
+                LedgerSchema.open(home.path(), home.env()),
                 Feeds.read(home.path().resolve("routes"), home.env()));
         loader.listen(settled -> last = settled);
         engine = new Engine(loader, Engine.Mode.COMMAND);

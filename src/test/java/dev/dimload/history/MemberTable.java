@@ -23,12 +23,12 @@ import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /** One member's rows, journal and sightings, in memory. Columns and rows are written as {@link TableText} says. */
 final class MemberTable {
-    private final List<Entry> journal = new ArrayList<>();
+    private final List<JournalEntry> journal = new ArrayList<>();
     private final Sightings sightings = new Sightings();
     private Rules rules;
     private List<Version> rows = List.of();
     private List<Version> rowsBeforeLastLoad = List.of();
-    private Member.@Nullable Origin origin;
+    private StoredMember.@Nullable Origin origin;
     private Instant lastSealed = Instant.MIN;
     private long epoch = 1;
     private long loads;
@@ -164,7 +164,7 @@ final class MemberTable {
 
     /** The time from which facts take another version than before the last load. */
     Optional<String> factsMoveFrom() {
-        return Picks.firstDifference(rowsBeforeLastLoad, rows).map(Dates::show);
+        return VersionSelector.firstDifference(rowsBeforeLastLoad, rows).map(Dates::show);
     }
 
     /** How much of the member a row newer than all its history changes. With no current version, all must be read. */
@@ -184,7 +184,7 @@ final class MemberTable {
     Effect effectReadingCurrentVersion(String row, List<String> factTimes) {
         Plan plan = Plan.inOrder(rules, current(), observation(row));
         List<Version> after = applied(current(), numbered(plan.edits()));
-        Instant since = Picks.firstDifference(current(), after).orElse(Instant.MAX);
+        Instant since = VersionSelector.firstDifference(current(), after).orElse(Instant.MAX);
         // Only the facts that point at a row that was read can move, and only to a row that was read or written.
         return effect(plan, factTimes, time -> {
             long key = pick(rows, time);
@@ -211,7 +211,7 @@ final class MemberTable {
 
     /** The stored digest of the first row. */
     long digest() {
-        return Trace.digest(rows.get(0), rules.fields());
+        return UndoRecord.digest(rows.get(0), rules.fields());
     }
 
     private String store(List<Observation> file) {
@@ -228,17 +228,17 @@ final class MemberTable {
                 && !rows.isEmpty()
                 && surrogateKeys
                 && !byDay) {
-            origin = new Member.Origin(rows.get(0).id(), first.arrival(), first.coverage());
+            origin = new StoredMember.Origin(rows.get(0).id(), first.arrival(), first.coverage());
         } else if (!plan.remembered().isEmpty()) {
-            List<Trace> traces =
-                    edits.stream().map(edit -> Trace.of(rules, edit)).toList();
-            journal.add(new Entry(loads, rules.fields(), plan.remembered(), traces, false));
+            List<UndoRecord> traces =
+                    edits.stream().map(edit -> UndoRecord.of(rules, edit)).toList();
+            journal.add(new JournalEntry(loads, rules.fields(), plan.remembered(), traces, false));
         }
         for (Plan.Sighted sighted : plan.sighted()) {
             Roaring64NavigableMap members =
                     Roaring64NavigableMap.bitmapOf(rows.get(0).id());
             sightings.add(
-                    new Sighting(sighted.at(), first.arrival(), first.coverage(), sighted.riders(), members, false));
+                    new Sighting(sighted.at(), first.arrival(), first.coverage(), sighted.untracked(), members, false));
         }
         if (snapshots) {
             sightings.add(new Sighting(first.at(), first.arrival(), first.coverage(), null, null, false));
@@ -248,7 +248,7 @@ final class MemberTable {
 
     private Timeline timeline() {
         List<Long> keys = surrogateKeys ? rows.stream().map(Version::id).toList() : List.of();
-        Member member = new Member(rows, journal, keys, origin, epoch, lastSealed);
+        StoredMember member = new StoredMember(rows, journal, keys, origin, epoch, lastSealed);
         return new Timeline(rules, member, sightings, sighted -> sighted.at() != null);
     }
 
@@ -292,14 +292,17 @@ final class MemberTable {
     }
 
     private static long pick(List<Version> rows, @Nullable Instant time) {
-        List<Version> candidates = Picks.candidates(rows);
-        return candidates.isEmpty() ? Version.NO_ID : Picks.at(candidates, time).id();
+        List<Version> candidates = VersionSelector.candidates(rows);
+        return candidates.isEmpty()
+                ? Version.NO_ID
+                : VersionSelector.at(candidates, time).id();
     }
 
     private Effect effectOnEveryVersion(Plan plan, List<String> factTimes) {
         List<Version> after = applied(rows, numbered(plan.edits()));
         // Facts stay where they are if the member has no version left to take.
-        return effect(plan, factTimes, time -> pick(Picks.candidates(after).isEmpty() ? rows : after, time));
+        return effect(
+                plan, factTimes, time -> pick(VersionSelector.candidates(after).isEmpty() ? rows : after, time));
     }
 
     private Effect effect(Plan plan, List<String> factTimes, Function<Instant, Long> factKey) {

@@ -8,6 +8,8 @@ import dev.dimload.feed.Intake;
 import dev.dimload.feed.Limit;
 import dev.dimload.feed.Source;
 import dev.dimload.feed.TextFormat;
+import dev.dimload.source.delimited.DelimitedText;
+import dev.dimload.source.delimited.SampleGuess;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -28,22 +30,23 @@ import org.apache.camel.impl.DefaultCamelContext;
 import org.jspecify.annotations.Nullable;
 
 /** Files and settings for the tests of this package. */
-final class Sources {
-    static final TextFormat USUAL = new TextFormat(null, List.of(), 0, null);
+public final class Sources {
+    public static final TextFormat USUAL = new TextFormat(null, List.of(), 0, null);
 
     private static final CamelContext CAMEL = new DefaultCamelContext();
 
     private Sources() {}
 
-    static Rows open(TextFile file) {
-        return FeedCsv.open(file, CAMEL);
+    public static Rows open(SourceFile file) {
+        return new DelimitedText().open(file, CAMEL);
     }
 
-    static SampleGuess guess(Path file, String... header) {
+    public static SampleGuess guess(Path file, String... header) {
         return SampleGuess.of(file, null, List.of(header), CAMEL);
     }
 
-    static Intake intake(TextFormat format, ZoneId zone, @Nullable String dateFormat, @Nullable String transform) {
+    public static Intake intake(
+            TextFormat format, ZoneId zone, @Nullable String dateFormat, @Nullable String transform) {
         Source source = new Source(
                 null,
                 new Globs(List.of()),
@@ -61,32 +64,32 @@ final class Sources {
     }
 
     /** "a/b" has two aliases, and "a?" is optional. */
-    static List<Wanted> wanted(String... names) {
+    public static List<ExpectedHeader> wanted(String... names) {
         return Arrays.stream(names)
-                .map(name -> new Wanted(List.of(name.replace("?", "").split("/", -1)), name.endsWith("?")))
+                .map(name -> new ExpectedHeader(List.of(name.replace("?", "").split("/", -1)), name.endsWith("?")))
                 .toList();
     }
 
-    static TextFile file(Path folder, byte[] content, TextFormat format, String... wanted) {
+    public static SourceFile file(Path folder, byte[] content, TextFormat format, String... wanted) {
         try {
             Path path = Files.write(folder.resolve("test.csv"), content);
             Intake intake = intake(format, ZoneOffset.UTC, null, null);
-            return new TextFile(path, "test.csv", content.length, intake, wanted(wanted));
+            return new SourceFile(path, "test.csv", content.length, intake, wanted(wanted));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    static TextFile file(Path folder, String content, String... wanted) {
+    public static SourceFile file(Path folder, String content, String... wanted) {
         return file(folder, content.getBytes(UTF_8), USUAL, wanted);
     }
 
-    static List<String> read(TextFile file) {
+    public static List<String> read(SourceFile file) {
         return read(open(file));
     }
 
     /** Each row as "line: a|b", or as "line! problem". Closes the rows. */
-    static List<String> read(Rows rows) {
+    public static List<String> read(Rows rows) {
         try (rows) {
             int width = rows.header().namedWidth();
             List<String> lines = new ArrayList<>();
@@ -99,7 +102,7 @@ final class Sources {
         }
     }
 
-    static byte[] gzip(String text) throws IOException {
+    public static byte[] gzip(String text) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (OutputStream packed = new GZIPOutputStream(bytes)) {
             packed.write(text.getBytes(UTF_8));

@@ -42,8 +42,8 @@ class NamesTest {
 
     @Test
     void aShownValueStaysOnOneShortLine() {
-        assertThat(Shown.value("a\nb\0\u202E")).isEqualTo("\"a\\nb\\u0000\\u202E\"");
-        assertThat(Shown.value("x".repeat(500))).isEqualTo("\"" + "x".repeat(80) + "...\" (500 characters)");
-        assertThat(Shown.value(null)).isEqualTo("null");
+        assertThat(MessageText.value("a\nb\0\u202E")).isEqualTo("\"a\\nb\\u0000\\u202E\"");
+        assertThat(MessageText.value("x".repeat(500))).isEqualTo("\"" + "x".repeat(80) + "...\" (500 characters)");
+        assertThat(MessageText.value(null)).isEqualTo("null");
     }
 }

@@ -15,9 +15,9 @@ final class CalendarReader {
 
     static CalendarFeed read(String name, TableName table, Section feed) {
         Optional<LocalDate> from = feed.require("from", "Give the first day, as in from: 2020-01-01.")
-                .flatMap(Values::date);
+                .flatMap(SettingValues::date);
         Optional<LocalDate> to =
-                feed.require("to", "Give the last day, as in to: 2035-12-31.").flatMap(Values::date);
+                feed.require("to", "Give the last day, as in to: 2035-12-31.").flatMap(SettingValues::date);
         if (from.isPresent() && to.isPresent()) {
             if (to.get().isBefore(from.get())) {
                 feed.forbid("to", "the last day is before the first. Swap 'from' and 'to'.");

@@ -28,7 +28,7 @@ final class ColumnReader {
 
     void read(Setting section, Vocabulary vocabulary) {
         Section.entries(section, "{id: {type: bigint}, name: {}}").forEach((name, setting) -> {
-            table.claim(name, Findings.quote(name), setting);
+            table.claim(name, FileProblems.quote(name), setting);
             columns.put(name, column(name, Section.of(setting, vocabulary), vocabulary == Vocabulary.FACT_COLUMN));
         });
     }
@@ -89,7 +89,7 @@ final class ColumnReader {
             SourceReader.checkListed(intake.source(), from, column.whole());
         }
         Optional<ColumnType> declared =
-                column.read("type", setting -> Values.checked(setting, ColumnType::parse, "a usable type"));
+                column.read("type", setting -> SettingValues.checked(setting, ColumnType::parse, "a usable type"));
         declared.ifPresent(unused -> typed.add(name));
         ColumnType type = declared.orElse(ColumnType.TEXT);
         if (ofFact) {
@@ -147,7 +147,7 @@ final class ColumnReader {
         String name = setting + "_" + column;
         table.claim(
                 name,
-                "its default '" + setting + "' column " + Findings.quote(name),
+                "its default '" + setting + "' column " + FileProblems.quote(name),
                 at,
                 "the default '%s' column of %s. Name another there with '%s'".formatted(setting, at.path(), setting));
         return name;
@@ -157,7 +157,7 @@ final class ColumnReader {
         if (!typed.contains(name)) {
             return setting.text();
         }
-        Values.Reading<String> asWritten = text -> {
+        SettingValues.Reading<String> asWritten = text -> {
             Notation notation = Notation.plain(intake.zone());
             String cleaned = notation.clean(text);
             if (cleaned != null) {
@@ -165,6 +165,6 @@ final class ColumnReader {
             }
             return text;
         };
-        return Values.checked(setting, asWritten, "a value for this column");
+        return SettingValues.checked(setting, asWritten, "a value for this column");
     }
 }

@@ -40,7 +40,7 @@ final class DimensionReader {
                 intake,
                 EffectiveReader.read(feed, source, false),
                 feed.get("snapshot").map(setting -> snapshot(setting, source)).orElse(NO_FILE),
-                feed.read("max_deletes", Values::limit).orElse(new Limit(BigDecimal.valueOf(25), true)),
+                feed.read("max_deletes", SettingValues::limit).orElse(new Limit(BigDecimal.valueOf(25), true)),
                 feed.read("delete", setting -> deleteMarker(setting, source)).orElse(null),
                 feed.read("on_fixed_change", setting -> setting.either("keep", "fail"))
                         .orElse(false),
@@ -81,6 +81,6 @@ final class DimensionReader {
         if (source.query() != null) {
             setting.problem("a pattern picks files, and the feed reads a query. Use true or false.");
         }
-        return Values.globs(setting);
+        return SettingValues.globs(setting);
     }
 }

@@ -27,7 +27,7 @@ final class EffectiveReader {
     private static Optional<Effective> section(Setting setting, Source source, boolean ofFact) {
         Section section = Section.of(setting, Vocabulary.EFFECTIVE);
         NamePattern pattern = section.read(
-                        "pattern", given -> Values.checked(given, NamePattern::parse, "a date pattern"))
+                        "pattern", given -> SettingValues.checked(given, NamePattern::parse, "a date pattern"))
                 .orElse(null);
         if (source.query() != null) {
             section.forbid("pattern", "this is for the names of files, and the feed reads a query. Remove it.");

@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Reads a fact feed. What its lookups need from other feeds is left to {@link Star}. */
+/** Reads a fact feed. What its lookups need from other feeds is left to {@link CrossFeedValidator}. */
 final class FactReader {
     private FactReader() {}
 

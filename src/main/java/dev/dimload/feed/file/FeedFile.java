@@ -19,12 +19,12 @@ record FeedFile(String name, @Nullable Definition definition, List<String> probl
     }
 
     static FeedFile broken(String fileName, String problem) {
-        return new FeedFile(feedName(fileName), null, List.of(Findings.format(fileName, 0, problem)));
+        return new FeedFile(feedName(fileName), null, List.of(FileProblems.format(fileName, 0, problem)));
     }
 
     static FeedFile parse(String fileName, byte[] content, Environment environment) {
         String name = feedName(fileName);
-        Findings findings = new Findings(fileName);
+        FileProblems findings = new FileProblems(fileName);
         if (!name.matches("[a-z][a-z0-9_]*")) {
             findings.add(
                     0,

@@ -19,15 +19,15 @@ public final class Feeds {
      */
     public record Reload(Feeds feeds, List<String> problems) {}
 
-    private final Folder folder;
+    private final FeedFolder folder;
     private final Map<String, Definition> definitions;
     private final List<Feed> all;
     private final List<String> problems;
 
-    private Feeds(Folder folder, Map<String, Definition> definitions, List<String> problems) {
+    private Feeds(FeedFolder folder, Map<String, Definition> definitions, List<String> problems) {
         this.folder = folder;
         this.definitions = definitions;
-        this.all = new Star(definitions, definitions.keySet()).feeds();
+        this.all = new CrossFeedValidator(definitions, definitions.keySet()).feeds();
         this.problems = problems;
     }
 
@@ -37,9 +37,9 @@ public final class Feeds {
      * @throws WrongSetup with all the problems of all files, one a line
      */
     public static Feeds read(Path routesFolder, Map<String, String> env) {
-        Folder folder;
+        FeedFolder folder;
         try {
-            folder = new Folder(routesFolder, new Environment(Map.copyOf(env))).lookAgain();
+            folder = new FeedFolder(routesFolder, new Environment(Map.copyOf(env))).lookAgain();
         } catch (IOException e) {
             throw new WrongSetup(unlistable(routesFolder), e);
         }
@@ -49,7 +49,7 @@ public final class Feeds {
             problems.addAll(file.problems());
             Optional.ofNullable(file.definition()).ifPresent(definition -> definitions.put(file.name(), definition));
         }
-        new Star(definitions, folder.files().keySet())
+        new CrossFeedValidator(definitions, folder.files().keySet())
                 .conflicts()
                 .forEach(conflict -> problems.add(conflict.message()));
         if (!problems.isEmpty()) {
@@ -64,7 +64,7 @@ public final class Feeds {
      * very object.
      */
     public Reload reread() {
-        Folder now;
+        FeedFolder now;
         try {
             now = folder.lookAgain();
         } catch (IOException e) {
@@ -93,7 +93,7 @@ public final class Feeds {
             String advice = known.isEmpty()
                     ? " " + folder.path() + " has no feed files; 'dimload init' writes one."
                     : Setting.suggestion(name, known) + " The feeds are: " + String.join(", ", known) + ".";
-            return new WrongSetup("There is no feed " + Findings.quote(name) + "." + advice);
+            return new WrongSetup("There is no feed " + FileProblems.quote(name) + "." + advice);
         });
     }
 

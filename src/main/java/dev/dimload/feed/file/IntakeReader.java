@@ -20,8 +20,8 @@ final class IntakeReader {
                 .orElseGet(() -> EnumSet.of(Outcome.REJECTED, Outcome.FIXED, Outcome.DUPLICATE));
         return new Intake(
                 SourceReader.read(feed.section("source", Vocabulary.SOURCE)),
-                feed.read("timezone", Values::zone).orElse(ZoneId.of("UTC")),
-                feed.read("max_rejects", Values::limit).orElse(new Limit(BigDecimal.ZERO, false)),
+                feed.read("timezone", SettingValues::zone).orElse(ZoneId.of("UTC")),
+                feed.read("max_rejects", SettingValues::limit).orElse(new Limit(BigDecimal.ZERO, false)),
                 feed.read("on_duplicate", setting -> setting.either("last", "fail"))
                         .orElse(failOnDuplicateByDefault),
                 Collections.unmodifiableSet(report));

@@ -17,7 +17,7 @@ final class LookupReader {
     List<Lookup> read(Setting section, TableColumns table) {
         List<Lookup> lookups = new ArrayList<>();
         Section.entries(section, "{customer_sk: {dimension: customer}}").forEach((column, setting) -> {
-            table.claim(column, Findings.quote(column), setting);
+            table.claim(column, FileProblems.quote(column), setting);
             columns.add(column);
             Section lookup = Section.of(setting, Vocabulary.LOOKUP);
             boolean ofTable = lookup.has("table") && !lookup.has("dimension");

@@ -7,6 +7,6 @@ package dev.dimload.feed.file;
  */
 record Place(String fileName, int line, String path, String shown) {
     String problem(String message) {
-        return Findings.format(fileName, line, path + ": " + message);
+        return FileProblems.format(fileName, line, path + ": " + message);
     }
 }

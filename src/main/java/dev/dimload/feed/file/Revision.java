@@ -42,8 +42,8 @@ final class Revision {
     /** Changes are first tried together, since one may need another. Each round takes one back, so this ends. */
     private Set<String> holdBackConflicts() {
         Set<String> heldBack = new TreeSet<>();
-        for (List<Star.Conflict> found = conflicts(); !found.isEmpty(); found = conflicts()) {
-            Star.Conflict conflict = found.get(0);
+        for (List<CrossFeedValidator.Conflict> found = conflicts(); !found.isEmpty(); found = conflicts()) {
+            CrossFeedValidator.Conflict conflict = found.get(0);
             boolean changed = !Objects.equals(accepted.get(conflict.feed()), before.get(conflict.feed()));
             String name = changed ? conflict.feed() : conflict.other();
             take(name, before);
@@ -55,7 +55,7 @@ final class Revision {
     /** A change may have been held back only for the fault of another. */
     private void retry(String name) {
         take(name, wanted);
-        List<Star.Conflict> found = conflicts();
+        List<CrossFeedValidator.Conflict> found = conflicts();
         if (!found.isEmpty()) {
             take(name, before);
             found.forEach(
@@ -63,8 +63,8 @@ final class Revision {
         }
     }
 
-    private String gone(String name, Star.Conflict conflict) {
-        return Findings.format(
+    private String gone(String name, CrossFeedValidator.Conflict conflict) {
+        return FileProblems.format(
                 Objects.requireNonNull(before.get(name)).table().fileName(),
                 0,
                 "the file is gone, but the feed '" + conflict.feed()
@@ -75,7 +75,7 @@ final class Revision {
         accepted.compute(name, (unused, replaced) -> from.get(name));
     }
 
-    private List<Star.Conflict> conflicts() {
-        return new Star(accepted, files.keySet()).conflicts();
+    private List<CrossFeedValidator.Conflict> conflicts() {
+        return new CrossFeedValidator(accepted, files.keySet()).conflicts();
     }
 }

@@ -106,11 +106,11 @@ final class Section {
         }
         List<String> homes = Vocabulary.homesOf(name);
         if (!homes.isEmpty()) {
-            return "'" + name + "' does not apply here. It belongs " + Findings.anyOf(homes) + ".";
+            return "'" + name + "' does not apply here. It belongs " + FileProblems.anyOf(homes) + ".";
         }
         Optional<String> nearest = Names.nearest(name, known);
         nearest.ifPresent(misspelled::add);
-        return "unknown setting " + Findings.quote(name) + ". "
-                + nearest.map(near -> "Did you mean '" + near + "'?").orElse("Use " + Findings.anyOf(known) + ".");
+        return "unknown setting " + FileProblems.quote(name) + ". "
+                + nearest.map(near -> "Did you mean '" + near + "'?").orElse("Use " + FileProblems.anyOf(known) + ".");
     }
 }

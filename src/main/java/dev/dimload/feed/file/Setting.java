@@ -15,12 +15,12 @@ import java.util.regex.Pattern;
  *
  * @param path as in {@code columns.born.type}; empty for the file as a whole
  */
-record Setting(String path, int line, Yaml value, Findings findings, Environment environment) {
+record Setting(String path, int line, Yaml value, FileProblems findings, Environment environment) {
     private static final Pattern YES = Pattern.compile("(?i)true|yes|on|y");
     private static final Pattern NO = Pattern.compile("(?i)false|no|off|n");
 
     Setting child(String name, Yaml.Entry entry) {
-        String shown = Findings.maySpill(name) ? "..." : Findings.shortened(name);
+        String shown = FileProblems.maySpill(name) ? "..." : FileProblems.shortened(name);
         String childPath = path.isEmpty() ? shown : path + "." + shown;
         return new Setting(childPath, entry.line(), entry.value(), findings, environment);
     }
@@ -43,12 +43,12 @@ record Setting(String path, int line, Yaml value, Findings findings, Environment
         String written = written();
         return Environment.variableIn(written)
                 .map(name -> "the value from {{env:" + name + "}}")
-                .orElseGet(() -> Findings.quote(written));
+                .orElseGet(() -> FileProblems.quote(written));
     }
 
     /** Whether a message may repeat the value, as those of other parsers do. */
     boolean isPublic() {
-        return Environment.variableIn(written()).isEmpty() && !Findings.maySpill(written());
+        return Environment.variableIn(written()).isEmpty() && !FileProblems.maySpill(written());
     }
 
     boolean isScalar() {
@@ -95,7 +95,8 @@ record Setting(String path, int line, Yaml value, Findings findings, Environment
                 text -> options.stream()
                         .filter(option -> label.apply(option).equalsIgnoreCase(text))
                         .findFirst(),
-                "known here. Use " + Findings.anyOf(options.stream().map(label).toList()) + ".");
+                "known here. Use "
+                        + FileProblems.anyOf(options.stream().map(label).toList()) + ".");
     }
 
     <E extends Enum<E>> Optional<E> oneOf(Class<E> options) {

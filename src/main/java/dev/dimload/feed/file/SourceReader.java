@@ -64,21 +64,23 @@ final class SourceReader {
                 quoting,
                 source.get("header").map(SourceReader::header).orElse(List.of()),
                 source.get("skip").map(Setting::texts).orElse(List.of()),
-                source.read("footer", Values::count).orElse(0),
+                source.read("footer", SettingValues::count).orElse(0),
                 source.read("trailer", SourceReader::trailer).orElse(null),
-                source.read("encoding", Values::charset).orElse(null));
+                source.read("encoding", SettingValues::charset).orElse(null));
         String url = source.read("url", SourceReader::url).orElse(null);
         return new Source(
                 source.read("schedule", Schedules::read).orElse(null),
-                source.get("include").map(Values::globs).orElse(TEXT_FILES),
-                source.read("settle", Values::duration).orElse(Duration.ofSeconds(2)),
+                source.get("include").map(SettingValues::globs).orElse(TEXT_FILES),
+                source.read("settle", SettingValues::duration).orElse(Duration.ofSeconds(2)),
                 source.read("done_file", Setting::flag).orElse(false),
                 text,
-                source.read("date_format", format -> Values.checked(format, SourceReader::dateFormat, "a date format"))
+                source.read(
+                                "date_format",
+                                format -> SettingValues.checked(format, SourceReader::dateFormat, "a date format"))
                         .orElse(null),
                 source.read("decimal", SourceReader::decimal).orElse(null),
                 source.get("nulls").map(SourceReader::nulls).orElse(List.of()),
-                source.read("two_digit_years_from", Values::year).orElse(Notation.USUAL_FIRST_YEAR),
+                source.read("two_digit_years_from", SettingValues::year).orElse(Notation.USUAL_FIRST_YEAR),
                 source.read("leading_zeros", setting -> setting.either("drop", "refuse"))
                         .orElse(false),
                 source.read("query", Setting::text)

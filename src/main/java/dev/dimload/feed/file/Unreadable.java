@@ -11,7 +11,7 @@ final class Unreadable extends Exception {
         this.line = line;
     }
 
-    void addTo(Findings findings) {
+    void addTo(FileProblems findings) {
         findings.add(line, String.valueOf(getMessage()));
     }
 }

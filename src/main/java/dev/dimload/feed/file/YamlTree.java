@@ -26,14 +26,14 @@ final class YamlTree {
     private static final Pattern PRECISION = Pattern.compile("\\w+ *\\( *\\d+");
     private static final Pattern SCALE = Pattern.compile("-?\\d+ *\\)");
 
-    private final Findings findings;
+    private final FileProblems findings;
     private long expanded;
 
-    private YamlTree(Findings findings) {
+    private YamlTree(FileProblems findings) {
         this.findings = findings;
     }
 
-    static Yaml read(byte[] content, Findings findings) throws Unreadable {
+    static Yaml read(byte[] content, FileProblems findings) throws Unreadable {
         return new YamlTree(findings).expand(YamlText.parse(content), 0);
     }
 
@@ -81,7 +81,7 @@ final class YamlTree {
                 if (first == null) {
                     entries.put(key.text(), new Yaml.Entry(value, key.line()));
                 } else {
-                    String name = Findings.quote(key.text());
+                    String name = FileProblems.quote(key.text());
                     findings.add(key.line(), name + " is already given on line " + first + ". Keep one of the two.");
                 }
             }

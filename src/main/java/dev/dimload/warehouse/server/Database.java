@@ -2,11 +2,13 @@ package dev.dimload.warehouse.server;
 
 import dev.dimload.problem.Outage;
 import dev.dimload.problem.Problem;
+import dev.dimload.problem.Problems;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Optional;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** The warehouse of a home. Nothing is started or contacted until the first connection is asked for. */
@@ -15,17 +17,24 @@ public final class Database implements AutoCloseable {
     private static final String EMBEDDED = "embedded";
 
     private final Server server;
+    private final Schema schema;
     private final Map<String, String> env;
     private volatile @Nullable Pool pool;
     private volatile boolean migrated;
     private volatile boolean closed;
 
-    private Database(Server server, Map<String, String> env) {
+    /** Brings dimload's own tables up to date, on the first connection. That one is in autocommit mode. */
+    public interface Schema {
+        void migrate(Connection first, DataSource more) throws SQLException;
+    }
+
+    private Database(Server server, Map<String, String> env, Schema schema) {
+        this.schema = schema;
         this.server = server;
         this.env = env;
     }
 
-    public static Database open(Path home, Map<String, String> env) {
+    public static Database open(Path home, Map<String, String> env, Schema schema) {
         Sessions.silenceDriver();
         Path folder = home.toAbsolutePath().normalize().resolve(FOLDER);
         Optional<String> setting = DatabaseSetting.read(home, env);
@@ -37,7 +46,8 @@ public final class Database implements AutoCloseable {
                 url.equalsIgnoreCase(EMBEDDED)
                         ? new EmbeddedServer(folder)
                         : new NamedServer(folder, DatabaseUrl.parse(url, env)),
-                env);
+                env,
+                schema);
     }
 
     /** A pooled connection, with autocommit off. */
@@ -46,7 +56,7 @@ public final class Database implements AutoCloseable {
         try {
             return pool().take();
         } catch (SQLException e) {
-            throw SqlProblems.explain(e);
+            throw Problems.explain(e);
         }
     }
 
@@ -122,7 +132,7 @@ public final class Database implements AutoCloseable {
         if (!migrated) {
             try {
                 server.reached();
-                Migrations.apply(connection, new SessionSource(this::session));
+                schema.migrate(connection, new SessionSource(this::session));
                 migrated = true;
             } catch (SQLException | RuntimeException e) {
                 throw abandon(connection, e);
@@ -148,6 +158,6 @@ public final class Database implements AutoCloseable {
         } catch (SQLException e) {
             failure.addSuppressed(e);
         }
-        return SqlProblems.explain(failure);
+        return Problems.explain(failure);
     }
 }

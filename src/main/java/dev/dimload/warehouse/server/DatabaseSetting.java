@@ -6,8 +6,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Where a home says which warehouse it loads. */
-final class DatabaseSetting {
-    static final String VARIABLE = "DIMLOAD_DATABASE_URL";
+public final class DatabaseSetting {
+    public static final String VARIABLE = "DIMLOAD_DATABASE_URL";
 
     private static final String PROPERTY = "dimload.database.url";
 

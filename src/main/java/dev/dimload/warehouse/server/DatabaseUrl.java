@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * A warehouse's address, taken apart so that the password travels on its own and is never part of a text that the
  * driver might log.
  */
-record DatabaseUrl(
+public record DatabaseUrl(
         String hosts,
         String database,
         String user,

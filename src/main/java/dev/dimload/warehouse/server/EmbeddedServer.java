@@ -2,6 +2,9 @@ package dev.dimload.warehouse.server;
 
 import dev.dimload.problem.Outage;
 import dev.dimload.problem.Problem;
+import dev.dimload.problem.Problems;
+import dev.dimload.warehouse.embedded.Cluster;
+import dev.dimload.warehouse.embedded.ServerUsageLock;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +16,7 @@ final class EmbeddedServer implements Server {
     private static final Logger LOG = LoggerFactory.getLogger(EmbeddedServer.class);
 
     private final Path folder;
-    private @Nullable Attendance attendance;
+    private @Nullable ServerUsageLock attendance;
     private boolean left;
 
     EmbeddedServer(Path folder) {
@@ -28,12 +31,12 @@ final class EmbeddedServer implements Server {
         }
         try {
             if (attendance == null) {
-                attendance = Attendance.join(OwnerOnly.folder(folder).toRealPath());
+                attendance = ServerUsageLock.join(OwnerOnly.folder(folder).toRealPath());
             }
             Cluster cluster = new Cluster(attendance.folder());
             return attendance.inTurn(cluster::ensureRunning);
         } catch (IOException e) {
-            throw SqlProblems.explain(e);
+            throw Problems.explain(e);
         }
     }
 
@@ -60,7 +63,7 @@ final class EmbeddedServer implements Server {
         } catch (IOException | Problem e) {
             LOG.warn(
                     "The embedded database may still be running: {}",
-                    SqlProblems.explain(e).getMessage());
+                    Problems.explain(e).getMessage());
         } finally {
             attendance = null;
             if (interrupted) {

@@ -3,6 +3,7 @@ package dev.dimload.warehouse.server;
 import static java.util.Map.entry;
 
 import dev.dimload.problem.WrongSetup;
+import dev.dimload.warehouse.embedded.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

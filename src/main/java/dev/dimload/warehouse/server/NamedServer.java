@@ -1,5 +1,6 @@
 package dev.dimload.warehouse.server;
 
+import dev.dimload.problem.Problems;
 import dev.dimload.problem.WrongSetup;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,7 +24,7 @@ record NamedServer(Path folder, DatabaseUrl address) implements Server {
                     + ", and none is named now: set " + DatabaseSetting.VARIABLE
                     + " to its URL, or to the word embedded for the embedded database");
         } catch (IOException e) {
-            throw SqlProblems.explain(e);
+            throw Problems.explain(e);
         }
     }
 

@@ -17,7 +17,7 @@ import java.util.List;
 public final class OwnerOnly {
     private OwnerOnly() {}
 
-    static Path folder(Path folder) throws IOException {
+    public static Path folder(Path folder) throws IOException {
         if (!Files.isDirectory(folder)) {
             Files.createDirectories(folder);
         }
@@ -35,7 +35,7 @@ public final class OwnerOnly {
         return file;
     }
 
-    static void write(Path file, String text) throws IOException {
+    public static void write(Path file, String text) throws IOException {
         Files.writeString(file, "");
         restrict(file, "rw-------");
         Files.writeString(file, text, StandardOpenOption.WRITE, StandardOpenOption.SYNC);

@@ -4,6 +4,7 @@ import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.SQLExceptionOverride;
 import dev.dimload.problem.Outage;
+import dev.dimload.problem.Problems;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
@@ -75,13 +76,13 @@ final class Pool implements AutoCloseable {
     private final class Evictions implements SQLExceptionOverride {
         @java.lang.Override
         public SQLExceptionOverride.Override adjudicate(SQLException failure) {
-            if (SqlProblems.needsNewSession(failure)) {
+            if (Problems.needsNewSession(failure)) {
                 // The idle ones are no better. One that is in use can still roll back, and goes when it is returned.
                 hikari.getHikariPoolMXBean().softEvictConnections();
                 return SQLExceptionOverride.Override.DO_NOT_EVICT;
             }
             // HikariCP would close a sound connection for some states, and the rollback's error would hide this one.
-            return SqlProblems.leavesSessionSound(failure)
+            return Problems.leavesSessionSound(failure)
                     ? SQLExceptionOverride.Override.DO_NOT_EVICT
                     : SQLExceptionOverride.Override.CONTINUE_EVICT;
         }

@@ -3,6 +3,8 @@ package dev.dimload.warehouse.server;
 import static java.util.Objects.requireNonNull;
 
 import dev.dimload.problem.Outage;
+import dev.dimload.problem.Problems;
+import dev.dimload.problem.Secrets;
 import java.io.IOException;
 import java.net.UnknownHostException;
 import java.sql.Connection;
@@ -61,7 +63,7 @@ final class Sessions {
             return connection;
         } catch (SQLException e) {
             connection.close();
-            throw SqlProblems.explain(e);
+            throw Problems.explain(e);
         }
     }
 
@@ -94,6 +96,6 @@ final class Sessions {
         if (failure.getCause() instanceof IOException network && network.getMessage() != null) {
             return "cannot reach " + database + ": " + network.getMessage();
         }
-        return "cannot connect to " + database + ": " + SqlProblems.reason(failure);
+        return "cannot connect to " + database + ": " + Problems.reason(failure);
     }
 }

@@ -25,7 +25,7 @@ class ShippedFilesTest {
     @ParameterizedTest
     @EnumSource(Vocabulary.class)
     void theSchemaDescribesExactlyTheSettingsThatTheReaderKnows(Vocabulary part) throws IOException, Unreadable {
-        Yaml schema = YamlTree.read(Files.readAllBytes(ROUTES.resolve("feed.schema.json")), new Findings("schema"));
+        Yaml schema = YamlTree.read(Files.readAllBytes(ROUTES.resolve("feed.schema.json")), new FileProblems("schema"));
         Yaml.Mapping settings = at(at(at(schema, "definitions"), part.name().toLowerCase(Locale.ROOT)), "properties");
 
         assertThat(settings.entries().keySet()).containsExactlyInAnyOrderElementsOf(part.names());

@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import dev.dimload.TestDatabase;
+import dev.dimload.ledger.LedgerSchema;
 import dev.dimload.problem.Outage;
+import dev.dimload.problem.Problems;
 import dev.dimload.problem.WrongSetup;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -68,20 +70,20 @@ class DatabaseTest {
                 home.resolve("application.properties"),
                 "dimload.database.url = postgres://ann:{{env:PW}}@{{env:HOST:db}}/dw");
 
-        assertThat(Database.open(home, Map.of("PW", "a$1")).describe()).isEqualTo("postgresql://ann@db:5432/dw");
+        assertThat(LedgerSchema.open(home, Map.of("PW", "a$1")).describe()).isEqualTo("postgresql://ann@db:5432/dw");
         assertThat(open("postgres://bob:pw@other/dw").clientUrl()).isEqualTo("postgresql://bob@other:5432/dw");
-        assertThatThrownBy(() -> Database.open(home, Map.of()))
+        assertThatThrownBy(() -> LedgerSchema.open(home, Map.of()))
                 .isInstanceOf(WrongSetup.class)
                 .hasMessageContaining("needs the environment variable PW");
     }
 
     @Test
     void aHomeThatHasUsedAWarehouseTakesTheEmbeddedOneOnlyWhenAsked() throws SQLException {
-        assertThat(Database.open(home, Map.of()).embedded()).isTrue();
+        assertThat(LedgerSchema.open(home, Map.of()).embedded()).isTrue();
         connectOnce(warehouse.url());
 
         assertThat(open("embedded").embedded()).isTrue();
-        assertThatThrownBy(() -> Database.open(home, Map.of()))
+        assertThatThrownBy(() -> LedgerSchema.open(home, Map.of()))
                 .isInstanceOf(WrongSetup.class)
                 .hasMessageContainingAll(warehouse.name(), "DIMLOAD_DATABASE_URL", "embedded");
     }
@@ -179,7 +181,7 @@ class DatabaseTest {
             for (int use = 0; use < 2; use++) {
                 Throwable failure =
                         catchThrowable(() -> rows(connection, "select pg_terminate_backend(pg_backend_pid())"));
-                assertThat(SqlProblems.explain(failure)).isInstanceOf(Outage.class);
+                assertThat(Problems.explain(failure)).isInstanceOf(Outage.class);
             }
         }
     }
@@ -190,7 +192,7 @@ class DatabaseTest {
 
         assertThat(warehouse.rows("select max(version::int) from dimload.flyway_schema_history"))
                 .as("Migrations.LATEST must be the number of the last script in db/migration")
-                .containsExactly(String.valueOf(Migrations.LATEST));
+                .containsExactly(String.valueOf(LedgerSchema.LATEST));
     }
 
     @Test
@@ -243,6 +245,6 @@ class DatabaseTest {
     }
 
     private Database open(String url) {
-        return Database.open(home, Map.of("DIMLOAD_DATABASE_URL", url));
+        return LedgerSchema.open(home, Map.of("DIMLOAD_DATABASE_URL", url));
     }
 }

@@ -6,7 +6,11 @@ import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.dimload.TestDatabase;
+import dev.dimload.ledger.LedgerSchema;
 import dev.dimload.problem.Outage;
+import dev.dimload.warehouse.embedded.Binaries;
+import dev.dimload.warehouse.embedded.Postmaster;
+import dev.dimload.warehouse.embedded.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -191,7 +195,7 @@ class EmbeddedServerTest {
     }
 
     private static Database open(Path folder) {
-        return Database.open(folder, Map.of());
+        return LedgerSchema.open(folder, Map.of());
     }
 
     private static List<String> run(Database database, String sql) throws SQLException {

@@ -3,6 +3,7 @@ package dev.dimload.warehouse.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dimload.TestDatabase;
+import dev.dimload.ledger.LedgerSchema;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -22,7 +23,7 @@ final class Visitor implements AutoCloseable {
     }
 
     public static void main(String[] arguments) throws IOException, SQLException {
-        try (Database database = Database.open(Path.of(arguments[0]), Map.of());
+        try (Database database = LedgerSchema.open(Path.of(arguments[0]), Map.of());
                 Connection connection = database.connection()) {
             System.out.println(
                     TestDatabase.rows(connection, "select 'connected'").get(0));

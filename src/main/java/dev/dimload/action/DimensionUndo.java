@@ -1,0 +1,188 @@
+package dev.dimload.action;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dimload.dimension.keys.Repointing;
+import dev.dimload.dimension.keys.TrackedDimension;
+import dev.dimload.dimension.table.DimensionDdl;
+import dev.dimload.dimension.table.DimensionJournal;
+import dev.dimload.dimension.table.DimensionTable;
+import dev.dimload.dimension.table.HistoryCheck;
+import dev.dimload.dimension.table.VersionStore;
+import dev.dimload.history.Attribute;
+import dev.dimload.history.Edit;
+import dev.dimload.history.Field;
+import dev.dimload.history.Scd;
+import dev.dimload.history.Version;
+import dev.dimload.ledger.CreatedKeys;
+import dev.dimload.ledger.FeedState;
+import dev.dimload.ledger.Journal;
+import dev.dimload.load.ChunkReader;
+import dev.dimload.problem.Refusal;
+import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.Table;
+import dev.dimload.warehouse.TableColumn;
+import dev.dimload.warehouse.UndoDelete;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+
+/** Takes a dimension's latest load back out of its table, by the journal. */
+public final class DimensionUndo {
+    private final Session session;
+    private final DimensionTable dimension;
+    private final DimensionJournal memory;
+    private final VersionStore versions;
+    private final Repointing repointing;
+    private long removed;
+    private long restored;
+
+    private DimensionUndo(Session session, DimensionTable dimension) {
+        this.session = session;
+        this.dimension = dimension;
+        this.memory = new DimensionJournal(session, dimension);
+        this.versions = new VersionStore(session, dimension, note -> {});
+        this.repointing = new Repointing(session, dimension);
+    }
+
+    /** Nothing where the feed has no load in force. */
+    public static Optional<UndoResult> latest(Session session, TrackedDimension tracked) {
+        return tracked.latestInForce()
+                .map(state -> new DimensionUndo(session, tracked.table().orElseThrow()).undo(state));
+    }
+
+    private UndoResult undo(FeedState state) {
+        state.shape().columns().stream()
+                .filter(name -> !dimension.slotNames().contains(name))
+                .findFirst()
+                .ifPresent(name -> {
+                    throw new Refusal("load " + state.load() + " wrote the column " + name
+                            + ", which is no longer in the feed; put it back first");
+                });
+        Iterator<Journal.Line> lines = memory.journal().ofLoad(state.load());
+        while (lines.hasNext()) {
+            List<Journal.Line> chunk = new ArrayList<>();
+            while (chunk.size() < ChunkReader.CHUNK_ROWS && lines.hasNext()) {
+                chunk.add(lines.next());
+            }
+            undo(chunk.stream().filter(line -> !line.entry().traces().isEmpty()).toList());
+        }
+        for (CreatedKeys.Range range : memory.created().ofLoad(state.load())) {
+            takeBack(range);
+        }
+        long repointed = repointing.afterUndo(state.load());
+        for (Attribute attribute : dimension.rules().attributes()) {
+            // The journal has nothing on a current column that was added after the load.
+            if (attribute.scd() == Scd.TYPE_6
+                    && dimension.table().owned()
+                    && attribute.derived().stream()
+                            .anyMatch(current -> !state.shape().columns().contains(current.name()))) {
+                DimensionDdl.fillCurrent(session, dimension, attribute);
+            }
+        }
+        TrackedDimension.remember(session, dimension);
+        return new UndoResult(
+                state.load(), removed - repointing.placeholders(), restored, repointed, repointing.placeholders());
+    }
+
+    /** The new members for which the load wrote no journal entry. */
+    private void takeBack(CreatedKeys.Range range) {
+        List<Field> fields = dimension.earlierLoads(session).fieldsOf(range.load());
+        long count = 0;
+        long digest = 0;
+        for (Iterator<Version> rows = versions.between(range.first(), range.last()); rows.hasNext(); count++) {
+            digest += CreatedKeys.digest(rows.next(), fields);
+        }
+        if (count != range.last() - range.first() + 1 || (range.digest() != null && range.digest() != digest)) {
+            throw new Refusal(
+                    "members that load %d added to %s were changed, removed or renumbered by hand, so undo cannot be exact; nothing was undone"
+                            .formatted(range.load(), dimension.table().name()));
+        }
+        String added = "t.%s between %d and %d"
+                .formatted(dimension.system().surrogate().orElseThrow().sql(), range.first(), range.last());
+        UndoDelete.checkNothingAdded(session, dimension.table(), written(), added);
+        removed += count;
+        if (repointing.hasFacts()) {
+            repointing.markForDeletion(range);
+        } else {
+            dimension
+                    .table()
+                    .expecting(count)
+                    .accept(UndoDelete.run(
+                            session,
+                            dimension.table(),
+                            "delete from " + dimension.table().sql() + " t where " + added));
+        }
+    }
+
+    private List<TableColumn> written() {
+        return Stream.concat(dimension.slots().stream(), dimension.system().columns().stream())
+                .toList();
+    }
+
+    private void undo(List<Journal.Line> lines) {
+        Iterator<List<Version>> stored =
+                versions.of(lines.stream().map(Journal.Line::key).toList()).iterator();
+        List<Edit> edits = new ArrayList<>();
+        List<Version> toDelete = new ArrayList<>();
+        for (Journal.Line line : lines) {
+            List<Version> rows = stored.next();
+            Map<String, Version> earlier = rewind(line, rows);
+            List<Edit> own = new ArrayList<>();
+            List<Version> gone = new ArrayList<>();
+            for (Version row : rows) {
+                Version before = earlier.get(row.address());
+                if (before == null) {
+                    gone.add(row);
+                } else if (!before.equals(row)) {
+                    own.add(new Edit(row, before));
+                }
+            }
+            repointing.note(rows, own, gone);
+            edits.addAll(own);
+            toDelete.addAll(gone);
+        }
+        UndoDelete.checkNothingAdded(
+                session,
+                dimension.table(),
+                written(),
+                "t.ctid = any (?::tid[]) and " + Table.ADDRESS + " = any (?::text[])",
+                toDelete.stream()
+                        .map(row -> StringUtils.substringBefore(requireNonNull(row.address()), " "))
+                        .toList(),
+                toDelete.stream().map(Version::address).toList());
+        restored += edits.size();
+        removed += toDelete.size();
+        if (repointing.hasFacts()) {
+            // A foreign key would not let them go before the facts have moved, so for now they only make way.
+            toDelete.forEach(
+                    row -> edits.add(new Edit(row, row.with(row.period().emptied()))));
+        } else {
+            versions.takeBack(toDelete);
+        }
+        versions.writes(edits).forEach(write -> write.run(session));
+    }
+
+    /** The member's rows before the load, by address. A placeholder goes if a real version comes back. */
+    private Map<String, Version> rewind(Journal.Line line, List<Version> rows) {
+        List<Version> earlier = line.entry()
+                .rewind(rows)
+                .filter(any -> !line.entry().isOverwritten(rows))
+                .orElseThrow(() -> new Refusal(HistoryCheck.about(
+                        dimension,
+                        dimension.rules().key().show(line.key()),
+                        "its rows were changed by hand after load "
+                                + line.entry().load() + ", so undo cannot be exact; nothing was undone")));
+        boolean real = earlier.stream()
+                .anyMatch(row -> !row.inferred() && !row.period().isEmpty());
+        return earlier.stream()
+                .filter(row -> !(real && row.inferred()))
+                .collect(Collectors.toMap(row -> requireNonNull(row.address()), Function.identity()));
+    }
+}

@@ -1,0 +1,112 @@
+package dev.dimload.action;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.dimload.fact.KeptFacts;
+import dev.dimload.fact.TrackedFacts;
+import dev.dimload.feed.FactFeed;
+import dev.dimload.feed.file.Feeds;
+import dev.dimload.ledger.FactBlocks;
+import dev.dimload.ledger.FactBlocks.Kind;
+import dev.dimload.ledger.FeedState;
+import dev.dimload.problem.Refusal;
+import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.Sql;
+import dev.dimload.warehouse.Table;
+import dev.dimload.warehouse.TableColumn;
+import dev.dimload.warehouse.TableDdl;
+import dev.dimload.warehouse.UndoDelete;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+
+/** Takes a fact feed's latest load back out of its table. The placeholders that it made stay. */
+public final class FactUndo {
+    private final Session session;
+    private final Table table;
+    private final FeedState state;
+    private final FactBlocks blocks;
+    private final KeptFacts kept;
+
+    private FactUndo(Session session, FactFeed feed, Feeds feeds, Table table, FeedState state) {
+        this.session = session;
+        this.table = table;
+        this.state = state;
+        this.blocks = new FactBlocks(session, table);
+        this.kept = new KeptFacts(session, feed, feeds, blocks, state.load());
+    }
+
+    /** Nothing where the feed has no load in force. */
+    public static Optional<UndoResult> latest(Session session, TrackedFacts facts, Feeds feeds) {
+        facts.tracked().movedAway().ifPresent(reason -> {
+            throw new Refusal(reason);
+        });
+        return facts.state()
+                .map(state ->
+                        new FactUndo(session, facts.feed(), feeds, facts.table().orElseThrow(), state).undo());
+    }
+
+    private UndoResult undo() {
+        TableDdl.allowChanges(session, table);
+        List<TableColumn> key = state.shape().key().stream()
+                .map(name -> table.column(name).orElseThrow(() -> new Refusal(table.lacks(name))))
+                .toList();
+        reverse(
+                Kind.WRITTEN,
+                (rows, columns) -> session.number("select count(*) from (" + stored(rows, columns) + ") found"));
+        long removed = reverse(Kind.ADDED, this::delete);
+        long restored = reverse(
+                Kind.UPDATED,
+                (rows, columns) -> session.update("update %s t set %s from %s o where %s"
+                        .formatted(
+                                table.sql(),
+                                Sql.list(columns, column -> column.sql() + " = o." + column.sql()),
+                                rows,
+                                key.stream()
+                                        .map(column -> "t." + column.sql() + " = o." + column.sql())
+                                        .collect(joining(" and ")))));
+        restored += reverse(
+                Kind.REMOVED,
+                (rows, columns) ->
+                        session.update("insert into %1$s (%2$s) overriding system value select %2$s from %3$s"
+                                .formatted(table.sql(), Sql.list(columns, TableColumn::sql), rows)));
+        return new UndoResult(state.load(), removed, restored, 0, 0);
+    }
+
+    /** Runs a statement over the load's rows of one kind, and refuses unless it reaches each of them. */
+    private long reverse(Kind kind, BiFunction<String, List<TableColumn>, Long> statement) {
+        Optional<List<TableColumn>> columns = blocks.columns(state.load(), kind);
+        if (columns.isEmpty()) {
+            return 0;
+        }
+        KeptFacts.Rows unpacked = kept.unpack(List.of(state.load()), kind);
+        if (unpacked.lostMemberOf().isPresent() && (kind == Kind.UPDATED || kind == Kind.REMOVED)) {
+            throw new Refusal("the facts to put back point at members that "
+                    + unpacked.lostMemberOf().get() + " no longer has, so undo cannot be exact; nothing was undone");
+        }
+        String rows = unpacked.relation();
+        long count = session.number("select count(*) from " + rows);
+        if (statement.apply(rows, columns.get()) != count) {
+            throw new Refusal("rows that load " + state.load() + " wrote to " + table.name()
+                    + " have been changed or removed since, so undo cannot be exact; nothing was undone");
+        }
+        return count;
+    }
+
+    private long delete(String rows, List<TableColumn> columns) {
+        String added = "(t.tableoid, t.ctid) in (" + stored(rows, columns) + ")";
+        UndoDelete.checkNothingAdded(session, table, columns, added);
+        return UndoDelete.run(session, table, "delete from " + table.sql() + " t where " + added);
+    }
+
+    /** The addresses of the stored rows that equal these. Of those that are alike, it gives as many as there are of these. */
+    private String stored(String rows, List<TableColumn> columns) {
+        return """
+            select tableoid, ctid from (
+                select s.tableoid, s.ctid, kept.times, row_number() over (partition by s.line order by s.ctid desc) as nth
+                from (select t.tableoid, t.ctid, %2$s as line from %1$s t) s
+                join (select %2$s as line, count(*) as times from %3$s t group by 1) kept using (line)) alike
+            where nth <= times""".formatted(
+                table.sql(), "row(" + Sql.list(columns, column -> "t." + column.sql()) + ")::text collate \"C\"", rows);
+    }
+}

@@ -1,0 +1,90 @@
+package dev.dimload.cli.demo;
+
+import dev.dimload.cli.Workspace;
+import dev.dimload.cli.demo.Bundled.Sample;
+import dev.dimload.feed.Globs;
+import dev.dimload.feed.RowFeed;
+import dev.dimload.ledger.Ledger;
+import dev.dimload.ledger.LoadRecord;
+import dev.dimload.load.Delivery;
+import dev.dimload.problem.Refusal;
+import dev.dimload.service.Engine;
+import dev.dimload.service.Loader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** Gets the demo's samples loaded, by this process or by a service that watches the same folders. */
+public final class SampleDrop {
+    private static final Globs CAMEL_ROUTES = new Globs(List.of("*.camel.yaml", "*.camel.yml"));
+    private static final int POLLS = 5;
+    private static final int LOADS_SEARCHED = 20;
+
+    private final Loader loader;
+    private final Path scratch;
+    private final boolean polls;
+    private final Engine engine;
+
+    public SampleDrop(Workspace workspace, Path scratch) {
+        this.loader = workspace.loader();
+        this.scratch = scratch;
+        // A poll would also set the user's own Camel routes going.
+        this.polls = Stream.of(Objects.requireNonNullElse(
+                        loader.home().resolve("routes").toFile().list(), new String[0]))
+                .noneMatch(CAMEL_ROUTES::matches);
+        this.engine = workspace.start(polls ? Engine.Mode.ONCE : Engine.Mode.COMMAND);
+    }
+
+    public boolean usesInbox() {
+        return polls;
+    }
+
+    /** Asks the ledger how they ended, since a running service may have taken some. */
+    public List<LoadRecord> load(List<Sample> samples) throws IOException {
+        long before = loader.read(session -> new Ledger(session)
+                .recent(null, 1).stream().mapToLong(LoadRecord::id).sum());
+        for (Sample sample : samples) {
+            deliver(sample);
+        }
+        for (int poll = 0; poll < POLLS; poll++) {
+            if (polls) {
+                engine.pollOnce();
+            }
+            loader.troubles().all().stream().findFirst().ifPresent(problem -> {
+                throw problem;
+            });
+            List<LoadRecord> loads = loadsAfter(before, samples);
+            if (loads.size() == samples.size()) {
+                return loads;
+            }
+        }
+        throw new Refusal("some samples were not loaded; dimload status shows what is waiting");
+    }
+
+    private void deliver(Sample sample) throws IOException {
+        if (polls) {
+            Path inbox = loader.inbox(sample.feed()).folder();
+            Path hidden = Files.writeString(inbox.resolve("." + sample.name()), sample.content());
+            Files.move(hidden, inbox.resolve(sample.name()), StandardCopyOption.ATOMIC_MOVE);
+        } else {
+            Path file = Files.writeString(scratch.resolve(sample.name()), sample.content());
+            engine.load(Delivery.ofFile((RowFeed) loader.feeds().named(sample.feed()), file, Delivery.Options.NONE));
+        }
+    }
+
+    private List<LoadRecord> loadsAfter(long id, List<Sample> samples) {
+        return loader.read(session -> samples.stream()
+                .flatMap(sample -> new Ledger(session)
+                        .recent(sample.feed(), LOADS_SEARCHED).stream()
+                                .filter(load ->
+                                        load.id() > id && load.receipt().name().equals(sample.name()))
+                                .limit(1))
+                .sorted(Comparator.comparingLong(LoadRecord::id))
+                .toList());
+    }
+}

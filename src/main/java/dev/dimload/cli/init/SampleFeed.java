@@ -1,0 +1,150 @@
+package dev.dimload.cli.init;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dimload.feed.SystemColumns;
+import dev.dimload.feed.TextFormat;
+import dev.dimload.feed.draft.FeedTemplate;
+import dev.dimload.history.Scd;
+import dev.dimload.problem.Refusal;
+import dev.dimload.problem.WrongSetup;
+import dev.dimload.source.delimited.SampleGuess;
+import dev.dimload.value.ColumnType;
+import dev.dimload.value.MessageText;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.camel.impl.DefaultCamelContext;
+import org.jspecify.annotations.Nullable;
+
+/** Drafts a feed from a sample file. */
+public final class SampleFeed {
+    private static final List<String> POSTGRES_OWN = List.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
+    private static final int MAX_BYTES = 63;
+
+    private SampleFeed() {}
+
+    public static FeedTemplate of(
+            String feed, Path file, List<String> key, @Nullable Charset encoding, List<String> header) {
+        SampleGuess guess = guess(file, encoding, header);
+        List<String> names = names(feed, guess.columns());
+        List<String> keyNames = KeyOption.resolve(
+                key, guess.columns().stream().map(SampleGuess.Column::header).toList(), names);
+        List<FeedTemplate.Entry> entries = new ArrayList<>();
+        List<String> assumptions = new ArrayList<>();
+        for (SampleGuess.Column column : guess.columns()) {
+            String name = names.get(entries.size());
+            ColumnType type = keyNames.contains(name) ? keyType(column.type()) : column.type();
+            entries.add(new FeedTemplate.Entry(name, column.header(), type, Scd.TYPE_2, null, null));
+            if (column.undecided() == SampleGuess.Undecided.DATE_ORDER) {
+                assumptions.add(name + " is text, as its dates can be read day first or month first."
+                        + " For a date, set its type, and source.date_format such as dd/MM/yyyy.");
+            } else if (column.undecided() == SampleGuess.Undecided.DECIMAL_MARK) {
+                assumptions.add(name + " is text, as the sample does not show which is the decimal mark."
+                        + " For a number, set its type, and source.decimal.");
+            }
+        }
+        assumptions.addAll(assumptions(guess));
+        boolean wholeNumbers = entries.stream().anyMatch(entry -> ColumnType.BIGINT.equals(entry.type()));
+        return new FeedTemplate(
+                feed,
+                null,
+                keyNames,
+                entries,
+                new FeedTemplate.Format(guess.text(), guess.dateFormat(), guess.decimal(), guess.nulls(), wholeNumbers),
+                FeedTemplate.DEFAULT_SYSTEM,
+                assumptions);
+    }
+
+    /** As a number, a later key 007 would be member 7. Dates keep their type, so that a new spelling is no new member. */
+    private static ColumnType keyType(ColumnType guessed) {
+        return switch (guessed.kind()) {
+            case DATE, TIMESTAMP, TIMESTAMPTZ -> guessed;
+            default -> ColumnType.TEXT;
+        };
+    }
+
+    private static List<String> assumptions(SampleGuess guess) {
+        TextFormat text = guess.text();
+        List<String> assumptions = new ArrayList<>();
+        if (text.footer() > 0) {
+            assumptions.add("Every file ends in a footer of " + text.footer() + (text.footer() == 1 ? " row" : " rows")
+                    + ", as the sample does, which is left out.");
+        }
+        if (text.trailer() != null) {
+            assumptions.add(
+                    "Every file ends in the trailer " + MessageText.value(text.trailer()) + ", and fails without it.");
+        }
+        if (!text.skip().isEmpty()) {
+            assumptions.add(
+                    "Lines like " + MessageText.list(text.skip()) + " are not data, and source.skip leaves them out.");
+        }
+        if (text.quoting().quote() == null) {
+            assumptions.add("Cells are never quoted, so a quote is part of its value.");
+        }
+        if (text.quoting().escape() != null) {
+            assumptions.add("A backslash escapes the character after it.");
+        }
+        if (!guess.nulls().isEmpty()) {
+            assumptions.add("In every column, these mean null: " + MessageText.list(guess.nulls()) + ".");
+        }
+        if (guess.dateFormat() != null && !guess.dateFormat().contains("yyyy")) {
+            assumptions.add("Two-digit years fall in 1950 to 2049. For another span, set source.two_digit_years_from.");
+        }
+        return assumptions;
+    }
+
+    private static SampleGuess guess(Path file, @Nullable Charset encoding, List<String> header) {
+        if (!Files.isRegularFile(file)) {
+            throw new WrongSetup(file + (Files.exists(file) ? " is not a plain file" : " does not exist"));
+        }
+        try {
+            // Camel's CSV data format needs a context, but not a started one.
+            return SampleGuess.of(file, encoding, header, new DefaultCamelContext());
+        } catch (Refusal unreadable) {
+            throw new Refusal(
+                    file + ": "
+                            + unreadable
+                                    .getMessage()
+                                    .replace("source.encoding", "--encoding")
+                                    .replace("source.header", "--header"),
+                    unreadable);
+        }
+    }
+
+    /** A name that the table needs for itself, or that SQL would need in quotes for its first digit, gets a prefix. */
+    private static List<String> names(String feed, List<SampleGuess.Column> columns) {
+        Set<String> reserved = new HashSet<>(POSTGRES_OWN);
+        for (SystemColumns.Role role : SystemColumns.Role.values()) {
+            FeedTemplate.DEFAULT_SYSTEM.nameOf(role, feed).ifPresent(reserved::add);
+        }
+        Set<String> taken = new HashSet<>(reserved);
+        columns.forEach(column -> taken.add(column.name()));
+        return columns.stream()
+                .map(SampleGuess.Column::name)
+                .map(name -> reserved.contains(name)
+                        ? unused("source_" + name, taken)
+                        : Character.isDigit(name.charAt(0)) ? unused("column_" + name, taken) : name)
+                .toList();
+    }
+
+    private static String unused(String base, Set<String> taken) {
+        String name = fitted(base, "");
+        for (int n = 2; !taken.add(name); n++) {
+            name = fitted(base, "_" + n);
+        }
+        return name;
+    }
+
+    private static String fitted(String base, String suffix) {
+        String start = base;
+        while ((start + suffix).getBytes(UTF_8).length > MAX_BYTES) {
+            start = start.substring(0, start.offsetByCodePoints(start.length(), -1));
+        }
+        return start + suffix;
+    }
+}

@@ -1,0 +1,184 @@
+package dev.dimload.cli.init;
+
+import dev.dimload.feed.SystemColumns;
+import dev.dimload.feed.SystemColumns.Role;
+import dev.dimload.feed.draft.FeedTemplate;
+import dev.dimload.value.ColumnType.Kind;
+import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.Table;
+import dev.dimload.warehouse.TableColumn;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Recognises an existing table's bookkeeping columns, by their names and what they hold. */
+final class SystemGuess {
+    private static final List<Role> AUDIT = List.of(Role.CREATED_AT, Role.CREATED_BY, Role.UPDATED_AT, Role.UPDATED_BY);
+
+    private final StoredValues stored;
+    private final List<TableColumn> free;
+    private final boolean oneRowEach;
+    private final Map<Role, TableColumn> roles = new EnumMap<>(Role.class);
+    private final List<String> assumptions = new ArrayList<>();
+    private final List<String> currentValues;
+    private final @Nullable String openEnd;
+    private final SystemColumns.@Nullable InclusiveEnd inclusiveEnd;
+
+    SystemGuess(Session session, Table table, String feed, List<String> key) {
+        stored = new StoredValues(session, table);
+        free = new ArrayList<>(table.columns());
+        free.removeIf(column -> column.computed() || key.contains(column.name()));
+        List<List<String>> unique = stored.uniqueKeys();
+        oneRowEach = unique.stream().anyMatch(key::containsAll);
+        // A load takes a column with a role's default name for that role, whatever the feed file says.
+        for (Role role : Role.values()) {
+            take(role, FeedTemplate.DEFAULT_SYSTEM.nameOf(role, feed).flatMap(table::column).stream());
+        }
+        takeSurrogate(unique);
+        if (!oneRowEach) {
+            takeHistory();
+        }
+        for (Role role : List.of(Role.INFERRED, Role.DELETED, Role.VERSION_TIME)) {
+            take(role, candidates(role));
+        }
+        for (Role role : AUDIT) {
+            // A new row has no update to record.
+            take(
+                    role,
+                    candidates(role)
+                            .filter(column -> role == Role.CREATED_AT || role == Role.CREATED_BY || !column.notNull()));
+        }
+        TableColumn end = roles.get(Role.VALID_TO);
+        openEnd = end == null ? null : stored.openEnd(end).orElse(null);
+        TableColumn start = roles.get(Role.VALID_FROM);
+        inclusiveEnd = start == null || end == null
+                ? null
+                : stored.inclusiveEnd(key, start, end).orElse(null);
+        currentValues = flagValues();
+        describe();
+    }
+
+    SystemColumns columns() {
+        Map<Role, String> named = new EnumMap<>(Role.class);
+        roles.forEach((role, column) -> named.put(role, column.name()));
+        return new SystemColumns(named, currentValues, openEnd, inclusiveEnd);
+    }
+
+    List<String> assumptions() {
+        return assumptions;
+    }
+
+    boolean has(TableColumn column) {
+        return roles.containsValue(column);
+    }
+
+    boolean hasHistoryColumns() {
+        return roles.containsKey(Role.CURRENT)
+                || (roles.containsKey(Role.VALID_FROM) && roles.containsKey(Role.VALID_TO));
+    }
+
+    boolean keepsVersions() {
+        return hasHistoryColumns() && !oneRowEach;
+    }
+
+    boolean looksLikeAudit(TableColumn column) {
+        return AUDIT.stream()
+                .anyMatch(role -> !UsualNames.candidates(role, List.of(column)).isEmpty());
+    }
+
+    private void takeSurrogate(List<List<String>> unique) {
+        List<TableColumn> whole = free.stream()
+                .filter(column ->
+                        column.type().kind() == Kind.INTEGER || column.type().kind() == Kind.NUMERIC)
+                .toList();
+        take(
+                Role.SURROGATE,
+                unique.stream()
+                        .limit(1)
+                        .flatMap(names -> whole.stream().filter(column -> names.equals(List.of(column.name())))));
+        take(Role.SURROGATE, whole.stream().filter(column -> column.sequence() != null));
+        take(Role.SURROGATE, candidates(Role.SURROGATE));
+    }
+
+    // One date alone, with no flag, is more likely the member's own.
+    private void takeHistory() {
+        take(Role.CURRENT, candidates(Role.CURRENT));
+        take(
+                Role.CURRENT,
+                doubtfulFlags()
+                        .filter(flag -> stored.pair(flag, null)
+                                .filter(pair -> pair.get(0).equalsIgnoreCase("current"))
+                                .isPresent()));
+        if (roles.containsKey(Role.CURRENT)
+                || Stream.of(Role.VALID_FROM, Role.VALID_TO)
+                        .allMatch(role -> roles.containsKey(role)
+                                || candidates(role).findAny().isPresent())) {
+            take(Role.VALID_FROM, candidates(Role.VALID_FROM));
+            take(Role.VALID_TO, candidates(Role.VALID_TO));
+        }
+        TableColumn end = roles.get(Role.VALID_TO);
+        if (end != null) {
+            take(
+                    Role.CURRENT,
+                    doubtfulFlags()
+                            .filter(flag -> stored.pair(flag, end)
+                                    .filter(pair -> stored.marksOpenRows(flag, pair.get(0), end))
+                                    .isPresent()));
+        }
+    }
+
+    private List<String> flagValues() {
+        TableColumn flag = roles.get(Role.CURRENT);
+        if (flag == null || flag.type().kind() == Kind.BOOLEAN || flag.type().kind() == Kind.BIT) {
+            return List.of();
+        }
+        return stored.pair(flag, roles.get(Role.VALID_TO)).orElseGet(() -> {
+            assumptions.add(
+                    "The rows do not show what " + flag.name() + " holds, so system.current_values is a guess.");
+            return flag.type().kind() == Kind.TEXT ? List.of("Y", "N") : List.of("1", "0");
+        });
+    }
+
+    private void describe() {
+        if (!roles.isEmpty()) {
+            assumptions.add(
+                    "The columns under system are the table's bookkeeping, which dimload fills and no file brings.");
+        }
+        if (inclusiveEnd != null) {
+            assumptions.add("Its versions end a " + inclusiveEnd.label()
+                    + " before the next one starts, and so will the new ones.");
+        }
+        if (keepsVersions()) {
+            assumptions.add(
+                    "The table keeps history, so a change starts a version (scd 2). To overwrite a column instead,"
+                            + " write scd: 1 with overwrite: all or overwrite: current.");
+        } else {
+            assumptions.add((oneRowEach
+                            ? "The key is unique in the table"
+                            : "The table has no validity columns and no current flag")
+                    + ", so a change overwrites (scd 1).");
+        }
+    }
+
+    private Stream<TableColumn> candidates(Role role) {
+        return UsualNames.candidates(role, free).stream();
+    }
+
+    private Stream<TableColumn> doubtfulFlags() {
+        return List.copyOf(free).stream().filter(UsualNames::mayBeCurrentFlag);
+    }
+
+    private void take(Role role, Stream<TableColumn> candidates) {
+        Optional<TableColumn> found = roles.containsKey(role)
+                ? Optional.empty()
+                : candidates.filter(free::contains).findFirst();
+        found.ifPresent(column -> {
+            roles.put(role, column);
+            free.remove(column);
+        });
+    }
+}

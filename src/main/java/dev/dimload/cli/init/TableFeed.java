@@ -1,0 +1,151 @@
+package dev.dimload.cli.init;
+
+import dev.dimload.feed.Column;
+import dev.dimload.feed.TableName;
+import dev.dimload.feed.TextFormat;
+import dev.dimload.feed.draft.FeedTemplate;
+import dev.dimload.history.Scd;
+import dev.dimload.problem.WrongSetup;
+import dev.dimload.value.Names;
+import dev.dimload.warehouse.Catalog;
+import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.Table;
+import dev.dimload.warehouse.TableColumn;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Drafts a feed for an existing dimension table. */
+public final class TableFeed {
+    private static final Pattern NAME = Pattern.compile("(?:(\"[^\"]+\"|[^\".]+)\\.)?(\"[^\"]+\"|[^\".]+)");
+    private static final List<String> PREVIOUS = List.of("previous", "prev", "prior", "old", "former");
+    private static final List<String> CURRENT = List.of("current", "curr", "latest");
+
+    private final List<String> key;
+    private final SystemGuess system;
+    private final List<TableColumn> loaded = new ArrayList<>();
+    private final List<String> assumptions = new ArrayList<>();
+
+    private TableFeed(List<String> key, SystemGuess system) {
+        this.key = key;
+        this.system = system;
+    }
+
+    private static TableName parse(String written) {
+        Matcher parts = NAME.matcher(written);
+        if (!parts.matches()) {
+            throw new WrongSetup("write --table as NAME or SCHEMA.NAME");
+        }
+        String schema = parts.group(1);
+        return new TableName(
+                schema == null ? null : schema.replace("\"", ""), parts.group(2).replace("\"", ""));
+    }
+
+    public static Table find(Session session, String written) {
+        TableName name = parse(written);
+        Table table = Catalog.find(session, name)
+                .orElseThrow(() -> new WrongSetup("the database has no table " + name
+                        + (name.schema() == null ? "; if it is in another schema, write SCHEMA." + name : "")));
+        if (!table.writable()) {
+            throw new WrongSetup(table.name() + " is a view or a foreign table; name a table");
+        }
+        return table;
+    }
+
+    public static FeedTemplate of(
+            Session session, String feed, Table table, List<String> givenKey, @Nullable Charset encoding) {
+        List<String> names = table.columns().stream()
+                .filter(column -> !column.computed())
+                .map(TableColumn::name)
+                .toList();
+        List<String> key = KeyOption.resolve(givenKey, names, names);
+        TableFeed draft = new TableFeed(key, new SystemGuess(session, table, feed, key));
+        List<FeedTemplate.Entry> entries = draft.entries(table);
+        return new FeedTemplate(
+                feed,
+                table.name(),
+                key,
+                entries,
+                new FeedTemplate.Format(new TextFormat(null, List.of(), 0, encoding), null, null, List.of()),
+                draft.system.columns(),
+                draft.assumptions);
+    }
+
+    private List<FeedTemplate.Entry> entries(Table table) {
+        assumptions.addAll(system.assumptions());
+        for (TableColumn column : table.columns()) {
+            if (!system.has(column)) {
+                whyLeftOut(column)
+                        .ifPresentOrElse(
+                                why -> assumptions.add(column.name() + " is left out: " + why + "."),
+                                () -> loaded.add(column));
+            }
+        }
+        Map<TableColumn, TableColumn> current = system.keepsVersions() ? companions(CURRENT, Map.of()) : Map.of();
+        Map<TableColumn, TableColumn> previous = companions(PREVIOUS, current);
+        assumptions.add(
+                "The files' headers are the columns' names, whatever their case and spacing. Name another with from.");
+        return loaded.stream()
+                .map(column -> entry(column, current.get(column), previous.get(column)))
+                .toList();
+    }
+
+    private Optional<String> whyLeftOut(TableColumn column) {
+        if (key.contains(column.name())) {
+            return Optional.empty();
+        }
+        if (column.computed() || column.sequence() != null) {
+            return Optional.of("the database generates it");
+        }
+        if (column.generator() != null && system.looksLikeAudit(column)) {
+            return Optional.of("its default fills it");
+        }
+        return Optional.of("it is dbt's own")
+                .filter(any -> Names.snake(column.name()).startsWith("dbt_") && !column.notNull());
+    }
+
+    /** Takes out of the loaded columns those named for another one and one of these words, and gives them by that other. */
+    private Map<TableColumn, TableColumn> companions(List<String> words, Map<TableColumn, TableColumn> served) {
+        Map<TableColumn, TableColumn> companions = new HashMap<>();
+        for (TableColumn base : List.copyOf(loaded)) {
+            if (key.contains(base.name()) || served.containsKey(base) || !loaded.contains(base)) {
+                continue;
+            }
+            String stem = Names.fold(base.name());
+            loaded.stream()
+                    .filter(other ->
+                            !key.contains(other.name()) && !companions.containsKey(other) && !served.containsKey(other))
+                    .filter(other -> words.stream()
+                            .anyMatch(word -> List.of(word + stem, stem + word).contains(Names.fold(other.name()))))
+                    .findFirst()
+                    .ifPresent(other -> {
+                        companions.put(base, other);
+                        loaded.remove(other);
+                    });
+        }
+        return companions;
+    }
+
+    private FeedTemplate.Entry entry(
+            TableColumn column, @Nullable TableColumn current, @Nullable TableColumn previous) {
+        TableColumn companion = current != null ? current : previous;
+        Scd scd = current != null
+                ? Scd.TYPE_6
+                : previous != null ? Scd.TYPE_3 : system.keepsVersions() ? Scd.TYPE_2 : Scd.TYPE_1;
+        // The catalog gives the type, so it is only a remark.
+        return new FeedTemplate.Entry(
+                column.name(),
+                null,
+                null,
+                scd,
+                system.hasHistoryColumns() ? Column.Overwrite.ALL : null,
+                column.type().sql() + (column.notNull() ? ", not null" : ""),
+                companion == null ? null : companion.name());
+    }
+}

@@ -1,0 +1,164 @@
+package dev.dimload.cli.print;
+
+import dev.dimload.action.MemberHistory;
+import dev.dimload.action.MemberHistory.Item;
+import dev.dimload.history.Period;
+import dev.dimload.history.Version;
+import dev.dimload.ledger.LoadRecord;
+import dev.dimload.problem.Refusal;
+import dev.dimload.problem.WrongSetup;
+import dev.dimload.value.MessageText;
+import java.io.PrintStream;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Prints a member's versions a paragraph each, which fits a terminal however many columns the table has. */
+public final class HistoryPrinter {
+    private final List<String> columns;
+    private final List<Item> versions;
+    private final List<Item> valid;
+    private final ZoneId zone;
+    private final PrintStream out;
+
+    public HistoryPrinter(MemberHistory history, ZoneId zone, PrintStream out) {
+        this.columns = history.columns();
+        this.versions = history.versions();
+        this.valid = versions.stream().filter(item -> !period(item).isEmpty()).toList();
+        this.zone = zone;
+        this.out = out;
+    }
+
+    public void printAll(String subject) {
+        out.printf(
+                "%s: %d %s%s%n", subject, versions.size(), versions.size() == 1 ? "version" : "versions", zoneNote());
+        Item before = null;
+        int place = 0;
+        for (Item item : versions) {
+            if (period(item).isEmpty()) {
+                print(item, before, before == null);
+                continue;
+            }
+            place++;
+            print(item, before, place == 1 || place == valid.size());
+            printEnd(item, place < valid.size() ? valid.get(place) : null);
+            before = item;
+        }
+    }
+
+    public void printAt(String subject, Instant time) {
+        if (versions.stream()
+                .allMatch(item -> period(item).from() == null && period(item).to() == null)) {
+            throw new WrongSetup("--as-of needs dated versions, and this member's have no dates; leave it out");
+        }
+        Optional<Item> started = valid.stream()
+                .filter(item -> !period(item).start().isAfter(time))
+                .reduce((earlier, later) -> later);
+        if (started.filter(item -> item.isValidAt(time)).isEmpty()) {
+            String why = started.map(item -> (item.endedBy() == null ? "its version ended " : "it was deleted ")
+                            + time(period(item).end()))
+                    .orElseGet(() -> "its first version starts "
+                            + time(period((valid.isEmpty() ? versions : valid).get(0))
+                                    .start()));
+            throw new Refusal(subject + " has no version as of " + time(time) + ": " + why);
+        }
+        out.printf("%s: as of %s%s%n", subject, time(time), zoneNote());
+        int place = valid.indexOf(started.get());
+        print(started.get(), place == 0 ? null : valid.get(place - 1), true);
+    }
+
+    private void print(Item item, @Nullable Item before, boolean whole) {
+        long id = item.version().id();
+        out.printf("%n%s%s%n", span(period(item)), id == Version.NO_ID ? "" : ", surrogate key " + id);
+        out.println("  " + origin(item));
+        int width = columns.stream()
+                .mapToInt(column -> MessageText.line(column).length())
+                .max()
+                .orElse(1);
+        for (int i = 0; i < columns.size(); i++) {
+            boolean changed = item.changed().contains(columns.get(i));
+            if (whole || changed) {
+                String old = changed && before != null ? value(before.values().get(i)) + " -> " : "";
+                String column = MessageText.line(columns.get(i));
+                out.printf(
+                        "  %s %s%s  %s%s%n",
+                        changed ? "*" : " ",
+                        column,
+                        " ".repeat(width - column.length()),
+                        old,
+                        value(item.values().get(i)));
+            }
+        }
+    }
+
+    private void printEnd(Item item, @Nullable Item next) {
+        Period period = period(item);
+        boolean gap = next == null
+                ? !period.current()
+                : period.to() != null && period.to().isBefore(period(next).start());
+        if (!gap) {
+            return;
+        }
+        String from = period.to() == null
+                ? ""
+                : time(period.to())
+                        + (next == null ? " on" : " to " + time(period(next).start())) + ": ";
+        if (item.endedBy() == null) {
+            out.printf(
+                    "%n%s%s%n",
+                    from, next == null ? "deleted, or closed by hand: no version is current" : "no version");
+        } else {
+            out.printf("%n%sdeleted%n  by %s%n", from, file(item.endedBy()));
+        }
+    }
+
+    private String span(Period period) {
+        if (period.isEmpty()) {
+            return time(period.start()) + ": an empty interval, which no lookup picks";
+        }
+        String state = period.current() ? "current" : "ended";
+        if (period.from() == null) {
+            return period.to() == null ? state : "until " + time(period.to());
+        }
+        return time(period.from()) + (period.to() == null ? " on: " + state : " to " + time(period.to()));
+    }
+
+    private static String origin(Item item) {
+        if (item.version().inferred()) {
+            return "a placeholder: a fact named this key, and no file has listed it yet";
+        }
+        return item.madeBy() == null ? "from no load that dimload remembers" : "from " + file(item.madeBy());
+    }
+
+    private static String file(LoadRecord load) {
+        return MessageText.line(load.receipt().name()) + " (load " + load.id() + ")";
+    }
+
+    private static String value(@Nullable String value) {
+        return value == null ? "(null)" : MessageText.line(value);
+    }
+
+    private String zoneNote() {
+        return ", times in " + (zone.normalized().equals(ZoneOffset.UTC) ? "UTC" : zone.getId());
+    }
+
+    private String time(Instant time) {
+        if (time.equals(Instant.MIN) || time.equals(Instant.MAX)) {
+            return time.equals(Instant.MIN) ? "-infinity" : "infinity";
+        }
+        LocalDateTime local = LocalDateTime.ofInstant(time, zone);
+        return local.toLocalTime().equals(LocalTime.MIDNIGHT)
+                ? local.toLocalDate().toString()
+                : DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(local).replace('T', ' ');
+    }
+
+    private static Period period(Item item) {
+        return item.version().period();
+    }
+}

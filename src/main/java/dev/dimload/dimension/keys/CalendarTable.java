@@ -1,0 +1,149 @@
+package dev.dimload.dimension.keys;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.dimload.dimension.table.VersionColumns;
+import dev.dimload.feed.CalendarFeed;
+import dev.dimload.history.Values;
+import dev.dimload.history.Version;
+import dev.dimload.load.BadCell;
+import dev.dimload.load.CellReader;
+import dev.dimload.problem.WrongSetup;
+import dev.dimload.source.SourceRow;
+import dev.dimload.warehouse.Catalog;
+import dev.dimload.warehouse.Locks;
+import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.Table;
+import dev.dimload.warehouse.TableColumn;
+import dev.dimload.warehouse.TableDdl;
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A calendar feed's table, with a row for each day under the surrogate key {@code yyyymmdd}. */
+public final class CalendarTable implements SurrogateKeyResolver {
+    private record Part(String name, String type, String ofDay) {}
+
+    private static final List<Part> PARTS = List.of(
+            new Part("date", "date", "d"),
+            new Part("year", "smallint", "extract(year from d)"),
+            new Part("quarter", "smallint", "extract(quarter from d)"),
+            new Part("month", "smallint", "extract(month from d)"),
+            new Part("month_name", "text", "to_char(d, 'FMMonth')"),
+            new Part("day", "smallint", "extract(day from d)"),
+            new Part("day_of_year", "smallint", "extract(doy from d)"),
+            new Part("iso_year", "smallint", "extract(isoyear from d)"),
+            new Part("iso_week", "smallint", "extract(week from d)"),
+            new Part("weekday", "smallint", "extract(isodow from d)"),
+            new Part("weekday_name", "text", "to_char(d, 'FMDay')"),
+            new Part("is_weekend", "boolean", "extract(isodow from d) > 5"));
+
+    private final Session session;
+    private final CalendarFeed feed;
+    private final Table table;
+    private final TableColumn surrogate;
+    private final long added;
+
+    /** Creates the table if it is missing, and adds the days that it lacks. */
+    public CalendarTable(Session session, CalendarFeed feed) {
+        this.session = session;
+        this.feed = feed;
+        this.table = Catalog.find(session, feed.table()).orElseGet(this::create);
+        this.surrogate = table.column(feed.surrogate())
+                .orElseThrow(() -> new WrongSetup(feed.name() + ".yaml: " + table.lacks(feed.surrogate())
+                        + ". To use a date table of your own, look it up with table, key and surrogate instead"));
+        long stored = session.number(
+                "select count(*) from %s where %s between ? and ?".formatted(table.sql(), surrogate.sql()),
+                number(feed.from()),
+                number(feed.to()));
+        this.added = stored > ChronoUnit.DAYS.between(feed.from(), feed.to()) ? 0 : fill();
+
+        table.checkNoneLeft(
+                session,
+                "select from %s where %s between ? and ? having count(*) <= ?".formatted(table.sql(), surrogate.sql()),
+                number(feed.from()),
+                number(feed.to()),
+                ChronoUnit.DAYS.between(feed.from(), feed.to()));
+    }
+
+    public long daysAdded() {
+        return added;
+    }
+
+    @Override
+    public String name() {
+        return feed.name();
+    }
+
+    @Override
+    public @Nullable Values key(SourceRow row, List<CellReader> cells) throws BadCell {
+        CellReader cell = cells.get(0);
+        LocalDate day = cell.day(row);
+        if (day != null && (day.isBefore(feed.from()) || day.isAfter(feed.to()))) {
+            throw new BadCell(
+                    cell.column(),
+                    cell.raw(row),
+                    "is outside the calendar, which runs from %s to %s; mend the date, or widen %s.yaml"
+                            .formatted(feed.from(), feed.to(), feed.name()));
+        }
+        return day == null ? null : new Values(new String[] {Integer.toString(number(day))});
+    }
+
+    @Override
+    public List<List<Version>> find(List<Values> keys) {
+        return keys.stream()
+                .map(key -> List.of(SurrogateKeyResolver.timeless(Long.parseLong(requireNonNull(key.get(0))))))
+                .toList();
+    }
+
+    @Override
+    public boolean canInfer() {
+        return false;
+    }
+
+    @Override
+    public boolean provideUnknown() {
+        if (!SurrogateKeyResolver.hasUnknown(session, table, surrogate)) {
+            Locks.addShared(session);
+            session.update("insert into %1$s (%2$s) select %3$d where not exists (select from %1$s where %2$s = %3$d)"
+                    .formatted(table.sql(), surrogate.sql(), VersionColumns.UNKNOWN));
+        }
+        return true;
+    }
+
+    private Table create() {
+        Locks.addShared(session);
+        Map<String, String> columns = new LinkedHashMap<>(Map.of(feed.surrogate(), "integer primary key"));
+        PARTS.forEach(part -> columns.put(part.name(), part.type()));
+        return Catalog.find(session, feed.table()).orElseGet(() -> TableDdl.create(session, feed.table(), columns));
+    }
+
+    private long fill() {
+        Locks.addShared(session);
+        List<Part> parts = PARTS.stream()
+                .filter(part -> table.column(part.name()).isPresent())
+                .toList();
+        String names = parts.stream()
+                .map(part -> ", " + table.column(part.name()).orElseThrow().sql())
+                .collect(joining());
+        return session.update(
+                """
+                insert into %1$s (%2$s%3$s) select id%4$s
+                from generate_series(?::timestamp, ?::timestamp, '1 day') d, cast(to_char(d, 'YYYYMMDD') as integer) id
+                where not exists (select from %1$s t where t.%2$s = id.id)""".formatted(
+                                table.sql(),
+                                surrogate.sql(),
+                                names,
+                                parts.stream().map(part -> ", " + part.ofDay()).collect(joining())),
+                feed.from().toString(),
+                feed.to().toString());
+    }
+
+    private static int number(LocalDate day) {
+        return (day.getYear() * 100 + day.getMonthValue()) * 100 + day.getDayOfMonth();
+    }
+}

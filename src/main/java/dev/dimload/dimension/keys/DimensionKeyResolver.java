@@ -1,0 +1,166 @@
+package dev.dimload.dimension.keys;
+
+import dev.dimload.dimension.table.DimensionDdl;
+import dev.dimload.dimension.table.DimensionTable;
+import dev.dimload.dimension.table.VersionColumns;
+import dev.dimload.feed.DimensionFeed;
+import dev.dimload.history.Values;
+import dev.dimload.history.Version;
+import dev.dimload.history.VersionSelector;
+import dev.dimload.load.BadCell;
+import dev.dimload.load.CellReader;
+import dev.dimload.load.Load;
+import dev.dimload.problem.WrongSetup;
+import dev.dimload.source.SourceRow;
+import dev.dimload.warehouse.KeyProbe;
+import dev.dimload.warehouse.Locks;
+import dev.dimload.warehouse.ServerValues;
+import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.TableColumn;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The members of a dimension feed's table, which is created if no load has done so yet. */
+public final class DimensionKeyResolver implements SurrogateKeyResolver {
+    /** By the time that this share of the table has been probed for, a scan would have been paid. */
+    private static final int ROWS_A_PROBE = 20;
+
+    private static final int SCAN_FROM_KEYS = 2000;
+
+    private final Load load;
+    private final Session session;
+    private final DimensionTable dimension;
+    private final TableColumn surrogate;
+    private final KeyProbe probe;
+    private final MemberCache cache;
+    private final Placeholders placeholders;
+    private Optional<SingleVersions> singles = Optional.empty();
+    private long asked;
+    private boolean scanned;
+    private boolean adding;
+    private boolean unknownIsThere;
+
+    public DimensionKeyResolver(Load load, DimensionFeed feed) {
+        this.load = load;
+        this.session = load.session();
+        this.dimension = table(session, feed);
+        VersionColumns system = dimension.system();
+        this.surrogate = system.surrogate()
+                .orElseThrow(
+                        () -> new WrongSetup(
+                                feed.name()
+                                        + ".yaml: facts look it up, so name the table's whole-number surrogate key as system.surrogate"));
+        this.probe = new KeyProbe(session, dimension.key(), system.selected(), system.isMember());
+        this.cache = new MemberCache(
+                dimension.rules().key(),
+                keys -> probe.find(keys).stream()
+                        .map(rows -> VersionSelector.candidates(rows.stream()
+                                .map(cells -> system.read(cells, 0, null, Values.NONE))
+                                .toList()))
+                        .toList());
+        this.placeholders = new Placeholders(session, dimension, note -> load.note("%s", note));
+        if (!dimension.key().isIndexed()) {
+            load.note("%s", dimension.key().indexAdvice());
+        }
+    }
+
+    private static DimensionTable table(Session session, DimensionFeed feed) {
+        TrackedDimension tracked = TrackedDimension.follow(session, feed);
+        if (!tracked.isAsLoaded()) {
+            // Looked at again under the lock, because another fact load may have been first.
+            Locks.addShared(session);
+            tracked = TrackedDimension.follow(session, feed);
+            tracked.carryOn();
+        }
+        return tracked.table().orElseGet(() -> DimensionDdl.index(session, DimensionDdl.create(session, feed)));
+    }
+
+    @Override
+    public void finish() {
+        if (adding) {
+            TrackedDimension.remember(session, dimension);
+        }
+    }
+
+    @Override
+    public String name() {
+        return dimension.feed().name();
+    }
+
+    @Override
+    public @Nullable Values key(SourceRow row, List<CellReader> cells) throws BadCell {
+        return SurrogateKeyResolver.read(row, cells, dimension.key().columns());
+    }
+
+    @Override
+    public List<List<Version>> find(List<Values> keys) {
+        new ServerValues(session, dimension.key().columns())
+                .complete(keys.stream().map(Values::array).toList());
+        dimension.key().checkFolding(session, keys::stream);
+        asked += keys.size();
+        if (!scanned && asked >= Math.max(SCAN_FROM_KEYS, dimension.table().estimatedRows() / ROWS_A_PROBE)) {
+            scanned = true;
+            singles = SingleVersions.scan(session, dimension);
+        }
+        List<List<Version>> found = new ArrayList<>(keys.size());
+        List<Values> open = new ArrayList<>();
+        for (Values key : keys) {
+            List<Version> single = singles.isEmpty() ? List.of() : singles.get().find(key);
+            found.add(single);
+            if (single.isEmpty()) {
+                open.add(key);
+            }
+        }
+        Iterator<List<Version>> probed = cache.find(open).iterator();
+        found.replaceAll(single -> single.isEmpty() ? probed.next() : single);
+        return found;
+    }
+
+    @Override
+    public boolean canInfer() {
+        return dimension.system().canInfer();
+    }
+
+    @Override
+    public List<List<Version>> infer(List<Values> keys) {
+        beginAdding();
+        // Looked up again under the lock, because another fact load may have inferred the same members.
+        Iterator<List<Version>> found = find(keys).iterator();
+        Map<Values, Values> missing = new LinkedHashMap<>();
+        for (Values key : keys) {
+            if (found.next().isEmpty()) {
+                missing.putIfAbsent(dimension.rules().key().of(key), key);
+            }
+        }
+        long[] ids = placeholders.infer(List.copyOf(missing.values()), load.ticket()).stream()
+                .mapToLong(Version::id)
+                .toArray();
+        probe.added("t." + surrogate.sql() + " = any (?)", ids);
+        return find(keys);
+    }
+
+    @Override
+    public boolean provideUnknown() {
+        if (!unknownIsThere && !SurrogateKeyResolver.hasUnknown(session, dimension.table(), surrogate)) {
+            beginAdding();
+            if (!SurrogateKeyResolver.hasUnknown(session, dimension.table(), surrogate)) {
+                placeholders.addUnknown(load.ticket());
+            }
+        }
+        unknownIsThere = true;
+        return true;
+    }
+
+    private void beginAdding() {
+        if (!adding) {
+            adding = true;
+            Locks.addShared(session);
+            probe.refresh();
+        }
+    }
+}

@@ -1,0 +1,110 @@
+package dev.dimload.dimension.keys;
+
+import dev.dimload.ledger.FactLinks;
+import dev.dimload.ledger.KnownTable;
+import dev.dimload.ledger.KnownTables;
+import dev.dimload.load.TrackedTable;
+import dev.dimload.warehouse.Catalog;
+import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.Table;
+import dev.dimload.warehouse.TimeColumn;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
+
+/**
+ * A fact column that holds a dimension's surrogate keys.
+ *
+ * @param relation SQL for the facts' table, or for a copy of some of its rows
+ * @param column SQL for the column
+ * @param time SQL for a fact's time, over the relation as {@code t}
+ */
+public record FactForeignKey(FactLinks.Link link, Table facts, String relation, String column, String time) {
+    private static final String FINGERPRINT = "md5(row(t.*)::text)";
+
+    /** Those whose table is still there, under whatever names. */
+    static List<FactForeignKey> all(Session session, String dimension) {
+        FactLinks links = new FactLinks(session);
+        List<FactForeignKey> pointers = new ArrayList<>();
+        for (String feed : links.toDimension(dimension).stream()
+                .map(FactLinks.Link::factFeed)
+                .distinct()
+                .toList()) {
+            pointers.addAll(ofFacts(session, feed).stream()
+                    .filter(pointer -> pointer.link().dimension().equals(dimension))
+                    .toList());
+        }
+        pointers.sort(Comparator.comparing(pointer -> pointer.link().column()));
+        return pointers;
+    }
+
+    public static List<FactForeignKey> ofFacts(Session session, String feed) {
+        Optional<KnownTable> known = new KnownTables(session).ofFeed(feed);
+        Optional<Table> facts = known.map(KnownTable::oid).flatMap(oid -> Catalog.find(session, oid));
+        if (facts.isEmpty()) {
+            return List.of();
+        }
+        TrackedTable.followColumns(session, known.orElseThrow(), facts.get(), List.of());
+        return new FactLinks(session)
+                .ofFacts(feed).stream()
+                        .flatMap(link -> of(link, facts.get()).stream())
+                        .toList();
+    }
+
+    private static Optional<FactForeignKey> of(FactLinks.Link link, Table facts) {
+        String time = Optional.ofNullable(link.time())
+                .flatMap(facts::column)
+                .map(column -> new TimeColumn(column, link.zone()).instantSql())
+                .orElse("null::timestamptz");
+        return facts.column(link.column())
+                .map(column -> new FactForeignKey(link, facts, facts.sql(), column.sql(), time));
+    }
+
+    /** The same column in a copy of some of the facts. */
+    FactForeignKey in(String copy) {
+        return new FactForeignKey(link, facts, copy, column, time);
+    }
+
+    /** The fact feed, without the mark of a history that was set aside. */
+    String feed() {
+        return StringUtils.substringBefore(link.factFeed(), " ");
+    }
+
+    public String name() {
+        return facts.name() + "." + link.column();
+    }
+
+    /**
+     * Runs an update that moves facts off the versions {@code m.id}, and tells how many. Nothing in a fact with no time
+     * says where it was, so for each of those the ledger keeps its old key and a fingerprint.
+     */
+    long moveForLoad(Session session, String update, long load) {
+        return session.number("""
+                with moved as (%s returning m.id as was, case when %s is null then %s end as fingerprint),
+                kept as (insert into dimload.fact_block select ?, 'MOVED', ?, array_agg(was || ' ' || fingerprint)
+                         from (select *, row_number() over () / 5000 as block from moved where fingerprint is not null) m group by block)
+                select count(*) from moved""".formatted(update, time, FINGERPRINT), load, label());
+    }
+
+    /** Puts the facts with no time that this load moved back on their versions, unless they have changed since. */
+    long moveBack(Session session, long load) {
+        String moves =
+                "from dimload.fact_block, unnest(literals) as move where load_id = ? and kind = 'MOVED' and columns = ?::text[]";
+        if (!session.exists("select " + moves, load, label())) {
+            return 0;
+        }
+        return session.update("""
+                update %1$s d set %2$s = moves.was
+                from (select t.tableoid, t.ctid, %3$s as fingerprint, row_number() over (partition by %3$s) as nth
+                      from %1$s t where %4$s is null) facts
+                join (select split_part(move, ' ', 1)::bigint as was, split_part(move, ' ', 2) as fingerprint,
+                             row_number() over (partition by split_part(move, ' ', 2)) as nth %5$s) moves using (fingerprint, nth)
+                where d.tableoid = facts.tableoid and d.ctid = facts.ctid""".formatted(relation, column, FINGERPRINT, time, moves), load, label());
+    }
+
+    private List<String> label() {
+        return List.of(link.factFeed(), link.column());
+    }
+}

@@ -1,0 +1,106 @@
+package dev.dimload.dimension.keys;
+
+import dev.dimload.dimension.table.DimensionTable;
+import dev.dimload.dimension.table.VersionColumns;
+import dev.dimload.dimension.table.VersionStore;
+import dev.dimload.feed.Column;
+import dev.dimload.history.Arrival;
+import dev.dimload.history.Coverage;
+import dev.dimload.history.Edit;
+import dev.dimload.history.Fold;
+import dev.dimload.history.Observation;
+import dev.dimload.history.Values;
+import dev.dimload.history.Version;
+import dev.dimload.ledger.Ledger;
+import dev.dimload.problem.Refusal;
+import dev.dimload.problem.WrongSetup;
+import dev.dimload.value.BadValue;
+import dev.dimload.value.Notation;
+import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.TableColumn;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Adds the rows that stand in for a member: an inferred member for a key that is not known yet, and the unknown member. */
+public final class Placeholders {
+    private static final LocalDate VALID_FROM = LocalDate.of(1900, 1, 1);
+
+    private final Session session;
+    private final DimensionTable dimension;
+    private final VersionStore versions;
+
+    public Placeholders(Session session, DimensionTable dimension, Consumer<String> notes) {
+        this.session = session;
+        this.dimension = dimension;
+        this.versions = new VersionStore(session, dimension, notes);
+    }
+
+    /** Gives the new rows, in the order of the keys. */
+    public List<Version> infer(List<Values> keys, Ledger.Ticket ticket) {
+        Version template = template(true);
+        List<Version> rows = versions.numbered(keys.stream()
+                .map(key -> {
+                    @Nullable
+                    String[] slots = template.values().copy(dimension.rules().width());
+                    dimension.rules().key().fields().forEach(field -> slots[field.slot()] = key.get(field.slot()));
+                    return template.with(new Values(slots));
+                })
+                .toList());
+        insert(rows, ticket);
+        return rows;
+    }
+
+    public void addUnknown(Ledger.Ticket ticket) {
+        insert(List.of(template(false).withId(VersionColumns.UNKNOWN)), ticket);
+    }
+
+    /** SQL that turns a stored row into a placeholder. */
+    String assignments() {
+        if (!dimension.system().canInfer()) {
+            throw new Refusal("facts still point at a member that would be left with no version, and "
+                    + dimension.table().name()
+                    + " has no inferred flag to keep it as a placeholder; undo the fact loads first");
+        }
+        return versions.assignments(template(true));
+    }
+
+    private void insert(List<Version> rows, Ledger.Ticket ticket) {
+        versions.writes(rows.stream()
+                        .map(row -> new Edit(null, dimension.audit().stamp(new Edit(null, row), ticket)))
+                        .toList())
+                .forEach(write -> write.run(session));
+    }
+
+    private Version template(boolean inferred) {
+        ZoneId zone = dimension.feed().intake().zone();
+        @Nullable String[] slots = new String[dimension.rules().observedWidth()];
+        for (int slot = inferred ? dimension.key().size() : 0; slot < slots.length; slot++) {
+            slots[slot] = value(dimension.read().get(slot), dimension.slots().get(slot), zone);
+        }
+        Observation observation = new Observation(
+                VALID_FROM.atStartOfDay(zone).toInstant(),
+                Observation.Kind.PRESENT,
+                new Values(slots),
+                Coverage.WHOLE,
+                new Arrival(0, Instant.EPOCH));
+        Version first = Fold.first(dimension.rules(), observation);
+        return new Version(Version.NO_ID, null, first.values(), first.period(), inferred);
+    }
+
+    private @Nullable String value(Column column, TableColumn target, ZoneId zone) {
+        String where = dimension.feed().name() + ".yaml: ";
+        if (column.placeholder() == null && target.notNull()) {
+            throw new Refusal(where + "a fact needs a stand-in member, but " + column.name()
+                    + " is NOT NULL; give that column a placeholder");
+        }
+        try {
+            return column.placeholder() == null ? null : target.type().read(column.placeholder(), Notation.plain(zone));
+        } catch (BadValue bad) {
+            throw new WrongSetup(where + "the placeholder of " + column.name() + " " + bad.getMessage());
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package dev.dimload.dimension.keys;
+
+import dev.dimload.dimension.table.VersionColumns;
+import dev.dimload.history.Period;
+import dev.dimload.history.Values;
+import dev.dimload.history.Version;
+import dev.dimload.load.BadCell;
+import dev.dimload.load.CellReader;
+import dev.dimload.source.SourceRow;
+import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.Table;
+import dev.dimload.warehouse.TableColumn;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a lookup looks in: a dimension, a calendar, or a table that no feed loads. */
+public interface SurrogateKeyResolver {
+    String name();
+
+    /** The business key in a row, or null where it is empty. Runs on the parsing thread. */
+    @Nullable
+    Values key(SourceRow row, List<CellReader> cells) throws BadCell;
+
+    /** For each key, the versions that a fact can take; none for a key that is missing. */
+    List<List<Version>> find(List<Values> keys);
+
+    boolean canInfer();
+
+    /** Like {@link #find}, but adds a placeholder for each key that is missing. */
+    default List<List<Version>> infer(List<Values> keys) {
+        return find(keys);
+    }
+
+    /** Called once the facts are written. */
+    default void finish() {}
+
+    /** Makes sure of the unknown member, and tells whether there is one. */
+    boolean provideUnknown();
+
+    /** A key that lacks any of its parts is empty. */
+    static @Nullable Values read(SourceRow row, List<CellReader> cells, List<TableColumn> key) throws BadCell {
+        @Nullable String[] parts = new String[cells.size()];
+        boolean empty = false;
+        for (int i = 0; i < parts.length; i++) {
+            parts[i] = cells.get(i).value(row, key.get(i).type());
+            empty |= parts[i] == null;
+        }
+        return empty ? null : new Values(parts);
+    }
+
+    /** A member that has one version for all time. */
+    static Version timeless(long surrogate) {
+        return new Version(surrogate, null, Values.NONE, new Period(null, null, true), false);
+    }
+
+    static boolean hasUnknown(Session session, Table table, TableColumn surrogate) {
+        return session.exists(
+                "select from %s where %s = %d".formatted(table.sql(), surrogate.sql(), VersionColumns.UNKNOWN));
+    }
+}

@@ -1,0 +1,100 @@
+package dev.dimload.dimension.keys;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dimload.feed.FactFeed;
+import dev.dimload.feed.Lookup;
+import dev.dimload.history.Values;
+import dev.dimload.history.Version;
+import dev.dimload.load.BadCell;
+import dev.dimload.load.CellReader;
+import dev.dimload.problem.Refusal;
+import dev.dimload.problem.WrongSetup;
+import dev.dimload.source.SourceRow;
+import dev.dimload.value.ColumnType;
+import dev.dimload.value.MessageText;
+import dev.dimload.warehouse.Catalog;
+import dev.dimload.warehouse.KeyColumns;
+import dev.dimload.warehouse.KeyProbe;
+import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.Table;
+import dev.dimload.warehouse.TableColumn;
+import java.time.LocalDate;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a table that no feed loads. It is only read. */
+public final class TableKeyResolver implements SurrogateKeyResolver {
+    private final Session session;
+    private final Table table;
+    private final List<TableColumn> key;
+    private final TableColumn surrogate;
+    private final MemberCache cache;
+
+    /** Refuses a table or a column that is not there. */
+    public TableKeyResolver(Session session, FactFeed feed, Lookup.OfTable target) {
+        String where = feed.name() + ".yaml: ";
+        this.session = session;
+        this.table = Catalog.find(session, target.table())
+                .orElseThrow(() -> new WrongSetup(
+                        where + "a lookup reads the table " + target.table() + ", which the database does not have"));
+        Function<String, TableColumn> column =
+                name -> table.column(name).orElseThrow(() -> new WrongSetup(where + table.lacks(name)));
+        this.key = target.key().stream().map(column).toList();
+        this.surrogate = column.apply(target.surrogate());
+        KeyColumns columns = KeyColumns.of(session, table, key, false);
+        KeyProbe probe = new KeyProbe(
+                session,
+                columns,
+                List.of("t." + surrogate.sql() + "::bigint"),
+                "t." + surrogate.sql() + " is not null");
+        this.cache = new MemberCache(columns.in(key), keys -> {
+            Iterator<Values> asked = keys.iterator();
+            return probe.find(keys).stream()
+                    .map(rows -> only(asked.next(), rows))
+                    .toList();
+        });
+    }
+
+    @Override
+    public String name() {
+        return table.name().toString();
+    }
+
+    @Override
+    public @Nullable Values key(SourceRow row, List<CellReader> cells) throws BadCell {
+        if (key.size() == 1 && key.get(0).type().kind() == ColumnType.Kind.DATE) {
+            LocalDate day = cells.get(0).day(row);
+            return day == null ? null : new Values(new String[] {day.toString()});
+        }
+        return SurrogateKeyResolver.read(row, cells, key);
+    }
+
+    @Override
+    public List<List<Version>> find(List<Values> keys) {
+        return cache.find(keys);
+    }
+
+    @Override
+    public boolean canInfer() {
+        return false;
+    }
+
+    @Override
+    public boolean provideUnknown() {
+        return SurrogateKeyResolver.hasUnknown(session, table, surrogate);
+    }
+
+    private List<Version> only(Values asked, List<@Nullable String[]> rows) {
+        if (rows.size() > 1) {
+            throw new Refusal(
+                    "%s has %d rows for the key %s, so a lookup cannot choose; remove all but one, or add to the lookup's key"
+                            .formatted(table.name(), rows.size(), MessageText.value(asked.toString())));
+        }
+        return rows.stream()
+                .map(cells -> SurrogateKeyResolver.timeless(Long.parseLong(requireNonNull(cells[0]))))
+                .toList();
+    }
+}

@@ -1,0 +1,147 @@
+package dev.dimload.dimension.load;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.dimload.dimension.table.DimensionTable;
+import dev.dimload.dimension.table.VersionColumns;
+import dev.dimload.history.Coverage;
+import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.TableColumn;
+import java.nio.ByteBuffer;
+import java.util.UUID;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The digests of a table's current rows, from one scan, so that a large file's unchanged rows need no query. It is only
+ * a short cut: a row that is not found here, for want of memory or for any other reason, is looked up.
+ */
+final class CurrentDigests {
+    static final int NONE = -1;
+    /** Shared by all the loads of the process, in KB. */
+    private static final Semaphore BUDGET =
+            new Semaphore((int) Math.min(Integer.MAX_VALUE, Runtime.getRuntime().maxMemory() / 1024 * 3 / 10));
+
+    private static final double FULLEST = 0.85;
+
+    private final long[] checks;
+    private final int[] ids;
+    private final long @Nullable [] untracked;
+    private final long @Nullable [] starts;
+    private final int kilobytes;
+    private int size;
+
+    private CurrentDigests(long rows, boolean withUntracked, boolean withStarts) {
+        int bytesASlot = Long.BYTES + Integer.BYTES + (withUntracked ? Long.BYTES : 0) + (withStarts ? Long.BYTES : 0);
+        int wanted = (int) Math.min(Math.min(rows * 2 * bytesASlot / 1024 + 64, BUDGET.availablePermits()), 8 << 20);
+        kilobytes = BUDGET.tryAcquire(wanted) ? wanted : 0;
+        int slots = (int) Math.max(2, kilobytes * 1024L / bytesASlot);
+        checks = new long[slots];
+        ids = new int[slots];
+        untracked = withUntracked ? new long[slots] : null;
+        starts = withStarts ? new long[slots] : null;
+    }
+
+    /** {@code withStarts} also keeps when each row's version began, which only late rows need. */
+    static CurrentDigests scan(Session session, DimensionTable dimension, Coverage coverage, boolean withStarts) {
+        RowDigest digest = new RowDigest(dimension.rules(), coverage);
+        VersionColumns system = dimension.system();
+        String start =
+                "extract(epoch from least(greatest(%s, 'epoch'), '9999-01-01')) * 1000000".formatted(system.start());
+        String query = "select %s, %s%s from %s t where %s and not %s and %s between 1 and %d"
+                .formatted(
+                        system.id(),
+                        withStarts ? "(" + start + ")::bigint, " : "",
+                        digest.slots()
+                                .mapToObj(slot -> printed(dimension.slots().get(slot)))
+                                .collect(joining(", ")),
+                        dimension.table().sql(),
+                        system.isCurrent(),
+                        system.isInferred(),
+                        system.id(),
+                        Integer.MAX_VALUE);
+        CurrentDigests digests = new CurrentDigests(
+                dimension.table().estimatedRows(), dimension.rules().hasUntracked(), withStarts);
+        try {
+            session.copyOut(query, line -> {
+                ByteBuffer cells = ByteBuffer.wrap(line);
+                int id = (int) number(cells);
+                long began = withStarts ? number(cells) : 0;
+                digests.add(digest.of(line, cells.position()), id, began);
+            });
+        } catch (RuntimeException e) {
+            digests.release();
+            throw e;
+        }
+        return digests;
+    }
+
+    /** The slot of the current row that equals this one but for its untracked columns, or {@link #NONE}. */
+    int find(RowDigest.Of digest) {
+        for (int slot = home(digest); ids[slot] != 0; slot = next(slot)) {
+            if (checks[slot] == digest.check()) {
+                return slot;
+            }
+        }
+        return NONE;
+    }
+
+    long id(int slot) {
+        return ids[slot];
+    }
+
+    boolean sameUntracked(int slot, RowDigest.Of digest) {
+        return untracked == null || untracked[slot] == digest.untracked();
+    }
+
+    /** In microseconds since 1970, and no earlier than that. */
+    long start(int slot) {
+        return starts == null ? Long.MAX_VALUE : starts[slot];
+    }
+
+    void release() {
+        BUDGET.release(kilobytes);
+    }
+
+    private void add(RowDigest.Of digest, int id, long start) {
+        if (size + 1 < ids.length * FULLEST) {
+            int slot = home(digest);
+            while (ids[slot] != 0) {
+                slot = next(slot);
+            }
+            checks[slot] = digest.check();
+            ids[slot] = id;
+            if (untracked != null) {
+                untracked[slot] = digest.untracked();
+            }
+            if (starts != null) {
+                starts[slot] = start;
+            }
+            size++;
+        }
+    }
+
+    private static long number(ByteBuffer cells) {
+        long number = 0;
+        for (byte digit = cells.get(); digit != '\t'; digit = cells.get()) {
+            number = number * 10 + digit - '0';
+        }
+        return number;
+    }
+
+    private int home(RowDigest.Of digest) {
+        return (int) (((digest.place() >>> Integer.SIZE) * ids.length) >>> Integer.SIZE);
+    }
+
+    private int next(int slot) {
+        return slot + 1 == ids.length ? 0 : slot + 1;
+    }
+
+    // Most types print the same with or without the cast, and it would cost a third of the scan.
+    private static String printed(TableColumn column) {
+        return switch (column.type().kind()) {
+            case INTEGER, NUMERIC, DATE, TIMESTAMP, TIMESTAMPTZ, UUID -> "t." + column.sql();
+            default -> column.text();
+        };
+    }
+}

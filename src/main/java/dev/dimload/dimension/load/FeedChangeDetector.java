@@ -1,0 +1,67 @@
+package dev.dimload.dimension.load;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.dimload.dimension.table.DimensionTable;
+import dev.dimload.history.Attribute;
+import dev.dimload.ledger.FeedState;
+import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.TableColumn;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Compares today's feed with the one that the last load saw. */
+final class FeedChangeDetector {
+    private FeedChangeDetector() {}
+
+    static FeedState.Shape of(
+            Session session, DimensionTable dimension, Optional<FeedState> before, List<String> absent) {
+        List<String> added = before.map(FeedState::shape)
+                .map(shape -> dimension.rules().attributes().stream()
+                        .map(attribute -> attribute.field().name())
+                        .filter(name -> !shape.columns().contains(name)
+                                || shape.pending().contains(name))
+                        .filter(name -> !dimension.holdsValues(session, name))
+                        .toList())
+                .orElse(List.of());
+        return new FeedState.Shape(
+                dimension.key().columns().stream().map(TableColumn::name).toList(),
+                dimension.slotNames(),
+                rules(dimension),
+                absent,
+                added.stream().filter(name -> !absent.contains(name)).toList(),
+                added.stream().filter(absent::contains).toList());
+    }
+
+    /** Whether a replay under today's rules could give other versions than were written, so that those must be sealed. */
+    static boolean seals(FeedState.Shape before, FeedState.Shape now) {
+        return !before.key().equals(now.key())
+                || before.rules().stream()
+                        .filter(rule -> !now.rules().contains(rule))
+                        .anyMatch(rule -> {
+                            String name = rule.substring(0, rule.lastIndexOf('='));
+                            boolean dropped = !name.isEmpty() && !now.columns().contains(name);
+                            return !dropped || rule.startsWith(name + "=2") || rule.startsWith(name + "=6");
+                        });
+    }
+
+    /** The rules that belong to no column: how keys match, and how versions end. */
+    static List<String> tableRules(DimensionTable dimension) {
+        return List.of(
+                FeedState.Shape.caseRule(dimension.rules().key().ignoresCase()),
+                "=ends " + dimension.system().endStep());
+    }
+
+    private static List<String> rules(DimensionTable dimension) {
+        List<String> rules = new ArrayList<>(tableRules(dimension));
+        for (Attribute attribute : dimension.rules().attributes()) {
+            rules.add(attribute.field().name() + "=" + attribute.scd().label()
+                    + (attribute.currentOnly() ? " current" : "")
+                    + attribute.derived().stream()
+                            .map(field -> " " + field.name().replace('=', ' '))
+                            .collect(joining()));
+        }
+        return rules;
+    }
+}

@@ -1,0 +1,91 @@
+package dev.dimload.dimension.load;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dimload.history.Observation;
+import dev.dimload.history.Plan;
+import dev.dimload.history.Rules;
+import dev.dimload.ledger.SightingStore;
+import java.util.HashMap;
+import java.util.Map;
+import org.roaringbitmap.longlong.Roaring64NavigableMap;
+
+/**
+ * The members that this load finds unchanged, gathered into sightings. A sighting pays off where many rows share their
+ * time and untracked columns; an unchanged row that shares them with few goes to the journal.
+ */
+final class UnchangedRecorder {
+    private static final int FEWEST_ROWS = 100;
+    private static final int MOST_SIGHTINGS = 256;
+
+    private final Rules rules;
+    private final LoadTiming timing;
+    private final Plan.Sighted ofFile;
+    private final Map<Plan.Sighted, Roaring64NavigableMap> sightings = new HashMap<>();
+
+    UnchangedRecorder(Rules rules, LoadTiming timing) {
+        this.rules = rules;
+        this.timing = timing;
+        this.ofFile = new Plan.Sighted(timing.rowsCarryTimes() ? null : timing.fileTime(), null);
+        sightings.put(ofFile, new Roaring64NavigableMap());
+    }
+
+    /** Opens the sightings that many of a chunk's rows could share. */
+    void prepareFor(Chunk chunk) {
+        if (!timing.rowsCarryTimes() && !rules.hasUntracked()) {
+            return;
+        }
+        Map<Plan.Sighted, Integer> shares = new HashMap<>();
+        for (MemberRows incoming : chunk.members()) {
+            shares.merge(plain(incoming.first()), 1, Integer::sum);
+            if (rules.hasUntracked()) {
+                shares.merge(withUntracked(incoming.first()), 1, Integer::sum);
+            }
+        }
+        shares.forEach((sighted, rows) -> {
+            boolean wholeFile =
+                    !timing.rowsCarryTimes() && rows == chunk.members().size();
+            if ((rows >= FEWEST_ROWS || wholeFile) && sightings.size() < MOST_SIGHTINGS) {
+                sightings.computeIfAbsent(sighted, any -> new Roaring64NavigableMap());
+            }
+        });
+    }
+
+    /** At the file's time, or where rows carry their own, at that of each member's last observation. */
+    Plan.Sighted ofFile() {
+        return ofFile;
+    }
+
+    Plan.Sighted plain(Observation row) {
+        return timing.rowsCarryTimes() ? new Plan.Sighted(row.at(), null) : ofFile;
+    }
+
+    Plan.Sighted withUntracked(Observation row) {
+        return new Plan.Sighted(row.at(), rules.untracked(row.values()));
+    }
+
+    boolean admits(Plan.Sighted sighted) {
+        return sightings.containsKey(sighted);
+    }
+
+    void add(Plan.Sighted sighted, long number) {
+        requireNonNull(sightings.get(sighted)).addLong(number);
+    }
+
+    /** {@code listsEveryone} where the load is a snapshot that nothing has shielded all members from. */
+    void store(SightingStore store, boolean listsEveryone) {
+        long load = timing.arrival().load();
+        if (listsEveryone) {
+            Plan.Sighted atFileTime = new Plan.Sighted(timing.fileTime(), null);
+            store.insert(load, atFileTime, null, timing.rowsCarryTimes());
+            if (!timing.rowsCarryTimes()) {
+                sightings.remove(atFileTime);
+            }
+        }
+        sightings.forEach((sighted, members) -> {
+            if (!members.isEmpty()) {
+                store.insert(load, sighted, members, false);
+            }
+        });
+    }
+}

@@ -1,0 +1,74 @@
+package dev.dimload.dimension.table;
+
+import dev.dimload.history.JournalEntry;
+import dev.dimload.history.StoredMember;
+import dev.dimload.history.Values;
+import dev.dimload.history.Version;
+import dev.dimload.ledger.CreatedKeys;
+import dev.dimload.ledger.EarlierLoads;
+import dev.dimload.ledger.Journal;
+import dev.dimload.ledger.SightingStore;
+import dev.dimload.warehouse.Session;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** The parts of the ledger that hold one dimension's history, from the epoch on. */
+public final class DimensionJournal {
+    private final Journal journal;
+    private final CreatedKeys created;
+    private final SightingStore sightings;
+
+    public DimensionJournal(Session session, DimensionTable dimension) {
+        EarlierLoads loads = dimension.earlierLoads(session);
+        String feed = dimension.feed().name();
+        journal = new Journal(session, feed, loads);
+        created = new CreatedKeys(session, feed, loads);
+        sightings = new SightingStore(session, feed, loads);
+    }
+
+    public Journal journal() {
+        return journal;
+    }
+
+    public CreatedKeys created() {
+        return created;
+    }
+
+    public SightingStore sightings() {
+        return sightings;
+    }
+
+    /** Adds to each member's rows what the loads since the epoch remember of it. */
+    public List<StoredMember> recall(List<Values> keys, List<List<Version>> rows, long epoch) {
+        List<List<Journal.Line>> lines = journal.recall(keys, epoch);
+        LongSummaryStatistics ids =
+                rows.stream().flatMap(List::stream).mapToLong(Version::id).summaryStatistics();
+        Function<Long, Optional<StoredMember.Origin>> origins = created.origins(ids.getMin(), ids.getMax(), epoch);
+        List<Instant> lastSealed = journal.lastObservedBefore(keys, epoch);
+        List<StoredMember> members = new ArrayList<>(keys.size());
+        for (int i = 0; i < keys.size(); i++) {
+            List<Long> numbers = new ArrayList<>(2);
+            StoredMember.Origin origin = null;
+            for (Version row : rows.get(i)) {
+                if (row.id() != Version.NO_ID) {
+                    numbers.add(row.id());
+                    origin = origins.apply(row.id()).orElse(origin);
+                }
+            }
+            List<JournalEntry> entries = new ArrayList<>(lines.get(i).size());
+            boolean keyless = numbers.isEmpty() && !rows.get(i).isEmpty();
+            for (Journal.Line line : lines.get(i)) {
+                entries.add(line.entry());
+                if (keyless && line.line() > 0) {
+                    numbers.add(line.number());
+                }
+            }
+            members.add(new StoredMember(rows.get(i), entries, numbers, origin, epoch, lastSealed.get(i)));
+        }
+        return members;
+    }
+}

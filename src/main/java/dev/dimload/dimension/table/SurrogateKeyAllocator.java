@@ -1,0 +1,72 @@
+package dev.dimload.dimension.table;
+
+import dev.dimload.problem.WrongSetup;
+import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.Table;
+import dev.dimload.warehouse.TableColumn;
+import java.util.function.Consumer;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** Draws surrogate keys ahead of the insert, so that COPY can write them and the journal can name them. */
+final class SurrogateKeyAllocator {
+    private final Session session;
+    private final Table table;
+    private final TableColumn column;
+    private final Consumer<String> notes;
+    private @Nullable Long highest;
+
+    SurrogateKeyAllocator(Session session, Table table, TableColumn column, Consumer<String> notes) {
+        this.session = session;
+        this.table = table;
+        this.column = column;
+        this.notes = notes;
+    }
+
+    long[] draw(int count) {
+        if (count == 0) {
+            return new long[0];
+        }
+        boolean first = highest == null;
+        long stored = highest != null
+                ? highest
+                : session.number("select greatest(max(%s), 0) from %s".formatted(column.sql(), table.sql()));
+        long[] keys = fromGenerator(count, stored);
+        if (first && keys[0] <= stored && column.sequence() != null) {
+            if (!session.exists("select where has_sequence_privilege(?, 'update')", column.sequence())) {
+                throw new WrongSetup("the database role lacks a grant: the sequence " + column.sequence()
+                        + " lags behind its table, and moving it on needs: grant update on sequence "
+                        + column.sequence()
+                        + " to "
+                        + session.list("select quote_ident(current_user)", row -> row.getString(1))
+                                .get(0));
+            }
+            session.update("select setval(?::regclass, ?)", column.sequence(), stored);
+            notes.accept(
+                    "the sequence " + column.sequence() + " lagged behind the table, and was moved on to " + stored);
+            keys = fromGenerator(count, stored);
+        }
+        highest = keys[count - 1];
+        return keys;
+    }
+
+    private long[] fromGenerator(int count, long stored) {
+        String generator = column.generator();
+        if (generator == null || !generator.contains("(")) {
+            return LongStream.rangeClosed(stored + 1, stored + count).toArray();
+        }
+        if (table.owned() && column.sequence() != null) {
+            long last = session.number(
+                    "select setval(?::regclass, nextval(?::regclass) + ?)",
+                    column.sequence(),
+                    column.sequence(),
+                    count - 1);
+            return LongStream.rangeClosed(last - count + 1, last).toArray();
+        }
+        return session
+                .list("select " + generator + " from generate_series(1, ?)", row -> row.getLong(1), count)
+                .stream()
+                .mapToLong(Long::longValue)
+                .toArray();
+    }
+}

@@ -1,0 +1,204 @@
+package dev.dimload.dimension.table;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.dimload.history.Edit;
+import dev.dimload.history.Values;
+import dev.dimload.history.Version;
+import dev.dimload.history.VersionSelector;
+import dev.dimload.problem.Refusal;
+import dev.dimload.warehouse.KeyProbe;
+import dev.dimload.warehouse.Results;
+import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.Sql;
+import dev.dimload.warehouse.Table;
+import dev.dimload.warehouse.TableColumn;
+import dev.dimload.warehouse.TableWriter;
+import dev.dimload.warehouse.Write;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes a dimension's rows, a batch at a time. */
+public final class VersionStore {
+    public static final int FEW = 8;
+
+    /** Which of a member's rows are read. */
+    public enum Scope {
+        FIRST_FEW,
+        /** The current one, and the empty intervals, which may lie after its start. */
+        CURRENT,
+        ALL
+    }
+
+    private final DimensionTable dimension;
+    private final Session session;
+    private final List<String> selected;
+    private final KeyProbe probe;
+    private final TableWriter writer;
+    private final @Nullable SurrogateKeyAllocator surrogates;
+    private final int width;
+
+    public VersionStore(Session session, DimensionTable dimension, Consumer<String> notes) {
+        this.dimension = dimension;
+        this.width = dimension.rules().width();
+        VersionColumns system = dimension.system();
+        this.session = session;
+        this.selected = new ArrayList<>(
+                dimension.slots().stream().map(TableColumn::text).toList());
+        selected.addAll(List.of(Table.ADDRESS, system.hasWrongEnd()));
+        selected.addAll(system.selected());
+        selected.add(system.isEmpty());
+        this.probe = new KeyProbe(session, dimension.key(), selected, system.isMember());
+        this.writer = new TableWriter(
+                dimension.table(),
+                Stream.concat(dimension.slots().stream(), system.columns().stream())
+                        .toList());
+        this.surrogates = system.surrogate()
+                .map(column -> new SurrogateKeyAllocator(session, dimension.table(), column, notes))
+                .orElse(null);
+    }
+
+    /** Each member's rows, whatever state they are in. */
+    public List<List<Version>> of(List<Values> keys) {
+        return probe.find(keys).stream()
+                .map(rows -> rows.stream().map(this::version).toList())
+                .toList();
+    }
+
+    /** Each member's rows. Refuses a member that a load would make worse. */
+    public List<List<Version>> soundOf(List<Values> keys, Scope scope) {
+        String narrowing = switch (scope) {
+            case FIRST_FEW -> "limit " + FEW;
+            case CURRENT -> "where t.s" + (width + 2 + VersionColumns.CURRENT_CELL) + " or t.s" + (selected.size() - 1);
+            case ALL -> "";
+        };
+        List<List<Version>> members = new ArrayList<>(keys.size());
+        for (List<@Nullable String[]> found : probe.find(keys, narrowing)) {
+            List<Version> rows = new ArrayList<>(found.size());
+            int current = 0;
+            for (@Nullable String[] cells : found) {
+                Version row = version(cells);
+                if (VersionColumns.isTrue(cells[width + 1])) {
+                    throw unsound(row, dimension.system().wrongEnd(cells[width + 2 + VersionColumns.END_CELL]));
+                }
+                if (row.period().current() && ++current > 1) {
+                    throw unsound(row, HistoryCheck.doubled(dimension));
+                }
+                rows.add(row);
+            }
+            checkEnds(rows);
+            members.add(rows);
+        }
+        return members;
+    }
+
+    /** The rows with these surrogate keys, both ends included. */
+    public Iterator<Version> between(long first, long last) {
+        return session.cursor(
+                "select %s from %s t where t.%s between ? and ?"
+                        .formatted(
+                                String.join(", ", selected),
+                                dimension.table().sql(),
+                                dimension.system().surrogate().orElseThrow().sql()),
+                row -> version(Results.cells(row, selected.size())),
+                first,
+                last);
+    }
+
+    /** Read as inclusive, an end that is really exclusive reaches into the next version. */
+    private void checkEnds(List<Version> rows) {
+        if (dimension.system().endStep().isZero()) {
+            return;
+        }
+        List<Version> inOrder = VersionSelector.candidates(rows);
+        for (int i = 1; i < inOrder.size(); i++) {
+            if (inOrder.get(i - 1)
+                    .period()
+                    .end()
+                    .isAfter(inOrder.get(i).period().start())) {
+                throw unsound(
+                        inOrder.get(i),
+                        "one of its versions does not end before the next starts, as system.inclusive_end says; mend the row");
+            }
+        }
+    }
+
+    /** Gives new rows their surrogate keys, where the table has them. */
+    public List<Version> numbered(List<Version> rows) {
+        if (surrogates == null) {
+            return rows;
+        }
+        long[] ids = surrogates.draw(rows.size());
+        List<Version> numbered = new ArrayList<>(rows.size());
+        for (Version row : rows) {
+            numbered.add(row.withId(ids[numbered.size()]));
+        }
+        return numbered;
+    }
+
+    /** Rows that stop being current go first, so that a unique index on current rows holds after every statement. */
+    public List<Write> writes(List<Edit> edits) {
+        List<TableWriter.Update> closing = new ArrayList<>();
+        List<TableWriter.Update> current = new ArrayList<>();
+        List<@Nullable String[]> inserted = new ArrayList<>();
+        // By surrogate key, which is roughly the order of the table's pages.
+        for (Edit edit : edits.stream()
+                .sorted(Comparator.comparingLong(any -> any.after().id()))
+                .toList()) {
+            Version before = edit.before();
+            if (before == null) {
+                inserted.add(cells(edit.after()));
+            } else {
+                (edit.after().period().current() ? current : closing)
+                        .add(new TableWriter.Update(
+                                requireNonNull(before.address()), cells(before), cells(edit.after())));
+            }
+        }
+        List<Write> writes = new ArrayList<>();
+        writer.update(closing).ifPresent(writes::add);
+        writer.update(current).ifPresent(writes::add);
+        if (!inserted.isEmpty()) {
+            writes.add(writer.insert(inserted));
+        }
+        return writes;
+    }
+
+    public void takeBack(List<Version> rows) {
+        writer.takeBack(
+                session, rows.stream().map(row -> requireNonNull(row.address())).toList());
+    }
+
+    /** SQL that sets every column but the key, the surrogate key and the audit columns as this row has it. */
+    public String assignments(Version row) {
+        @Nullable String[] cells = cells(row);
+        return IntStream.range(dimension.key().size(), cells.length)
+                .filter(cell -> cell < dimension.rules().fields().size() || cell > width)
+                .mapToObj(cell -> {
+                    String value = cells[cell];
+                    return writer.columns().get(cell).sql() + " = " + (value == null ? "null" : Sql.literal(value));
+                })
+                .collect(joining(", "));
+    }
+
+    private @Nullable String[] cells(Version row) {
+        @Nullable String[] cells = row.values().copy(writer.columns().size());
+        dimension.system().write(row, cells, width);
+        return cells;
+    }
+
+    private Version version(@Nullable String[] cells) {
+        return dimension.system().read(cells, width + 2, cells[width], new Values(Arrays.copyOf(cells, width)));
+    }
+
+    private Refusal unsound(Version row, String problem) {
+        return new Refusal(HistoryCheck.about(dimension, dimension.rules().key().show(row.values()), problem));
+    }
+}

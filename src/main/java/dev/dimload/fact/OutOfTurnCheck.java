@@ -1,0 +1,84 @@
+package dev.dimload.fact;
+
+import dev.dimload.feed.FactFeed;
+import dev.dimload.history.Outcome;
+import dev.dimload.ledger.EffectiveTime;
+import dev.dimload.ledger.FactBlocks;
+import dev.dimload.ledger.FactBlocks.Kind;
+import dev.dimload.ledger.Ledger;
+import dev.dimload.ledger.LoadRecord;
+import dev.dimload.load.Load;
+import dev.dimload.problem.Refusal;
+import dev.dimload.warehouse.Sql;
+import dev.dimload.warehouse.TableColumn;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Facts that have no dates to go by apply in order of arrival, so a file that comes out of turn is checked for what it would overwrite. */
+record OutOfTurnCheck(Load load, FactTable facts, FactBlocks blocks) {
+
+    /** For a file that was loaded before: whether it changes facts that later loads wrote. */
+    boolean putsOldValuesBack() {
+        Ledger ledger = new Ledger(load.session());
+        long first = ledger.latestInForce(facts.feed().name(), load.receipt().name())
+                .orElseThrow()
+                .id();
+        return changedTable() && meets(ledger.inForceSince(facts.feed().name(), first));
+    }
+
+    /** Refuses a repaired file that would put its rows over those of a file that arrived after it. */
+    void checkRepaired(EffectiveTime time) {
+        if (load.receipt().retries() == null || facts.feed().mode() == FactFeed.Mode.APPEND) {
+            return;
+        }
+        List<LoadRecord> later = new Ledger(load.session())
+                .inForceArrivedAfter(facts.feed().name(), load.receipt().arrivedAt()).stream()
+                        .filter(other -> !datesDecide(time, other.effective()))
+                        .toList();
+        if (!later.isEmpty() && (meets(later) || later.stream().anyMatch(this::mayHaveConfirmed))) {
+            throw new Refusal("it first arrived before "
+                    + later.get(0).receipt().name() + ", and would overwrite facts that were loaded since. "
+                    + "If that is meant, load it with dimload load --again; else take those rows out");
+        }
+    }
+
+    private static boolean datesDecide(EffectiveTime one, @Nullable EffectiveTime other) {
+        return other != null && one.isGiven() && other.isGiven() && !Objects.equals(one.time(), other.time());
+    }
+
+    private boolean changedTable() {
+        if (facts.feed().mode() == FactFeed.Mode.KEY) {
+            return load.tally().of(Outcome.TYPE1) > 0;
+        }
+        String added = rows(facts.columns(), List.of(load.id()), Kind.ADDED);
+        String removed = rows(facts.columns(), List.of(load.id()), Kind.REMOVED);
+        return load.session()
+                .exists("(%1$s except all %2$s) union all (%2$s except all %1$s)".formatted(added, removed));
+    }
+
+    /** Whether this load overwrites a key or a slice that one of these gave. */
+    private boolean meets(List<LoadRecord> later) {
+        FactFeed.Mode mode = facts.feed().mode();
+        if (mode == FactFeed.Mode.REPLACE_ALL) {
+            return true;
+        }
+        String own = rows(
+                facts.identity().columns(), List.of(load.id()), mode == FactFeed.Mode.KEY ? Kind.UPDATED : Kind.ADDED);
+        List<Long> ids = later.stream().map(LoadRecord::id).toList();
+        return load.session()
+                .exists(own + " intersect "
+                        + rows(facts.identity().columns(), ids, Kind.ADDED, Kind.UPDATED, Kind.CONFIRMED));
+    }
+
+    /** Where the keys of a load's unchanged rows were not kept, any of them may be one that this file changes. */
+    private boolean mayHaveConfirmed(LoadRecord later) {
+        return load.tally().of(Outcome.TYPE1) > 0
+                && later.counts().of(Outcome.UNCHANGED) > 0
+                && blocks.columns(later.id(), Kind.CONFIRMED).isEmpty();
+    }
+
+    private String rows(List<TableColumn> columns, List<Long> loads, Kind... kinds) {
+        return "select row(" + Sql.list(columns, TableColumn::sql) + ")::text from " + blocks.unpack(loads, kinds);
+    }
+}

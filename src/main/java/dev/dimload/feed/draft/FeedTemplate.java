@@ -1,0 +1,233 @@
+package dev.dimload.feed.draft;
+
+import static dev.dimload.feed.draft.YamlQuoting.list;
+import static dev.dimload.feed.draft.YamlQuoting.value;
+
+import dev.dimload.feed.Column;
+import dev.dimload.feed.Quoting;
+import dev.dimload.feed.SystemColumns;
+import dev.dimload.feed.TableName;
+import dev.dimload.feed.TextFormat;
+import dev.dimload.history.Scd;
+import dev.dimload.value.ColumnType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.commons.text.WordUtils;
+import org.jspecify.annotations.Nullable;
+
+/** A dimension feed to start from, which renders as a commented feed file. */
+public record FeedTemplate(
+        String name,
+        @Nullable TableName table,
+        List<String> key,
+        List<Entry> columns,
+        Format format,
+        SystemColumns system,
+        List<String> assumptions) {
+
+    public static final SystemColumns DEFAULT_SYSTEM = new SystemColumns(Map.of(), List.of(), null, null);
+
+    private static final int WIDEST_ALIGNED = 72;
+    private static final int WIDEST_COMMENT = 100;
+
+    public FeedTemplate(
+            String name,
+            @Nullable TableName table,
+            List<String> key,
+            List<Entry> columns,
+            Format format,
+            SystemColumns system) {
+        this(name, table, key, columns, format, system, List.of());
+    }
+
+    /**
+     * One column. Whatever is null is left out, and so is the {@code scd} of a key column.
+     *
+     * @param remark a comment for the end of its line
+     * @param companion the {@code previous} column of Type 3, or the {@code current} column of Type 6
+     */
+    public record Entry(
+            String name,
+            @Nullable String header,
+            @Nullable ColumnType type,
+            Scd scd,
+            Column.@Nullable Overwrite overwrite,
+            @Nullable String remark,
+            @Nullable String companion) {
+
+        public Entry(
+                String name,
+                @Nullable String header,
+                @Nullable ColumnType type,
+                Scd scd,
+                Column.@Nullable Overwrite overwrite,
+                @Nullable String remark) {
+            this(name, header, type, scd, overwrite, remark, null);
+        }
+    }
+
+    /** The settings under {@code source} that a sample can reveal. */
+    public record Format(
+            TextFormat text,
+            @Nullable String dateFormat,
+            @Nullable Character decimal,
+            List<String> nulls,
+            boolean refusesLeadingZeros) {
+        public static final Format DEFAULT =
+                new Format(new TextFormat(null, List.of(), 0, null), null, null, List.of());
+
+        public Format(TextFormat text, @Nullable String dateFormat, @Nullable Character decimal, List<String> nulls) {
+            this(text, dateFormat, decimal, nulls, false);
+        }
+    }
+
+    public String render() {
+        List<String> lines = new ArrayList<>();
+        lines.add("# yaml-language-server: $schema=feed.schema.json");
+        lines.add(YamlQuoting.comment("Loads the files dropped in inbox/" + name + "/."));
+        lines.add(YamlQuoting.comment("See what a file would change: dimload load " + name + " FILE --dry-run"));
+        lines.add("");
+        if (!assumptions.isEmpty()) {
+            lines.add("# Check what was assumed:");
+            assumptions.stream()
+                    .flatMap(assumption -> WordUtils.wrap("- " + assumption, WIDEST_COMMENT, "\n  ", false)
+                            .lines())
+                    .forEach(line -> lines.add(YamlQuoting.comment(line)));
+            lines.add("");
+        }
+        if (table != null) {
+            String schema = table.schema() == null ? "" : part(table.schema()) + ".";
+            lines.add("table: " + value(schema + part(table.name())));
+            lines.add("");
+        }
+        lines.add("# The business key: what identifies a member in the source.");
+        lines.add("key: " + list(key));
+        lines.add("");
+        lines.add("# scd says what a changed value does:");
+        lines.add("#   0 is ignored and reported   1 overwrites   2 starts a new version");
+        lines.add(
+                "#   3 overwrites, and keeps the old value beside it   6 starts a version, and shows on the old ones");
+        lines.add("columns:");
+        lines.addAll(columnLines());
+        section("How the files are written.", "source", source(), lines);
+        section("The table's own bookkeeping columns.", "system", systemSettings(), lines);
+        lines.add("");
+        lines.add("# snapshot: true     # if each file lists every member, so that a missing one was deleted");
+        lines.add("# max_rejects: 10    # to report a few bad rows and load the rest");
+        return String.join("\n", lines) + "\n";
+    }
+
+    private List<String> columnLines() {
+        List<String> plain = columns.stream().map(this::columnLine).toList();
+        int width = Math.min(
+                WIDEST_ALIGNED, plain.stream().mapToInt(String::length).max().orElse(0));
+        List<String> lines = new ArrayList<>();
+        for (int i = 0; i < plain.size(); i++) {
+            String line = plain.get(i);
+            String remark = columns.get(i).remark();
+            String gap = " ".repeat(Math.max(width - line.length(), 0) + 2);
+            lines.add(remark == null ? line : line + gap + YamlQuoting.comment(remark));
+        }
+        return lines;
+    }
+
+    private String columnLine(Entry column) {
+        List<String> settings = new ArrayList<>();
+        if (column.header() != null && !column.header().equals(column.name())) {
+            settings.add("from: " + value(column.header()));
+        }
+        if (column.type() != null) {
+            settings.add("type: " + value(column.type().sql()));
+        }
+        if (!key.contains(column.name())) {
+            settings.add("scd: " + column.scd().label());
+            if (column.overwrite() != null && column.scd() == Scd.TYPE_1) {
+                settings.add("overwrite: " + column.overwrite().name().toLowerCase(Locale.ROOT));
+            }
+            if (column.companion() != null) {
+                settings.add(
+                        column.scd() == Scd.TYPE_3
+                                ? "previous: " + list(List.of(column.companion()))
+                                : "current: " + value(column.companion()));
+            }
+        }
+        return "  " + YamlQuoting.key(column.name()) + ": {" + String.join(", ", settings) + "}";
+    }
+
+    private List<String> source() {
+        TextFormat text = format.text();
+        List<String> settings = new ArrayList<>();
+        if (text.delimiter() != null) {
+            settings.add("delimiter: " + (text.delimiter().equals("\t") ? "tab" : value(text.delimiter())));
+        }
+        Quoting quoting = text.quoting();
+        if (quoting.stated()) {
+            settings.add("quote: "
+                    + (quoting.quote() == null ? "none" : value(quoting.quote().toString())));
+        }
+        if (quoting.escape() != null) {
+            settings.add("escape: " + value(quoting.escape().toString()));
+        }
+        if (!text.header().isEmpty()) {
+            settings.add("header: " + list(text.header()));
+        }
+        if (!text.skip().isEmpty()) {
+            settings.add("skip: " + list(text.skip()));
+        }
+        if (text.trailer() != null) {
+            settings.add("trailer: " + value(text.trailer()));
+        }
+        if (text.footer() > 0) {
+            settings.add("footer: " + text.footer());
+        }
+        if (text.encoding() != null) {
+            settings.add("encoding: " + value(text.encoding().name()));
+        }
+        if (format.dateFormat() != null) {
+            settings.add("date_format: " + value(format.dateFormat()));
+        }
+        if (format.decimal() != null) {
+            settings.add("decimal: " + value(format.decimal().toString()));
+        }
+        if (!format.nulls().isEmpty()) {
+            settings.add("nulls: " + list(format.nulls()));
+        }
+        if (format.refusesLeadingZeros()) {
+            settings.add("leading_zeros: refuse  # 02134 in a whole-number column is a bad row, and not 2134");
+        }
+        return settings;
+    }
+
+    private List<String> systemSettings() {
+        List<String> settings = new ArrayList<>();
+        for (SystemColumns.Role role : SystemColumns.Role.values()) {
+            String column = system.named().get(role);
+            if (column != null) {
+                settings.add(role.label() + ": " + value(column));
+            }
+        }
+        if (!system.currentValues().isEmpty()) {
+            settings.add("current_values: " + list(system.currentValues()));
+        }
+        if (system.openEnd() != null) {
+            settings.add("open_end: " + value(system.openEnd()));
+        }
+        if (system.inclusiveEnd() != null) {
+            settings.add("inclusive_end: " + system.inclusiveEnd().label());
+        }
+        return settings;
+    }
+
+    private static void section(String comment, String name, List<String> settings, List<String> lines) {
+        if (!settings.isEmpty()) {
+            lines.addAll(List.of("", "# " + comment, name + ":"));
+            settings.forEach(setting -> lines.add("  " + setting));
+        }
+    }
+
+    private static String part(String name) {
+        return name.matches("\\w+") ? name : '"' + name.replace("\"", "\"\"") + '"';
+    }
+}

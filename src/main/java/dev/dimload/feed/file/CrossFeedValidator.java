@@ -1,0 +1,140 @@
+package dev.dimload.feed.file;
+
+import dev.dimload.feed.DimensionFeed;
+import dev.dimload.feed.FactFeed;
+import dev.dimload.feed.Feed;
+import dev.dimload.feed.Lookup;
+import dev.dimload.feed.TableName;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Feeds set beside one another: each has a table of its own, and each lookup a dimension that fits. */
+final class CrossFeedValidator {
+    /** A problem of {@code feed} that a change to {@code other} could mend as well. */
+    record Conflict(String feed, String other, String message) {}
+
+    private final Map<String, Definition> definitions;
+    private final Set<String> filed;
+    private final Map<TableName, String> loaders = new HashMap<>();
+    private final List<Conflict> conflicts = new ArrayList<>();
+    private final List<Feed> feeds = new ArrayList<>();
+
+    /** {@code filed} names the feeds that have a file, be it a broken one. */
+    CrossFeedValidator(Map<String, Definition> definitions, Set<String> filed) {
+        this.definitions = new TreeMap<>(definitions);
+        this.filed = filed;
+        this.definitions.values().forEach(this::claimTable);
+        for (Definition definition : this.definitions.values()) {
+            feeds.add(definition.feed() instanceof FactFeed fact ? link(fact, definition) : definition.feed());
+        }
+        feeds.sort(Comparator.comparing(feed -> feed instanceof FactFeed));
+    }
+
+    List<Conflict> conflicts() {
+        return List.copyOf(conflicts);
+    }
+
+    /** Calendars and dimensions by name, then facts by name. */
+    List<Feed> feeds() {
+        return List.copyOf(feeds);
+    }
+
+    private void claimTable(Definition definition) {
+        Feed feed = definition.feed();
+        String other = loaders.putIfAbsent(Identifiers.identity(feed.table()), feed.name());
+        if (other != null) {
+            Place place = definition.table();
+            conflicts.add(new Conflict(
+                    feed.name(),
+                    other,
+                    place.problem("the feed '" + other + "' loads " + place.shown()
+                            + " too, and a table has one feed. Give one of them another table.")));
+        }
+    }
+
+    private FactFeed link(FactFeed fact, Definition definition) {
+        List<Lookup> lookups = new ArrayList<>();
+        for (Lookup lookup : fact.lookups()) {
+            Place place = Objects.requireNonNull(definition.lookups().get(lookup.column()));
+            List<String> from = lookup.from();
+            if (lookup.target() instanceof Lookup.OfFeed target) {
+                from = headers(fact.name(), target.feed(), from, place);
+                checkSteady(fact, lookup, target.feed(), place);
+            } else if (lookup.target() instanceof Lookup.OfTable target) {
+                checkUnloaded(fact.name(), target.table(), place);
+            }
+            lookups.add(new Lookup(lookup.column(), from, lookup.target(), lookup.missing()));
+        }
+        return new FactFeed(
+                fact.name(),
+                fact.table(),
+                fact.mode(),
+                fact.identity(),
+                fact.time(),
+                fact.columns(),
+                List.copyOf(lookups),
+                fact.intake(),
+                fact.effective());
+    }
+
+    /** Without its time beside it, a row that comes again could take another version, and so be counted twice. */
+    private void checkSteady(FactFeed fact, Lookup lookup, String target, Place place) {
+        Definition found = definitions.get(target);
+        boolean timed = fact.time() != null && fact.identity().contains(fact.time());
+        boolean versioned = found != null
+                && found.feed() instanceof DimensionFeed dimension
+                && dimension.columns().stream()
+                        .anyMatch(column -> column.scd().startsVersions()
+                                && !dimension.key().contains(column.name()));
+        if (versioned && !timed && fact.identity().contains(lookup.column())) {
+            String message = ("'%s' has versions, so %s alone cannot tell a row that comes again. "
+                            + "List the fact's 'time' column beside it, or store the business key as a column and list that.")
+                    .formatted(target, lookup.column());
+            conflicts.add(new Conflict(fact.name(), target, place.problem(message)));
+        }
+    }
+
+    private void checkUnloaded(String fact, TableName table, Place place) {
+        String loader = loaders.get(Identifiers.identity(table));
+        if (loader != null) {
+            String message = "the feed '%s' loads this table. Look it up with dimension: %s.".formatted(loader, loader);
+            conflicts.add(new Conflict(fact, loader, place.problem(message)));
+        }
+    }
+
+    private List<String> headers(String fact, String target, List<String> from, Place place) {
+        Definition found = definitions.get(target);
+        if (found == null || found.feed() instanceof FactFeed) {
+            String problem = found == null ? absent(target) : " is a fact feed. Name a dimension or a calendar.";
+            conflicts.add(new Conflict(fact, target, place.problem(place.shown() + problem)));
+            return from;
+        }
+        List<String> key =
+                found.feed() instanceof DimensionFeed dimension ? dimension.key() : List.of(CalendarReader.KEY);
+        if (!from.isEmpty() && !key.isEmpty() && from.size() != key.size()) {
+            String message = "the key of %s is %s, and 'from' lists %d. Give one header for each key column."
+                    .formatted(place.shown(), key, from.size());
+            conflicts.add(new Conflict(fact, target, place.problem(message)));
+        }
+        return from.isEmpty() ? key : from;
+    }
+
+    private String absent(String target) {
+        if (filed.contains(target)) {
+            return " cannot be looked up while its own file has problems. Mend that file.";
+        }
+        List<String> dimensions = definitions.values().stream()
+                .map(Definition::feed)
+                .filter(feed -> !(feed instanceof FactFeed))
+                .map(Feed::name)
+                .toList();
+        String suggestion = Setting.suggestion(target, dimensions);
+        return " is not a feed." + (suggestion.isEmpty() ? " Add a feed file of that name." : suggestion);
+    }
+}

@@ -1,0 +1,145 @@
+package dev.dimload.feed.file;
+
+import dev.dimload.feed.Globs;
+import dev.dimload.feed.Limit;
+import dev.dimload.value.BadValue;
+import java.math.BigDecimal;
+import java.nio.charset.Charset;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The small notations that settings are written in. */
+final class SettingValues {
+    private static final Pattern DURATION = Pattern.compile("(\\d{1,9}(?:\\.\\d{1,3})?) *(ms|s|m|h)");
+    private static final Map<String, Integer> MILLIS = Map.of("ms", 1, "s", 1000, "m", 60_000, "h", 3_600_000);
+    private static final Pattern SHARE = Pattern.compile("(\\d{1,3}(?:\\.\\d{1,9})?) *%");
+
+    /** A reading by the {@code value} package. */
+    interface Reading<T> {
+        T of(String text) throws BadValue;
+    }
+
+    private SettingValues() {}
+
+    /** The reason for a bad value may repeat parts of it, so one that may be secret only gets {@code wanted}. */
+    static <T> Optional<T> checked(Setting setting, Reading<T> reading, String wanted) {
+        return setting.text().flatMap(text -> {
+            try {
+                return Optional.of(reading.of(text));
+            } catch (BadValue e) {
+                String reason = setting.isPublic() ? e.getMessage() : "is not " + wanted;
+                return setting.refuse(setting.shown() + " " + reason + (reason.matches(".*[.?]") ? "" : "."));
+            }
+        });
+    }
+
+    static Optional<Duration> duration(Setting setting) {
+        return setting.as(
+                SettingValues::parseDuration, "a length of time. Give a number and a unit, as in 500ms, 2s or 5m.");
+    }
+
+    private static Optional<Duration> parseDuration(String text) {
+        Matcher parts = DURATION.matcher(text.equals("0") ? "0s" : text.toLowerCase(Locale.ROOT));
+        if (!parts.matches()) {
+            return Optional.empty();
+        }
+        BigDecimal unit = BigDecimal.valueOf(MILLIS.getOrDefault(parts.group(2), 1));
+        return Optional.of(
+                Duration.ofMillis(new BigDecimal(parts.group(1)).multiply(unit).longValue()));
+    }
+
+    static Optional<Limit> limit(Setting setting) {
+        return setting.as(
+                SettingValues::parseLimit, "a limit. Give a whole number of rows, or a share from 0% to 100%.");
+    }
+
+    private static Optional<Limit> parseLimit(String text) {
+        Matcher share = SHARE.matcher(text);
+        if (share.matches()) {
+            return Optional.of(new BigDecimal(share.group(1)))
+                    .filter(amount -> amount.compareTo(BigDecimal.valueOf(100)) <= 0)
+                    .map(amount -> new Limit(amount, true));
+        }
+        return text.matches("\\d{1,18}") ? Optional.of(new Limit(new BigDecimal(text), false)) : Optional.empty();
+    }
+
+    static Optional<Integer> count(Setting setting) {
+        return setting.as(
+                text -> Optional.of(text)
+                        .filter(digits -> digits.matches("\\d{1,4}"))
+                        .map(Integer::valueOf),
+                "a number of rows. Give a whole number from 0 to 9999.");
+    }
+
+    static Optional<Integer> year(Setting setting) {
+        return setting.as(
+                text -> Optional.of(text)
+                        .filter(digits -> digits.matches("[12]\\d{3}"))
+                        .map(Integer::valueOf),
+                "a year. Give one of four digits, such as 1930.");
+    }
+
+    static Optional<LocalDate> date(Setting setting) {
+        return setting.as(SettingValues::parseDate, "a date. Write it as in 2024-01-31.");
+    }
+
+    private static Optional<LocalDate> parseDate(String text) {
+        try {
+            return Optional.of(LocalDate.parse(text)).filter(date -> date.getYear() >= 1 && date.getYear() <= 9999);
+        } catch (DateTimeException e) {
+            return Optional.empty();
+        }
+    }
+
+    static Optional<ZoneId> zone(Setting setting) {
+        return setting.text().map(String::strip).flatMap(text -> {
+            try {
+                return Optional.of(ZoneId.of(text));
+            } catch (DateTimeException e) {
+                Set<String> known = new TreeSet<>(ZoneId.getAvailableZoneIds());
+                return known.stream()
+                        .filter(text::equalsIgnoreCase)
+                        .findFirst()
+                        .map(ZoneId::of)
+                        .or(() -> setting.refuse(setting.shown()
+                                + " is not a time zone. Give a name such as UTC or Europe/Paris."
+                                + (setting.isPublic() ? Setting.suggestion(text, known) : "")));
+            }
+        });
+    }
+
+    static Optional<Charset> charset(Setting setting) {
+        return setting.as(
+                SettingValues::parseCharset, "an encoding. Give a name such as UTF-8, UTF-16LE or windows-1252.");
+    }
+
+    private static Optional<Charset> parseCharset(String text) {
+        try {
+            return Optional.of(Charset.forName(text));
+        } catch (IllegalArgumentException e) {
+            return Optional.empty();
+        }
+    }
+
+    static Globs globs(Setting setting) {
+        List<String> patterns = setting.someItems().stream()
+                .flatMap(item -> item
+                        .as(
+                                text -> Optional.of(text).filter(Globs::isValid),
+                                "a pattern for file names. Give one such as \"full_*.csv\", with no folder, and close"
+                                        + " every bracket.")
+                        .stream())
+                .toList();
+        return new Globs(patterns);
+    }
+}

@@ -1,0 +1,63 @@
+package dev.dimload.history;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Which version of a member a fact takes. */
+public final class VersionSelector {
+    private VersionSelector() {}
+
+    /** The versions that a lookup can pick, in time order. A placeholder is one only while it is alone. */
+    public static List<Version> candidates(List<Version> rows) {
+        List<Version> candidates = new ArrayList<>(rows);
+        candidates.removeIf(row -> row.period().isEmpty());
+        if (candidates.size() > 1) {
+            if (!candidates.stream().allMatch(Version::inferred)) {
+                candidates.removeIf(Version::inferred);
+            }
+            candidates.sort(Comparator.comparing((Version row) -> row.period().start())
+                    .thenComparing(row -> row.period().current())
+                    .thenComparingLong(Version::id));
+        }
+        return candidates;
+    }
+
+    /** The last candidate that starts at or before the time, else the first. No time takes the newest. */
+    public static Version at(List<Version> candidates, @Nullable Instant time) {
+        int index = candidates.size() - 1;
+        while (index > 0
+                && time != null
+                && candidates.get(index).period().start().isAfter(time)) {
+            index--;
+        }
+        return candidates.get(index);
+    }
+
+    /** The earliest time for which the two sets of rows give different picks; {@code Instant.MIN} if a pick is gone. */
+    public static Optional<Instant> firstDifference(List<Version> before, List<Version> after) {
+        List<Version> old = candidates(before);
+        List<Version> now = candidates(after);
+        if (old.isEmpty()) {
+            return Optional.empty();
+        }
+        Set<Long> kept = now.stream().map(Version::id).collect(Collectors.toSet());
+        if (!old.stream().allMatch(row -> kept.contains(row.id()))
+                || old.get(0).id() != now.get(0).id()) {
+            return Optional.of(Instant.MIN);
+        }
+        for (int i = 1; i < now.size(); i++) {
+            Instant start = now.get(i).period().start();
+            Instant oldStart = i < old.size() ? old.get(i).period().start() : Instant.MAX;
+            if (!start.equals(oldStart) || old.get(i).id() != now.get(i).id()) {
+                return Optional.of(start.isBefore(oldStart) ? start : oldStart);
+            }
+        }
+        return Optional.empty();
+    }
+}

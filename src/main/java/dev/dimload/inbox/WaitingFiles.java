@@ -1,0 +1,155 @@
+package dev.dimload.inbox;
+
+import dev.dimload.feed.Globs;
+import dev.dimload.feed.RowFeed;
+import dev.dimload.feed.Source;
+import dev.dimload.ledger.LoadRecord;
+import dev.dimload.value.MessageText;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The files that wait in one feed's folder, in the order in which they load. */
+public final class WaitingFiles {
+    private static final Logger LOG = LoggerFactory.getLogger(WaitingFiles.class);
+    private static final Globs TEMPORARY = new Globs(List.of(
+            ".*",
+            "~*",
+            "*~",
+            "*.tmp",
+            "*.temp",
+            "*.part",
+            "*.partial",
+            "*.filepart",
+            "*.crdownload",
+            "*.swp",
+            "*.done"));
+
+    private final Inbox inbox;
+    private final Function<String, Optional<LoadRecord>> archivedAs;
+    private final SettleTimer settling = new SettleTimer();
+    private final Set<Path> named = ConcurrentHashMap.newKeySet();
+    private final Map<Path, Optional<LoadRecord>> returned = new ConcurrentHashMap<>();
+
+    /** One that comes back from the archive has an {@code earlier} load, and is known by the name that it first had. */
+    private record Entry(Path file, String name, Optional<LoadRecord> earlier) {}
+
+    /** {@code archivedAs} finds the load that gave a file its name in {@code done/} or {@code failed/}. */
+    public WaitingFiles(Inbox inbox, Function<String, Optional<LoadRecord>> archivedAs) {
+        this.inbox = inbox;
+        this.archivedAs = archivedAs;
+    }
+
+    /** Those from the archive go first. Names in the log, once, whatever lies there that will not be loaded. */
+    public List<Path> files(RowFeed feed) {
+        List<Path> entries = Inbox.list(inbox.folder());
+        Set<Path> present = new HashSet<>(entries);
+        claims().forEach(claim -> present.add(claim.file()));
+        settling.keepOnly(present);
+        named.retainAll(present);
+        returned.keySet().retainAll(present);
+        List<Entry> toLoad = entries.stream()
+                .map(this::entry)
+                .filter(entry -> isToLoad(entry, feed.intake().source()))
+                .toList();
+        Stream<Path> returning = toLoad.stream()
+                .filter(entry -> entry.earlier().isPresent())
+                .sorted(Comparator.comparingLong(
+                        entry -> entry.earlier().orElseThrow().id()))
+                .map(Entry::file);
+        List<Path> fresh = toLoad.stream()
+                .filter(entry -> entry.earlier().isEmpty())
+                .map(Entry::file)
+                .toList();
+        return Stream.concat(returning, LoadOrder.of(fresh, feed).stream()).toList();
+    }
+
+    /** Files that were claimed and not settled, because of a crash or an outage, or because they are loading now. */
+    public List<Claim> claims() {
+        return Claim.all(inbox);
+    }
+
+    /** How long until the file may be taken, if it stays as it is. Nothing where it waits for its done file. */
+    public Optional<Duration> readyIn(Path file, Source source) {
+        // Its sender will not write a second done file for one that comes back from the archive.
+        if (!source.doneFile() || entry(file).earlier().isPresent()) {
+            return Optional.of(settling.remaining(file, source.settle()));
+        }
+        if (Files.exists(Claim.marker(file)) || Files.notExists(file)) {
+            return Optional.of(Duration.ZERO);
+        }
+        nameOnce(file, "waits for " + Claim.marker(file).getFileName() + ", and later files wait behind it");
+        return Optional.empty();
+    }
+
+    public Duration readyIn(Claim claim, Source source) {
+        return settling.remaining(claim.file(), source.settle());
+    }
+
+    private Entry entry(Path file) {
+        String name = String.valueOf(file.getFileName());
+        return new Entry(
+                file,
+                name,
+                ArchivedNames.mayBeOne(name)
+                        ? returned.computeIfAbsent(file, any -> archivedAs.apply(name))
+                        : Optional.empty());
+    }
+
+    private boolean isToLoad(Entry entry, Source source) {
+        boolean reason = ArchivedNames.mayBeOne(entry.name()) && entry.name().endsWith(Inbox.REASON);
+        if (TEMPORARY.matches(entry.name())
+                || reason
+                || List.of(inbox.done(), inbox.failed(), inbox.reports()).contains(entry.file())) {
+            return false;
+        }
+        String ownName = entry.earlier().map(load -> load.receipt().name()).orElse(entry.name());
+        String obstacle = obstacle(entry.file(), ownName, source);
+        if (obstacle != null && Files.exists(entry.file(), LinkOption.NOFOLLOW_LINKS)) {
+            nameOnce(entry.file(), "is left alone: " + obstacle);
+        }
+        return obstacle == null;
+    }
+
+    private static @Nullable String obstacle(Path entry, String name, Source source) {
+        if (Files.isSymbolicLink(entry)) {
+            return "it is a link; copy or move the file itself here";
+        }
+        if (!Files.isRegularFile(entry)) {
+            return Files.isDirectory(entry)
+                    ? "it is a folder; put its files directly in the inbox"
+                    : "it is not a plain file";
+        }
+        if (!entry.toFile().exists()) {
+            return "its name is not valid UTF-8; rename it";
+        }
+        if (!source.include().matches(name)) {
+            return "its name does not match source.include ("
+                    + String.join(", ", source.include().patterns()) + ")";
+        }
+        return Files.isReadable(entry) ? null : "dimload may not read it; check its permissions";
+    }
+
+    private void nameOnce(Path entry, String what) {
+        if (named.add(entry)) {
+            LOG.warn(
+                    "{}: {} {}",
+                    inbox.folder().getFileName(),
+                    MessageText.value(String.valueOf(entry.getFileName())),
+                    what);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package dev.dimload.route;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dimload.source.RowFormat;
+import dev.dimload.source.SourceFile;
+import dev.dimload.source.delimited.DelimitedText;
+import dev.dimload.source.query.QueryFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.List;
+import org.apache.camel.Exchange;
+import org.apache.camel.spi.DataFormat;
+import org.apache.camel.support.service.ServiceSupport;
+import org.jspecify.annotations.Nullable;
+
+/** Unmarshals a {@link SourceFile} to numbered {@link Rows}, through the first format that reads it. */
+public final class RowFormats extends ServiceSupport implements DataFormat {
+    private static final List<RowFormat> FORMATS = List.of(QueryFile.FORMAT, new DelimitedText());
+
+    @Override
+    public Object unmarshal(Exchange exchange, Object body) throws IOException {
+        SourceFile file = (SourceFile) body;
+        return FORMATS.stream()
+                .filter(format -> format.reads(file))
+                .findFirst()
+                .orElseThrow()
+                .open(file, exchange.getContext());
+    }
+
+    /** The stream is passed over: a format may read its file more than once, so the body must say where that is. */
+    @Override
+    public Object unmarshal(Exchange exchange, InputStream stream) throws IOException {
+        return unmarshal(exchange, requireNonNull(exchange.getMessage().getBody()));
+    }
+
+    @Override
+    public void marshal(Exchange exchange, @Nullable Object graph, OutputStream stream) {
+        throw new UnsupportedOperationException("A feed's files are only read");
+    }
+}

@@ -1,0 +1,69 @@
+package dev.dimload.service;
+
+import java.text.ParseException;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.zone.ZoneOffsetTransition;
+import java.util.Comparator;
+import java.util.Date;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TimeZone;
+import java.util.stream.Stream;
+import org.quartz.CronExpression;
+
+/**
+ * The times of a Quartz cron expression in a zone whose clocks change. A time that the clocks skip comes as they go
+ * forward. One that they show twice comes once, the first time, unless the expression is for every hour.
+ */
+final class FireTimes {
+    private static final Set<String> EVERY_HOUR = Set.of("*", "*/1", "0/1", "0-23");
+
+    /** Read in UTC, where Quartz sees every clock time exactly once. */
+    private final CronExpression onTheClock;
+
+    private final ZoneId zone;
+    private final boolean everyHour;
+
+    FireTimes(String cron, ZoneId zone) throws ParseException {
+        onTheClock = new CronExpression(cron);
+        onTheClock.setTimeZone(TimeZone.getTimeZone(ZoneOffset.UTC));
+        this.zone = zone;
+        everyHour = EVERY_HOUR.contains(cron.strip().split("\\s+", 4)[2]);
+    }
+
+    Optional<Instant> after(Instant time) {
+        ZonedDateTime now = time.atZone(zone);
+        LocalDateTime clock = now.toLocalDateTime();
+        ZoneOffsetTransition goingBack = zone.getRules().getTransition(clock);
+        if (goingBack == null) {
+            return next(clock).map(this::firstReached);
+        }
+        boolean secondRound = !time.isBefore(goingBack.getInstant());
+        Optional<Instant> first = next(secondRound
+                        ? goingBack.getDateTimeBefore().minusSeconds(1)
+                        : clock)
+                .map(this::firstReached);
+        Optional<Instant> repeated = next(secondRound
+                        ? clock
+                        : goingBack.getDateTimeAfter().minusSeconds(1))
+                .filter(again -> everyHour && again.isBefore(goingBack.getDateTimeBefore()))
+                .map(again -> again.toInstant(goingBack.getOffsetAfter()));
+        return Stream.concat(first.stream(), repeated.stream()).min(Comparator.naturalOrder());
+    }
+
+    private Optional<LocalDateTime> next(LocalDateTime clock) {
+        return Optional.ofNullable(onTheClock.getNextValidTimeAfter(Date.from(clock.toInstant(ZoneOffset.UTC))))
+                .map(date -> LocalDateTime.ofInstant(date.toInstant(), ZoneOffset.UTC));
+    }
+
+    private Instant firstReached(LocalDateTime clock) {
+        ZoneOffsetTransition change = zone.getRules().getTransition(clock);
+        return change != null && change.isGap()
+                ? change.getInstant()
+                : clock.atZone(zone).toInstant();
+    }
+}

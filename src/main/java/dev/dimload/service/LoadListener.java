@@ -1,0 +1,12 @@
+package dev.dimload.service;
+
+import dev.dimload.load.Delivery;
+import dev.dimload.load.LoadResult;
+
+/** Hears what the routes do. Several feeds may call at once. */
+public interface LoadListener {
+    default void progress(Delivery delivery, long bytesRead, long size) {}
+
+    /** The load is in the ledger, and its file has been moved. */
+    void settled(LoadResult settled);
+}

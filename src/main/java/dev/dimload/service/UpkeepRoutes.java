@@ -1,0 +1,72 @@
+package dev.dimload.service;
+
+import dev.dimload.feed.file.Feeds;
+import dev.dimload.problem.Problems;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import org.apache.camel.builder.RouteBuilder;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What a service does beside its schedules: follow the feed files, and resume work that was cut short. */
+final class UpkeepRoutes extends RouteBuilder {
+    private static final Logger LOG = LoggerFactory.getLogger(UpkeepRoutes.class);
+
+    private final Loader loader;
+    private final FeedRoutes feedRoutes;
+    private final Set<String> resuming = ConcurrentHashMap.newKeySet();
+    private List<String> problems = List.of();
+
+    UpkeepRoutes(Loader loader, FeedRoutes feedRoutes) {
+        this.loader = loader;
+        this.feedRoutes = feedRoutes;
+    }
+
+    @Override
+    public void configure() {
+        errorHandler(noErrorHandler());
+        ExecutorService threads = getContext().getExecutorServiceManager().newCachedThreadPool(this, "resume");
+
+        from("timer:dimload-feed-files?period=1000")
+                .routeId("dimload-feed-files")
+                .process(exchange -> reload());
+
+        from("timer:dimload-resume?period=5000")
+                .routeId("dimload-resume")
+                .process(exchange -> feedRoutes.interrupted().stream()
+                        .filter(resuming::add)
+                        .forEach(feed -> threads.execute(() -> resume(feed))));
+    }
+
+    /** A broken feed file is reported once, and its last good definition stays in force. */
+    private void reload() {
+        Feeds before = loader.feeds();
+        Feeds.Reload reload = before.reread();
+        loader.reload(reload.feeds());
+        try {
+            feedRoutes.align();
+        } catch (Exception e) {
+            loader.troubles().report("routes", Problems.explain(e));
+        }
+        reload.problems().stream()
+                .filter(problem -> !problems.contains(problem))
+                .forEach(problem -> LOG.warn("{} (the last good definition stays in force)", problem));
+        problems = reload.problems();
+        reload.feeds().all().stream()
+                .filter(feed -> !before.all().contains(feed))
+                .forEach(feed -> LOG.info("{}: its feed file is in force", feed.name()));
+        before.all().stream()
+                .filter(feed -> reload.feeds().find(feed.name()).isEmpty())
+                .forEach(feed -> LOG.info("{}: its feed file is gone, so it loads no more", feed.name()));
+    }
+
+    private void resume(String feed) {
+        try {
+            loader.troubles().catching(feed, () -> feedRoutes.pollNow(feed));
+        } finally {
+            resuming.remove(feed);
+        }
+    }
+}

@@ -1,0 +1,19 @@
+package dev.dimload.source;
+
+import dev.dimload.feed.Intake;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * A file to read.
+ *
+ * @param size how many of its bytes count; what a sender adds later is not read
+ * @param isQueryResult whether dimload wrote it itself, from the rows of the feed's query
+ * @param wanted empty where the names are not known, and the header is found by its shape
+ */
+public record SourceFile(
+        Path path, String name, long size, Intake intake, List<ExpectedHeader> wanted, boolean isQueryResult) {
+    public SourceFile(Path path, String name, long size, Intake intake, List<ExpectedHeader> wanted) {
+        this(path, name, size, intake, wanted, false);
+    }
+}

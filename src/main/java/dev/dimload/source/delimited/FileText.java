@@ -1,0 +1,138 @@
+package dev.dimload.source.delimited;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dimload.problem.Refusal;
+import java.io.BufferedInputStream;
+import java.io.Closeable;
+import java.io.EOFException;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.LineNumberReader;
+import java.io.Reader;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.CodingErrorAction;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.BoundedInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** The first {@code size} bytes of a file as text: unpacked if they are a gzip, and strictly decoded. */
+record FileText(Path path, long size, @Nullable Charset encoding) {
+    private static final int BUFFER = 1 << 16;
+    private static final String GZIP = "\u001F\u008B";
+    private static final char UNDECODED = '\uFFFF';
+    private static final Map<String, String> NOT_TEXT = Map.of(
+            "PK\3\4", "an Excel workbook (.xlsx) or a zip archive",
+            "\u00D0\u00CF\u0011\u00E0", "an Excel workbook (.xls)",
+            "%PDF-", "a PDF document",
+            "PAR1\u0015", "a Parquet file",
+            "BZh91AY&", "a bzip2 archive",
+            "\u00FD7zXZ", "an xz archive",
+            "7z\u00BC\u00AF", "a 7-Zip archive",
+            "(\u00B5/\u00FD", "a Zstandard archive");
+
+    /** One reading of the file, which counts its bytes as they are on disk and as they are unpacked. */
+    record Pass(BoundedInputStream stored, BoundedInputStream unpacked, Charset charset) implements Closeable {
+        Reader reader() {
+            return new InputStreamReader(unpacked, charset.newDecoder());
+        }
+
+        @Override
+        public void close() {
+            IOUtils.closeQuietly(unpacked);
+        }
+    }
+
+    Pass open() throws IOException {
+        InputStream file = new FileInputStream(path.toFile());
+        try {
+            BoundedInputStream stored = BoundedInputStream.builder()
+                    .setInputStream(file)
+                    .setMaxCount(size)
+                    .get();
+            InputStream bytes = new BufferedInputStream(stored, BUFFER);
+            if (start(bytes).startsWith(GZIP)) {
+                bytes = new BufferedInputStream(new GZIPInputStream(bytes, BUFFER), BUFFER);
+            }
+            requireText(start(bytes));
+            BOMInputStream unmarked = BOMInputStream.builder()
+                    .setInputStream(bytes)
+                    .setByteOrderMarks(
+                            ByteOrderMark.UTF_8,
+                            ByteOrderMark.UTF_16LE,
+                            ByteOrderMark.UTF_16BE,
+                            ByteOrderMark.UTF_32LE,
+                            ByteOrderMark.UTF_32BE)
+                    .get();
+            Charset unmarkedCharset = encoding == null ? UTF_8 : encoding;
+            Charset charset = unmarked.hasBOM() ? Charset.forName(unmarked.getBOMCharsetName()) : unmarkedCharset;
+            return new Pass(
+                    stored,
+                    BoundedInputStream.builder().setInputStream(unmarked).get(),
+                    charset);
+        } catch (IOException | RuntimeException failure) {
+            IOUtils.closeQuietly(file);
+            throw failure;
+        }
+    }
+
+    private static String start(InputStream bytes) throws IOException {
+        bytes.mark(Long.BYTES);
+        String start = new String(bytes.readNBytes(Long.BYTES), ISO_8859_1);
+        bytes.reset();
+        return start;
+    }
+
+    private static void requireText(String start) {
+        NOT_TEXT.forEach((signature, kind) -> {
+            if (start.startsWith(signature)) {
+                throw new Refusal("the file is " + kind + ", not text; send it as CSV, plain or with gzip");
+            }
+        });
+    }
+
+    /** What a failure to read the file means to the user. */
+    Refusal refusal(IOException failure) {
+        if (failure instanceof CharacterCodingException) {
+            return new Refusal(
+                    undecodable() + "; set source.encoding to the file's own, such as windows-1252", failure);
+        }
+        if (failure instanceof ZipException || failure instanceof EOFException) {
+            return new Refusal("the gzip is damaged or cut short; send the file again", failure);
+        }
+        return new Refusal("the file cannot be read: " + failure.getMessage(), failure);
+    }
+
+    /** A strict decoder fails a whole buffer ahead of the parser, so finding the line takes a second reading. */
+    private String undecodable() {
+        try (Pass pass = open()) {
+            InputStream bytes = new BufferedInputStream(pass.unpacked());
+            if (pass.charset().equals(UTF_8)) {
+                Head.requireNarrow(start(bytes));
+            }
+            var marking = pass.charset()
+                    .newDecoder()
+                    .onMalformedInput(CodingErrorAction.REPLACE)
+                    .onUnmappableCharacter(CodingErrorAction.REPLACE)
+                    .replaceWith(String.valueOf(UNDECODED));
+            LineNumberReader text = new LineNumberReader(new InputStreamReader(bytes, marking));
+            int c = text.read();
+            while (c >= 0 && c != UNDECODED) {
+                c = text.read();
+            }
+            return "line " + (text.getLineNumber() + 1) + " has bytes that are not " + pass.charset();
+        } catch (IOException unreadable) {
+            return "the file has bytes that do not decode";
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package dev.dimload.source.delimited;
+
+import dev.dimload.source.Header;
+import dev.dimload.source.SourceRow;
+import dev.dimload.value.MessageText;
+import dev.dimload.value.Names;
+import dev.dimload.value.Texts;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Holds each record against the header. */
+final class RowShape {
+    private static final String DOS_END_OF_FILE = "\u001A";
+
+    private static final String REPEATS_HEADER = "repeats the header";
+
+    private final List<String> names;
+    private final int width;
+    private final String lastName;
+    private final BitSet unnamedWithValues = new BitSet();
+
+    RowShape(Header header) {
+        names = header.names();
+        width = header.namedWidth();
+        lastName = names.get(width - 1);
+    }
+
+    static boolean isBlank(String[] cells) {
+        for (String cell : cells) {
+            if (!Texts.isBlank(cell)) {
+                return cells.length == 1 && cell.equals(DOS_END_OF_FILE);
+            }
+        }
+        return true;
+    }
+
+    SourceRow row(long line, String[] cells) {
+        if (cells.length < width) {
+            String count = cells.length == 1 ? "1 cell" : cells.length + " cells";
+            return new SourceRow(
+                    line, Arrays.copyOf(cells, names.size()), "has " + count + ", but the header has " + width);
+        }
+        String problem = cells.length > width ? surplus(cells) : null;
+        if (problem == null && repeatsHeader(cells)) {
+            problem = REPEATS_HEADER;
+        }
+        return new SourceRow(line, cells.length < names.size() ? padded(cells) : cells, problem);
+    }
+
+    static boolean isRepeatedHeader(SourceRow row) {
+        return REPEATS_HEADER.equals(row.problem());
+    }
+
+    /** The positions of the unnamed last columns under which some row had a value. */
+    IntStream unnamedWithValues() {
+        return unnamedWithValues.stream();
+    }
+
+    private String[] padded(String[] cells) {
+        String[] all = Arrays.copyOf(cells, names.size());
+        Arrays.fill(all, cells.length, all.length, "");
+        return all;
+    }
+
+    /** In a row that is longer than the header, a value under an unnamed column was pushed there by a separator. */
+    private @Nullable String surplus(String[] cells) {
+        for (int last = cells.length - 1; last >= width; last--) {
+            if (Texts.isBlank(cells[last])) {
+                continue;
+            }
+            if (cells.length <= names.size()) {
+                unnamedWithValues.set(last);
+            } else {
+                return "has " + (last + 1) + " cells, but the header has " + width + ", so "
+                        + MessageText.value(cells[last])
+                        + " has no column; a value that holds the separator needs quotes"
+                        + (width == 1 ? ", or another source.delimiter" : "");
+            }
+        }
+        return null;
+    }
+
+    private boolean repeatsHeader(String[] cells) {
+        if (!sameLetters(cells[width - 1], lastName)) {
+            return false;
+        }
+        for (int i = 0; i < width; i++) {
+            if (!Names.fold(cells[i]).equals(Names.fold(names.get(i)))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** A test that spares nearly every row the cost of folding its cells. */
+    private static boolean sameLetters(String a, String b) {
+        int i = nextLetter(a, 0);
+        int j = nextLetter(b, 0);
+        while (i < a.length() && j < b.length()) {
+            if (Character.toLowerCase(a.charAt(i)) != Character.toLowerCase(b.charAt(j))) {
+                return false;
+            }
+            i = nextLetter(a, i + 1);
+            j = nextLetter(b, j + 1);
+        }
+        return i == a.length() && j == b.length();
+    }
+
+    private static int nextLetter(String text, int from) {
+        int i = from;
+        while (i < text.length() && !Character.isLetterOrDigit(text.charAt(i))) {
+            i++;
+        }
+        return i;
+    }
+}

@@ -1,0 +1,95 @@
+package dev.dimload.source.delimited;
+
+import dev.dimload.source.Rows;
+import dev.dimload.source.SourceRow;
+import dev.dimload.value.BadValue;
+import dev.dimload.value.ColumnType;
+import dev.dimload.value.Notation;
+import dev.dimload.value.Texts;
+import java.math.BigDecimal;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Tells a file's totals from a last member that happens to be called Total. */
+final class TotalsRow {
+    private static final Pattern LABEL = Pattern.compile("(?iu)(?<before>(?:grand|sub|overall|report)[- ]?)?"
+            + "(?:totals?|totale|totaal|totaux|totalt|sum|summe|somme|suma|gesamt(?:summe|ergebnis)?)"
+            + "(?<after> (?:rows|records|count|general|g\u00E9n\u00E9ral)[: \\d]*| ?:[ \\d.,]*| ?\\(\\d.*\\))?");
+
+    private TotalsRow() {}
+
+    /**
+     * A plain "Total" is weighed against the rows above it: it must sum or count them, or leave a column empty that
+     * they all fill. That takes a second reading, which spares every other file the sums.
+     */
+    static boolean is(SourceRow last, Supplier<Rows> reread) {
+        List<String> filled = Cells.filled(last.cells());
+        Matcher label = LABEL.matcher(filled.get(0));
+        if (!label.matches() || !filled.stream().skip(1).allMatch(cell -> Cells.isFigure(cell) || cell.equals("-"))) {
+            return false;
+        }
+        if (last.problem() != null || label.group("before") != null || label.group("after") != null) {
+            return true;
+        }
+        // A total such as $1,200 shows itself under either decimal mark, whether or not the feed names one.
+        for (char mark : List.of('.', ',')) {
+            try (Rows rows = reread.get()) {
+                if (sumsUp(last, rows, new Notation(ZoneOffset.UTC, null, mark, List.of(), false))) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    static boolean isLabel(String cell) {
+        return LABEL.matcher(cell).matches() || cell.matches("(?i)totals? .*(?:\\d|:|\\b(?:all|amount|due|for)\\b.*)");
+    }
+
+    private static boolean sumsUp(SourceRow last, Rows rows, Notation notation) {
+        int width = rows.header().names().size();
+        BigDecimal[] sums = new BigDecimal[width];
+        Arrays.fill(sums, BigDecimal.ZERO);
+        long[] filled = new long[width];
+        long count = 0;
+        for (SourceRow row = rows.next(); row.line() < last.line() && rows.hasNext(); row = rows.next()) {
+            count++;
+            for (int i = 0; i < width; i++) {
+                filled[i] += Texts.isBlank(row.cells()[i]) ? 0 : 1;
+                BigDecimal number = Texts.isBlank(last.cells()[i]) ? null : number(row.cells()[i], notation);
+                sums[i] = number == null ? sums[i] : sums[i].add(number);
+            }
+        }
+        for (int i = 0; i < width && count > 0; i++) {
+            BigDecimal total = number(last.cells()[i], notation);
+            if (total == null
+                    ? Texts.isBlank(last.cells()[i]) && filled[i] == count
+                    : isTotal(total, sums[i], count, filled[i])) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean isTotal(BigDecimal total, BigDecimal sum, long rows, long filled) {
+        // A spreadsheet sums the unrounded values, so that its total can be out by a little.
+        BigDecimal slack = total.scale() > 0 ? total.ulp().multiply(BigDecimal.valueOf(rows / 2 + 1)) : BigDecimal.ZERO;
+        boolean summed =
+                filled > 0 && total.signum() != 0 && total.subtract(sum).abs().compareTo(slack) <= 0;
+        return summed || (sum.signum() == 0 && total.compareTo(BigDecimal.valueOf(rows)) == 0);
+    }
+
+    private static @Nullable BigDecimal number(@Nullable String cell, Notation notation) {
+        try {
+            String cleaned = notation.clean(cell);
+            return cleaned == null ? null : new BigDecimal(ColumnType.NUMERIC.read(cleaned, notation));
+        } catch (BadValue notANumber) {
+            return null;
+        }
+    }
+}

@@ -1,0 +1,187 @@
+package dev.dimload.source.query;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import dev.dimload.feed.Intake;
+import dev.dimload.source.ExpectedHeader;
+import dev.dimload.source.Header;
+import dev.dimload.source.Notations;
+import dev.dimload.source.RowFormat;
+import dev.dimload.source.Rows;
+import dev.dimload.source.SourceFile;
+import dev.dimload.source.SourceRow;
+import dev.dimload.value.Notation;
+import dev.dimload.value.Roundings;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.stream.IntStream;
+import org.apache.camel.CamelContext;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A query's result in a file of JSON Lines, each line an array with an element for each column. The first has the
+ * names. The second has "text" for a column that is read by the feed's settings, and "typed" for one that is in ISO
+ * notation. Each further line is a row of strings and nulls.
+ */
+public final class QueryFile implements Rows {
+    public static final RowFormat FORMAT = new RowFormat() {
+        @Override
+        public boolean reads(SourceFile file) {
+            return file.isQueryResult();
+        }
+
+        @Override
+        public Rows open(SourceFile file, CamelContext camel) throws IOException {
+            return QueryFile.open(file.path(), file.intake(), file.wanted());
+        }
+    };
+
+    private static final String TEXT = "text";
+    private static final String TYPED = "typed";
+    private static final JsonFactory JSON = new JsonFactoryBuilder()
+            .rootValueSeparator("")
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
+            .build();
+
+    private final JsonParser json;
+    private final Header header;
+    private final Roundings roundings = new Roundings();
+    private final List<Notation> notations;
+    private @Nullable String @Nullable [] ahead;
+    private long count;
+
+    private QueryFile(JsonParser json, Intake intake, List<ExpectedHeader> wanted) throws IOException {
+        this.json = json;
+        header = new Header(nextNames()).checked(wanted, "the query's result");
+        Notation ofText = Notations.of(intake, false);
+        Notation ofTyped = Notation.plain(intake.zone());
+        notations = nextNames().stream()
+                .map(kind -> kind.equals(TEXT) ? ofText : ofTyped)
+                .toList();
+        ahead = nextLine();
+    }
+
+    /** Fills a file that is there already, and so keeps its permissions. {@code beforeRow} may throw to stop it. */
+    public static void write(QueryRows rows, Path file, Runnable beforeRow) throws IOException {
+        try (JsonGenerator json = JSON.createGenerator(Files.newOutputStream(file, StandardOpenOption.WRITE))) {
+            List<String> names = rows.header().names();
+            writeLine(json, names.toArray(String[]::new));
+            writeLine(
+                    json,
+                    IntStream.range(0, names.size())
+                            .mapToObj(position -> rows.isText(position) ? TEXT : TYPED)
+                            .toArray(String[]::new));
+            while (rows.hasNext()) {
+                beforeRow.run();
+                writeLine(json, rows.next().cells());
+            }
+        }
+    }
+
+    public static Rows open(Path file, Intake intake, List<ExpectedHeader> wanted) throws IOException {
+        JsonParser json = JSON.createParser(Files.newInputStream(file));
+        try {
+            return new QueryFile(json, intake, wanted);
+        } catch (IOException | RuntimeException failure) {
+            json.close();
+            throw failure;
+        }
+    }
+
+    private static void writeLine(JsonGenerator json, @Nullable String[] cells) throws IOException {
+        json.writeStartArray();
+        for (String cell : cells) {
+            json.writeString(cell);
+        }
+        json.writeEndArray();
+        json.writeRaw('\n');
+    }
+
+    private List<String> nextNames() throws IOException {
+        @Nullable String[] line = nextLine();
+        if (line == null) {
+            throw new EOFException("the file of the query's result is cut short");
+        }
+        return Arrays.stream(line).map(String::valueOf).toList();
+    }
+
+    private @Nullable String @Nullable [] nextLine() throws IOException {
+        if (json.nextToken() == null) {
+            return null;
+        }
+        List<@Nullable String> cells = new ArrayList<>();
+        while (json.nextToken() != JsonToken.END_ARRAY) {
+            cells.add(json.getValueAsString());
+        }
+        return cells.toArray(new String[0]);
+    }
+
+    @Override
+    public boolean hasNext() {
+        return ahead != null;
+    }
+
+    @Override
+    public SourceRow next() {
+        @Nullable String[] cells = ahead;
+        if (cells == null) {
+            throw new NoSuchElementException();
+        }
+        try {
+            ahead = nextLine();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return new SourceRow(++count, cells, null);
+    }
+
+    @Override
+    public Roundings roundings() {
+        return roundings;
+    }
+
+    @Override
+    public Header header() {
+        return header;
+    }
+
+    @Override
+    public Notation notation(int position) {
+        return notations.get(Math.max(position, 0));
+    }
+
+    @Override
+    public String place(long line) {
+        return "row " + line + " of the query";
+    }
+
+    @Override
+    public long bytesRead() {
+        return 0;
+    }
+
+    @Override
+    public boolean sharesConnection() {
+        return false;
+    }
+
+    @Override
+    public void close() {
+        IOUtils.closeQuietly(json);
+    }
+}

@@ -1,0 +1,50 @@
+package dev.dimload.source.query;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.dimload.feed.Source;
+import dev.dimload.source.ColumnNames;
+import dev.dimload.source.ExpectedHeader;
+import dev.dimload.source.Header;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+
+/** Has PostgreSQL plan a feed's SQL without running it. Throws what a load would. The caller must roll back. */
+public final class SqlTrial {
+    private static final String UNDEFINED_COLUMN = "42703";
+
+    private SqlTrial() {}
+
+    public static void query(Connection connection, String sql, List<ExpectedHeader> wanted) throws SQLException {
+        String select = SqlText.of(sql).requireSingle("source.query").withSince("(now())");
+        result(connection, "", select).checked(wanted, "the query's result");
+    }
+
+    /** Only a file tells the columns of {@code incoming}, so those are checked only where the feed lists its header. */
+    public static void transform(Connection connection, String sql, Source source, List<ExpectedHeader> wanted)
+            throws SQLException {
+        List<String> header = source.text().header();
+        String incoming = ColumnNames.of(new Header(header)).stream()
+                .map(name -> "null::text as \"" + name + '"')
+                .collect(joining(", ", "with incoming as (select ", ") "));
+        String select = SqlText.of(sql).requireSingle("source.transform").withSince(":since");
+        try {
+            result(connection, incoming, select)
+                    .checked(header.isEmpty() ? List.of() : wanted, "the transform's result");
+        } catch (SQLException failure) {
+            if (!header.isEmpty() || !UNDEFINED_COLUMN.equals(failure.getSQLState())) {
+                throw failure;
+            }
+        }
+    }
+
+    private static Header result(Connection connection, String with, String select) throws SQLException {
+        PostgresSession.set(connection, "transaction_read_only", "on");
+        try (Statement statement = PostgresSession.statement(connection)) {
+            return new Header(
+                    ResultRows.labels(statement.executeQuery(with + "select * from (" + select + "\n) tried limit 0")));
+        }
+    }
+}

@@ -1,0 +1,142 @@
+package dev.dimload.source.query;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.dimload.feed.Intake;
+import dev.dimload.source.ExpectedHeader;
+import dev.dimload.source.Header;
+import dev.dimload.source.Rows;
+import dev.dimload.source.SourceRow;
+import dev.dimload.source.TextEnd;
+import dev.dimload.value.Notation;
+import dev.dimload.value.Roundings;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs a feed's {@code source.transform} over a file, inside the load's transaction. The result is stored before it is
+ * read, so that the load's own statements can run between fetches, in their own time zone and free to write.
+ */
+public final class Transform {
+    private static final Logger LOG = LoggerFactory.getLogger(Transform.class);
+    private static final String RESULT = "pg_temp.dimload_transformed";
+
+    /** {@code incoming} counts the file's rows that the select could see, which leaves out the misshapen ones. */
+    public record Result(Rows rows, long incoming) {}
+
+    private Transform() {}
+
+    /** Reads {@code file} to its end and leaves it open. After an exception, the caller must roll back. */
+    public static Result apply(
+            Connection connection, Rows file, Intake intake, List<ExpectedHeader> wanted, Consumer<SourceRow> misshapen)
+            throws SQLException {
+        String sql = Objects.requireNonNull(intake.source().transform(), "The feed has no transform");
+        String select = "(" + SqlText.of(sql).requireSingle("source.transform").withSince(":since") + "\n) transform";
+        long incoming = IncomingTable.fill(connection, file, misshapen);
+        Header header = store(connection, select, file.notation(0), wanted);
+        Statement cursor = PostgresSession.statement(connection);
+        ResultSet result = cursor.executeQuery("select * from " + RESULT + " order by position");
+        return new Result(new Transformed(cursor, result, header, file), incoming);
+    }
+
+    private static Header store(Connection connection, String select, Notation notation, List<ExpectedHeader> wanted)
+            throws SQLException {
+        String zone = PostgresSession.set(connection, "TimeZone", PostgresSession.nameOf(notation.zone()));
+        String dateStyle =
+                PostgresSession.set(connection, "DateStyle", notation.putsDayFirst() ? "ISO, DMY" : "ISO, MDY");
+        try (Statement statement = PostgresSession.statement(connection)) {
+            Savepoint writable = beginReadOnly(connection);
+            List<String> labels = ResultRows.labels(statement.executeQuery("select * from " + select + " limit 0"));
+            connection.releaseSavepoint(writable);
+            Header header = new Header(labels).checked(wanted, "the transform's result");
+
+            String numbered = "select *, row_number() over () from " + select;
+            String columns = IntStream.range(0, labels.size())
+                    .mapToObj(i -> "c" + i + ", ")
+                    .collect(joining());
+            statement.execute("drop table if exists " + RESULT);
+            statement.execute("create temp table " + RESULT + " (" + columns + "position) on commit drop as " + numbered
+                    + " with no data");
+            writable = beginReadOnly(connection);
+            statement.execute("insert into " + RESULT + " " + numbered);
+            connection.releaseSavepoint(writable);
+
+            statement.execute("drop table " + IncomingTable.NAME);
+            PostgresSession.set(connection, "TimeZone", zone);
+            PostgresSession.set(connection, "DateStyle", dateStyle);
+            return header;
+        }
+    }
+
+    /** Until the savepoint is released, only temporary tables can be written. */
+    private static Savepoint beginReadOnly(Connection connection) throws SQLException {
+        Savepoint writable = connection.setSavepoint();
+        PostgresSession.set(connection, "transaction_read_only", "on");
+        return writable;
+    }
+
+    private static final class Transformed extends ResultRows {
+        private final Statement cursor;
+        private final long bytesRead;
+        private final TextEnd textEnd;
+        private final List<String> fileNotes;
+        private final Roundings roundings = new Roundings();
+
+        Transformed(Statement cursor, ResultSet result, Header header, Rows file) throws SQLException {
+            super(result, header, file.notation(0), true);
+            this.cursor = cursor;
+            bytesRead = file.bytesRead();
+            textEnd = file.textEnd();
+            fileNotes = file.notes();
+        }
+
+        @Override
+        public TextEnd textEnd() {
+            return textEnd;
+        }
+
+        @Override
+        public Roundings roundings() {
+            return roundings;
+        }
+
+        @Override
+        public List<String> notes() {
+            return Stream.concat(fileNotes.stream(), roundings.notes().stream()).toList();
+        }
+
+        @Override
+        public String place(long line) {
+            return "row " + line + " of the transform";
+        }
+
+        @Override
+        public long bytesRead() {
+            return bytesRead;
+        }
+
+        @Override
+        public boolean sharesConnection() {
+            return true;
+        }
+
+        @Override
+        public void close() {
+            try {
+                cursor.close();
+            } catch (SQLException lost) {
+                LOG.debug("The transform's cursor was already lost", lost);
+            }
+        }
+    }
+}

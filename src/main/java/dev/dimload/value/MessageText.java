@@ -1,0 +1,53 @@
+package dev.dimload.value;
+
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Values as messages show them. */
+public final class MessageText {
+    private static final int MAX_LENGTH = 80;
+    private static final int MAX_LISTED = 20;
+
+    private MessageText() {}
+
+    /** In quotes and on one line, cut when long, with invisible characters spelled out. */
+    public static String value(@Nullable String value) {
+        if (value == null) {
+            return "null";
+        }
+        StringBuilder shown = new StringBuilder("\"");
+        value.codePoints().limit(MAX_LENGTH).forEach(c -> shown.append(visible(c)));
+        int length = value.codePointCount(0, value.length());
+        return shown + (length > MAX_LENGTH ? "...\" (" + length + " characters)" : "\"");
+    }
+
+    /** Whole and on one line, with invisible characters spelled out. */
+    public static String line(String text) {
+        return text.codePoints().mapToObj(MessageText::visible).collect(Collectors.joining());
+    }
+
+    /** The first few, and how many more there are. */
+    public static String list(List<String> values) {
+        String first = values.stream().limit(MAX_LISTED).map(MessageText::value).collect(Collectors.joining(", "));
+        return values.size() > MAX_LISTED ? first + " and " + (values.size() - MAX_LISTED) + " more" : first;
+    }
+
+    private static String visible(int c) {
+        return switch (c) {
+            case '\n' -> "\\n";
+            case '\r' -> "\\r";
+            case '\t' -> "\\t";
+            default -> isInvisible(c) ? String.format("\\u%04X", c) : Character.toString(c);
+        };
+    }
+
+    private static boolean isInvisible(int c) {
+        int type = Character.getType(c);
+        return type == Character.CONTROL
+                || type == Character.FORMAT
+                || type == Character.SURROGATE
+                || type == Character.LINE_SEPARATOR
+                || type == Character.PARAGRAPH_SEPARATOR;
+    }
+}

@@ -1,0 +1,44 @@
+package dev.dimload.warehouse;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Iterator;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** An iterator over a source that is asked for one element at a time, until it has none. */
+public final class LazyIterator<T> implements Iterator<T> {
+    private final Supplier<Optional<T>> source;
+    private @Nullable T next;
+    private boolean ended;
+
+    public LazyIterator(Supplier<Optional<T>> source) {
+        this.source = source;
+    }
+
+    public static <T, R> Iterator<R> mapping(Iterator<T> source, Function<T, R> map) {
+        return new LazyIterator<>(() -> source.hasNext() ? Optional.of(map.apply(source.next())) : Optional.empty());
+    }
+
+    @Override
+    public boolean hasNext() {
+        if (next == null && !ended) {
+            next = source.get().orElse(null);
+            ended = next == null;
+        }
+        return !ended;
+    }
+
+    @Override
+    public T next() {
+        if (!hasNext()) {
+            throw new NoSuchElementException();
+        }
+        T element = requireNonNull(next);
+        next = null;
+        return element;
+    }
+}
