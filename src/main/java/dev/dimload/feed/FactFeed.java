@@ -35,7 +35,7 @@ public record FactFeed(
         return lookups.stream().anyMatch(lookup -> identity.contains(lookup.column()));
     }
 
-    /** How rows that come again are known. */
+    /** How a row that was loaded before is recognised, and what then happens to it. */
     public enum Mode {
         KEY,
         REPLACE_ALL,

@@ -11,7 +11,6 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
-import org.apache.commons.text.StringSubstitutor;
 
 /** A home's {@code application.properties}. */
 public record HomeSettings(Path home) {
@@ -40,19 +39,11 @@ public record HomeSettings(Path home) {
     }
 
     private String filledIn(String property, Map<String, String> env) {
-        return new StringSubstitutor(placeholder -> valueOf(placeholder, property, env), "{{env:", "}}", '\0', "")
-                .setDisableSubstitutionInValues(true)
-                .replace(all().getProperty(property, ""));
-    }
-
-    private String valueOf(String placeholder, String property, Map<String, String> env) {
-        String[] nameAndDefault = placeholder.split(":", 2);
-        String value = env.getOrDefault(nameAndDefault[0], nameAndDefault.length > 1 ? nameAndDefault[1] : null);
-        if (value == null) {
-            throw new WrongSetup(file() + ": " + property + " needs the environment variable " + nameAndDefault[0]
-                    + ", which is not set");
-        }
-        return value;
+        return new Environment(env)
+                .fillProperty(
+                        all().getProperty(property, ""),
+                        variable -> new WrongSetup(file() + ": " + property + " needs the environment variable "
+                                + variable + ", which is not set"));
     }
 
     private Path file() {

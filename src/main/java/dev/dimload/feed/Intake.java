@@ -1,7 +1,10 @@
 package dev.dimload.feed;
 
 import dev.dimload.history.Outcome;
+import dev.dimload.value.Notation;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -9,4 +12,22 @@ import java.util.Set;
  *
  * @param failOnDuplicate by default false for a dimension and true for a fact
  */
-public record Intake(Source source, ZoneId zone, Limit maxRejects, boolean failOnDuplicate, Set<Outcome> report) {}
+public record Intake(Source source, ZoneId zone, Limit maxRejects, boolean failOnDuplicate, Set<Outcome> report) {
+    /** How a feed's settings say that text is to be read. */
+    public Notation notation(boolean semicolons) {
+
+        List<String> nulls = new ArrayList<>(source.nulls());
+        Character escape = source.text().quoting().escape();
+        if (escape != null) {
+            nulls.add(escape + "N");
+        }
+        return new Notation(
+                zone,
+                source.dateFormat(),
+                source.firstYear(),
+                source.decimal(),
+                source.refusesLeadingZeros(),
+                nulls,
+                semicolons);
+    }
+}

@@ -2,12 +2,7 @@ package dev.dimload.feed;
 
 import org.jspecify.annotations.Nullable;
 
-/**
- * How a cell holds a delimiter or a line end.
- *
- * @param quote null where quotes are text like any other
- * @param stated whether the feed names the quote, which settles any doubt about what one means
- */
+/** The quote and the escape, which let a cell hold a delimiter or a line end. */
 public record Quoting(@Nullable Character quote, @Nullable Character escape, boolean stated) {
     public static final Quoting USUAL = new Quoting('"', null, false);
     public static final Quoting NONE = new Quoting(null, null, true);

@@ -25,6 +25,9 @@ public record Source(
         @Nullable Query query,
         @Nullable String transform) {
 
+    /** A regular expression for the start of a PostgreSQL URL. Group 1 matches in its JDBC form. */
+    public static final String POSTGRES_SCHEME = "(jdbc:)?postgres(?:ql)?://";
+
     /** A null {@code url} means the warehouse. */
     public record Query(String sql, @Nullable String url) {
         @Override

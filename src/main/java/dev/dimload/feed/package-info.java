@@ -1,4 +1,4 @@
-/** Feed files, read into a validated model. */
+/** The model of a feed. {@code file} reads it from a feed file, and {@code draft} writes a feed file to start from. */
 @NullMarked
 package dev.dimload.feed;
 

@@ -1,13 +1,14 @@
 package dev.dimload.source;
 
 import dev.dimload.problem.Refusal;
-import dev.dimload.source.delimited.Cells;
 import dev.dimload.value.MessageText;
 import dev.dimload.value.Names;
 import dev.dimload.value.Texts;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -16,11 +17,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** The names of a source's columns. */
+/** The names of a source's columns, and where among them the feed finds the headers that it reads. */
 public final class Header {
     private static final Pattern SPACING = Pattern.compile("[\\h\\v_]+");
     private static final Pattern ALL_BUT_UNITS = Pattern.compile("[^\\p{Sc}%#]+");
-    private static final int NAMES_SHOWN = 20;
 
     /** A spreadsheet can pad its rows with thousands of separators, more than a table may have columns. */
     private static final int UNNAMED_AT_END = 20;
@@ -30,7 +30,7 @@ public final class Header {
     private final Map<String, List<Integer>> positionsByFold = new HashMap<>();
 
     public Header(List<String> cells) {
-        namedWidth = Cells.filledWidth(cells);
+        namedWidth = Texts.filledWidth(cells);
         names = cells.stream()
                 .limit(namedWidth + (long) UNNAMED_AT_END)
                 .map(cell -> Normalizer.normalize(Texts.trim(cell), Normalizer.Form.NFC))
@@ -54,17 +54,35 @@ public final class Header {
         return names.get(position).isEmpty() ? "column_" + (position + 1) : names.get(position);
     }
 
-    /** The columns up to the last named one. Rows need not fill the rest, which may be only trailing separators. */
+    /**
+     * The number of columns up to the last named one. Rows need not fill the rest, which may be only trailing
+     * separators.
+     */
     public int namedWidth() {
         return namedWidth;
     }
 
-    /** Trimmed, by position. A column may have an empty name, and is then read by its {@link #label}. */
+    /** The trimmed names, by position. A column may have an empty name, and is then read by its {@link #label}. */
     public List<String> names() {
         return names;
     }
 
-    /** -1 where the source has none of its aliases. */
+    /** A distinct snake_case name for each column, short enough for PostgreSQL. */
+    public List<String> columnNames() {
+        List<String> plain = names.stream().map(Names::snake).toList();
+        Set<String> reserved = new HashSet<>(plain);
+        Set<String> given = new LinkedHashSet<>();
+        for (String snake : plain) {
+            String base = snake.isEmpty() ? "column_" + (given.size() + 1) : snake;
+            String name = Names.cutToFit(base, "");
+            for (int n = 2; (!name.equals(snake) && reserved.contains(name)) || !given.add(name); n++) {
+                name = Names.cutToFit(base, "_" + n);
+            }
+        }
+        return List.copyOf(given);
+    }
+
+    /** The position of the first of its aliases that the source has, or -1 if it has none of them. */
     public int positionOf(ExpectedHeader wanted) {
         List<Integer> positions = candidates(wanted);
         return positions.isEmpty() ? -1 : positions.get(0);
@@ -112,18 +130,18 @@ public final class Header {
         for (ExpectedHeader one : wanted) {
             List<String> rivals = candidates(one).stream().map(names::get).toList();
             if (rivals.size() > 1) {
-                throw new Refusal(subject + " has " + shown(rivals, " and ") + ", and either could be "
-                        + shown(one.aliases(), " or ") + "; write the exact one in the column's from");
+                throw new Refusal(subject + " has " + MessageText.list(rivals, " and ") + ", and either could be "
+                        + MessageText.list(one.aliases(), " or ") + "; write the exact one in the column's from");
             }
         }
         return this;
     }
 
-    String lacks(List<ExpectedHeader> wanted) {
+    private String lacks(List<ExpectedHeader> wanted) {
         String lacking = missing(wanted).stream()
-                .map(one -> shown(one.aliases(), " or "))
+                .map(one -> MessageText.list(one.aliases(), " or "))
                 .collect(Collectors.joining(", "));
-        return "lacks the column " + lacking + " (it has " + shown(names.subList(0, namedWidth), ", ") + ")";
+        return "lacks the column " + lacking + " (it has " + MessageText.list(names.subList(0, namedWidth), ", ") + ")";
     }
 
     private String advice(List<ExpectedHeader> wanted) {
@@ -151,22 +169,20 @@ public final class Header {
         return List.of();
     }
 
-    /** "Price" may be "Price $", but "Price %" is not. */
+    /** A feed that asks for "Price" may read the column "Price $", but one that asks for "Price %" may not. */
     private static boolean unitsDiffer(String a, String b) {
         String unitOfA = ALL_BUT_UNITS.matcher(a).replaceAll("");
         String unitOfB = ALL_BUT_UNITS.matcher(b).replaceAll("");
         return !unitOfA.isEmpty() && !unitOfB.isEmpty() && !unitOfA.equals(unitOfB);
     }
 
-    /** Unlike a fold, it keeps punctuation, which can tell two columns apart. */
+    /**
+     * A name without case, spaces and underscores. Unlike {@link Names#fold}, it keeps punctuation, which can tell two
+     * columns apart.
+     */
     private static String spelling(String name) {
         return SPACING.matcher(Normalizer.normalize(name, Normalizer.Form.NFC))
                 .replaceAll("")
                 .toLowerCase(Locale.ROOT);
-    }
-
-    private static String shown(List<String> names, String separator) {
-        return names.stream().limit(NAMES_SHOWN).map(MessageText::value).collect(Collectors.joining(separator))
-                + (names.size() > NAMES_SHOWN ? " and " + (names.size() - NAMES_SHOWN) + " more" : "");
     }
 }

@@ -6,7 +6,10 @@ public final class Limits {
 
     public static final int ROW_BYTES = 16 * MEGABYTE;
 
-    /** Quoted ones included. Each cell costs some 50 bytes of heap before the row's width is known. */
+    /**
+     * The most separators in a row, quoted ones included. Each cell costs some 50 bytes of heap before the row's width
+     * is known.
+     */
     public static final int ROW_SEPARATORS = 1_000_000;
 
     public static final int COLUMNS = 10_000;

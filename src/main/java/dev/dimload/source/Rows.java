@@ -16,17 +16,24 @@ public interface Rows extends Iterator<SourceRow>, AutoCloseable {
     String place(long line);
 
     /** How much of the file on disk has been read, or 0 for a query. Any thread may ask. */
-    long bytesRead();
+    default long bytesRead() {
+        return 0;
+    }
 
     /** Whether reading uses the load's own connection, and so cannot overlap with its other work. */
-    boolean sharesConnection();
+    default boolean sharesConnection() {
+        return false;
+    }
 
-    /** Known once the last row has been taken. */
+    /** How the text ended, which is known once the last row has been taken. */
     default TextEnd textEnd() {
         return TextEnd.OTHER;
     }
 
-    /** Where those who type the cells count what they round. Rows that report it return the same one each time. */
+    /**
+     * The counter of the values that were rounded to fit their column. Rows that report it in their notes return the
+     * same one each time.
+     */
     default Roundings roundings() {
         return new Roundings();
     }

@@ -1,4 +1,4 @@
-/** Headers and numbered rows of text, from a file, a query or a transform. */
+/** Headers and numbered rows of text. Each file format is a folder here, with a {@link RowFormat}. */
 @NullMarked
 package dev.dimload.source;
 

@@ -1,10 +1,18 @@
 package dev.dimload.value;
 
+import java.util.Locale;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A PostgreSQL type, which reads cells into the text that PostgreSQL prints for the value it would store. */
+/**
+ * A PostgreSQL type, which reads cells into the text that PostgreSQL prints for the value it would store.
+ *
+ * <p>To add a type, give it a {@link Kind}, its spellings in {@link TypeNames}, and a case in {@link #read}. It also
+ * needs a case in {@link #normal} if two different texts can be the same value.
+ */
 public final class ColumnType {
     static final int UNLIMITED = -1;
 
@@ -17,6 +25,9 @@ public final class ColumnType {
     public static final ColumnType TIMESTAMP = ofCatalog("timestamp");
     public static final ColumnType TIMESTAMPTZ = ofCatalog("timestamptz");
     public static final ColumnType UUID = ofCatalog("uuid");
+
+    private static final Pattern UUID_PARTS = Pattern.compile(
+            "(\\p{XDigit}{8})-?(\\p{XDigit}{4})-?(\\p{XDigit}{4})-?(\\p{XDigit}{4})-?(\\p{XDigit}{12})");
 
     public enum Kind {
         TEXT,
@@ -58,9 +69,10 @@ public final class ColumnType {
         if (formatType.equals("bit(1)")) {
             return new ColumnType(Kind.BIT, formatType, formatType, 1, 0);
         }
-        // These two cut a longer text without a word, even as it is read.
+        // PostgreSQL silently cuts a longer text of these two types, so their length is checked here.
         if (formatType.equals("name") || formatType.equals("\"char\"")) {
-            return new ColumnType(Kind.TEXT, formatType, formatType, formatType.equals("name") ? 63 : 1, 0);
+            return new ColumnType(
+                    Kind.TEXT, formatType, formatType, formatType.equals("name") ? Names.MAX_BYTES : 1, 0);
         }
         try {
             return TypeNames.parse(formatType);
@@ -81,7 +93,7 @@ public final class ColumnType {
         return sql;
     }
 
-    /** The type to cast a text parameter to. A cast to {@link #sql()} could cut or pad the value without a word. */
+    /** The type to cast a text parameter to. A cast to {@link #sql()} could silently cut or pad the value. */
     public String castSql() {
         return castSql;
     }
@@ -96,13 +108,13 @@ public final class ColumnType {
                         ? Numbers.numeric(cleaned, notation)
                         : Numbers.numeric(cleaned, notation, size, scale, sql);
             case FLOAT -> Numbers.floating(cleaned, notation, size, sql);
-            case BOOLEAN -> TruthsAndUuids.truth(cleaned) ? "true" : "false";
-            case BIT -> TruthsAndUuids.truth(cleaned) ? "1" : "0";
+            case BOOLEAN -> truth(cleaned) ? "true" : "false";
+            case BIT -> truth(cleaned) ? "1" : "0";
             case DATE -> Times.date(cleaned, notation);
             case TIME -> Times.time(cleaned, size);
             case TIMESTAMP -> Times.timestamp(cleaned, notation, size);
             case TIMESTAMPTZ -> Times.timestamptz(cleaned, notation, size);
-            case UUID -> TruthsAndUuids.uuid(cleaned);
+            case UUID -> uuid(cleaned);
         };
     }
 
@@ -144,5 +156,23 @@ public final class ColumnType {
     @Override
     public String toString() {
         return sql;
+    }
+
+    private static boolean truth(String text) throws BadValue {
+        return switch (text.toLowerCase(Locale.ROOT)) {
+            case "true", "t", "yes", "y", "1" -> true;
+            case "false", "f", "no", "n", "0" -> false;
+            default -> throw BadValue.isNot("a boolean (true/false, t/f, yes/no, y/n or 1/0)", text);
+        };
+    }
+
+    private static String uuid(String text) throws BadValue {
+        boolean braced = text.startsWith("{") && text.endsWith("}");
+        Matcher parts = UUID_PARTS.matcher(braced ? text.substring(1, text.length() - 1) : text);
+        if (!parts.matches()) {
+            throw BadValue.isNot("a UUID", text);
+        }
+        return String.join("-", parts.group(1), parts.group(2), parts.group(3), parts.group(4), parts.group(5))
+                .toLowerCase(Locale.ROOT);
     }
 }

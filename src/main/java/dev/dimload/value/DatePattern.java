@@ -1,5 +1,7 @@
 package dev.dimload.value;
 
+import static org.apache.commons.lang3.CharUtils.isAsciiNumeric;
+
 import java.text.ParsePosition;
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -78,7 +80,7 @@ final class DatePattern {
 
     /** Null where the text does not match. After a pattern with no time, any usual spelling of one may follow. */
     @Nullable
-    Moment read(String text) throws BadValue {
+    WrittenTime read(String text) throws BadValue {
         ParsePosition position = new ParsePosition(0);
         TemporalAccessor parsed;
         try {
@@ -91,7 +93,7 @@ final class DatePattern {
         ZoneOffset offset = parsed.query(TemporalQueries.offset());
         ZoneId zone = offset == null ? parsed.query(TemporalQueries.zoneId()) : offset;
         String rest = text.substring(position.getIndex());
-        // A lone y would take 24 for the year 24.
+        // The pattern "y" would read 24 as the year 24, so a year below 100 must be written with its zeros.
         if (date == null || date.getYear() > 9999 || (date.getYear() < 100 && !text.contains("00"))) {
             return null;
         }
@@ -100,9 +102,9 @@ final class DatePattern {
                     ? 0
                     : time.toSecondOfDay() * 1_000_000L
                             + ClockSpelling.microsOf(time.get(ChronoField.NANO_OF_SECOND) / 1e9);
-            return new Moment(Times.at(date, micros), zone);
+            return new WrittenTime(Times.at(date, micros), zone);
         }
-        return time != null || zone != null || Texts.isDigit(rest.charAt(0)) ? null : ClockSpelling.on(date, rest);
+        return time != null || zone != null || isAsciiNumeric(rest.charAt(0)) ? null : ClockSpelling.on(date, rest);
     }
 
     /** Whether it settles day and month for dates that end in the year and have this separator. */
@@ -114,7 +116,7 @@ final class DatePattern {
         return dayFirst;
     }
 
-    /** Under such a pattern, what looks like an ISO date is not one. */
+    /** Whether the order is year, day, month, under which a text that looks like an ISO date is not one. */
     boolean putsDayAfterYear() {
         return yearFirst && dayFirst;
     }

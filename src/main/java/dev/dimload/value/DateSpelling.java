@@ -1,9 +1,13 @@
 package dev.dimload.value;
 
+import static org.apache.commons.lang3.CharUtils.isAsciiNumeric;
+
 import java.time.DayOfWeek;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.Month;
 import java.time.Year;
+import java.time.ZoneOffset;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,7 +26,7 @@ final class DateSpelling {
     private static final Pattern DAY_AND_NAME = pattern(DAY + "\\.?[-/\\h]*" + NAME + ",?[-/\\h]*" + YEAR + REST);
     private static final Pattern NAME_AND_DAY = pattern(NAME + "[-/\\h]*" + DAY + "[-/,\\h]+" + YEAR + REST);
 
-    /** Limited to these years, it cannot be a day, a month and a year instead. */
+    /** Eight digits, year first. The years are limited, so that the digits cannot also be a day, a month and a year. */
     private static final Pattern COMPACT = pattern(
             "(?<year>1[7-9]\\d\\d|2\\d{3}|9999|0001)(?<month>\\d\\d)(?<day>\\d\\d)(?<rest>\\d{4}|\\d{6}|\\D.*|)");
 
@@ -31,9 +35,13 @@ final class DateSpelling {
             pattern("(\\d{1,2}[-/. ](\\d{1,2}|[a-z]{3,9})|[a-z]{3,9} \\d{1,2},?)[-/. ]\\d\\d( .*)?");
     private static final Pattern SERIAL = pattern("\\d{5}([.,]\\d+)?");
 
+    static final int ISO_DATE_LENGTH = "2024-01-31".length();
+
+    private static final int ISO_TIMESTAMP_LENGTH = "2024-01-31 10:00:00".length();
+
     private DateSpelling() {}
 
-    static Moment read(String text, @Nullable DatePattern format) throws BadValue {
+    static WrittenTime read(String text, @Nullable DatePattern format) throws BadValue {
         Matcher parts = YEAR_FIRST.matcher(text);
         if (parts.matches()) {
             if (format != null && format.putsDayAfterYear()) {
@@ -50,15 +58,15 @@ final class DateSpelling {
         }
         if (parts.usePattern(COMPACT).matches() && (format == null || !format.isCompact())) {
             String rest = parts.group("rest");
-            return ClockSpelling.on(date(parts), !rest.isEmpty() && Texts.isDigit(rest.charAt(0)) ? "T" + rest : rest);
+            return ClockSpelling.on(date(parts), !rest.isEmpty() && isAsciiNumeric(rest.charAt(0)) ? "T" + rest : rest);
         }
         if (parts.usePattern(WEEKDAY).matches()) {
-            Moment moment = read(parts.group(2), format);
-            DayOfWeek weekday = moment.local().getDayOfWeek();
+            WrittenTime written = read(parts.group(2), format);
+            DayOfWeek weekday = written.local().getDayOfWeek();
             if (!weekday.name().regionMatches(true, 0, parts.group(1), 0, 3)) {
                 throw new BadValue("names the wrong weekday: that date is a " + title(weekday));
             }
-            return moment;
+            return written;
         }
         throw notADate(text, format);
     }
@@ -81,22 +89,24 @@ final class DateSpelling {
     }
 
     private static LocalDate date(Matcher parts) throws BadValue {
-        return date(
-                Integer.parseInt(parts.group("year")),
-                month(parts.group("month")),
-                Integer.parseInt(parts.group("day")));
+        int month = monthNumber(parts.group("month"));
+        if (month < 0) {
+            throw new BadValue("is not a date: its month has no English name");
+        }
+        return date(Integer.parseInt(parts.group("year")), month, Integer.parseInt(parts.group("day")));
     }
 
     private static LocalDate date(int year, int month, int day) throws BadValue {
-        if (!isMonth(month) || day < 1 || day > Month.of(month).length(Year.isLeap(year))) {
+        if (!isDay(year, month, day)) {
             throw new BadValue("is not a day of the calendar"
                     + (month == 0 && day == 0 ? "; if it means null, list it in source.nulls" : ""));
         }
         return LocalDate.of(year, month, day);
     }
 
-    private static int month(String written) throws BadValue {
-        if (Texts.isDigit(written.charAt(0))) {
+    /** The number of a month that is written in digits or as the start of its English name, or else -1. */
+    static int monthNumber(String written) {
+        if (isAsciiNumeric(written.charAt(0))) {
             return Integer.parseInt(written);
         }
         for (Month month : Month.values()) {
@@ -104,7 +114,7 @@ final class DateSpelling {
                 return month.getValue();
             }
         }
-        throw new BadValue("is not a date: its month has no English name");
+        return -1;
     }
 
     private static BadValue notADate(String text, @Nullable DatePattern format) {
@@ -112,7 +122,7 @@ final class DateSpelling {
             return new BadValue("looks like a spreadsheet's serial date; format the column as a date and export again");
         }
         if (text.chars().noneMatch(Character::isDigit) || text.startsWith("#")) {
-            return TruthsAndUuids.isNot("a date", text);
+            return BadValue.isNot("a date", text);
         }
         if (format != null) {
             return format.mismatch();
@@ -121,6 +131,10 @@ final class DateSpelling {
                 SHORT_YEAR.matcher(text).matches()
                         ? "has a two-digit year; set source.date_format"
                         : "is not a date in a known spelling; set source.date_format");
+    }
+
+    private static boolean isDay(int year, int month, int day) {
+        return isMonth(month) && day >= 1 && day <= Month.of(month).length(Year.isLeap(year));
     }
 
     private static boolean isMonth(int number) {
@@ -133,5 +147,65 @@ final class DateSpelling {
 
     private static Pattern pattern(String regex) {
         return Pattern.compile(regex, Pattern.CASE_INSENSITIVE);
+    }
+
+    static boolean startsWithIsoDate(String text) {
+        if (text.length() < ISO_DATE_LENGTH || text.charAt(4) != '-' || text.charAt(7) != '-') {
+            return false;
+        }
+        int year = number(text, 0, 4);
+        return year >= 1 && isDay(year, number(text, 5, 7), number(text, 8, 10));
+    }
+
+    /** A fast path for the commonest ISO forms. It returns null for any other text, which {@link #read} then judges. */
+    static @Nullable WrittenTime readIso(String text) {
+        if (!startsWithIsoDate(text)) {
+            return null;
+        }
+        if (text.length() == ISO_DATE_LENGTH) {
+            return new WrittenTime(isoDateAt(text, 0, 0, 0, 0), null);
+        }
+        if (text.length() < ISO_TIMESTAMP_LENGTH
+                || (text.charAt(10) != ' ' && text.charAt(10) != 'T')
+                || text.charAt(13) != ':'
+                || text.charAt(16) != ':') {
+            return null;
+        }
+        int hour = number(text, 11, 13);
+        int minute = number(text, 14, 16);
+        int second = number(text, 17, 19);
+        if ((hour | minute | second) < 0 || hour > 23 || minute > 59 || second > 59) {
+            return null;
+        }
+        int end = ISO_TIMESTAMP_LENGTH;
+        int nanos = 0;
+        if (text.length() > end + 1 && text.charAt(end) == '.' && isAsciiNumeric(text.charAt(end + 1))) {
+            end++;
+            for (int unit = 100_000_000; unit >= 1000 && number(text, end, end + 1) >= 0; unit /= 10) {
+                nanos += unit * (text.charAt(end++) - '0');
+            }
+        }
+        return switch (text.substring(end)) {
+            case "" -> new WrittenTime(isoDateAt(text, hour, minute, second, nanos), null);
+            case "Z", "+00", "+00:00" -> new WrittenTime(isoDateAt(text, hour, minute, second, nanos), ZoneOffset.UTC);
+            default -> null;
+        };
+    }
+
+    private static LocalDateTime isoDateAt(String text, int hour, int minute, int second, int nanos) {
+        return LocalDateTime.of(
+                number(text, 0, 4), number(text, 5, 7), number(text, 8, 10), hour, minute, second, nanos);
+    }
+
+    /** -1 unless the whole range holds digits. */
+    private static int number(String text, int from, int to) {
+        int number = 0;
+        for (int i = from; i < to; i++) {
+            if (i >= text.length() || !isAsciiNumeric(text.charAt(i))) {
+                return -1;
+            }
+            number = number * 10 + text.charAt(i) - '0';
+        }
+        return number;
     }
 }

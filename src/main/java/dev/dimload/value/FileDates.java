@@ -1,5 +1,7 @@
 package dev.dimload.value;
 
+import static org.apache.commons.lang3.CharUtils.isAsciiNumeric;
+
 import dev.dimload.problem.Refusal;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -10,7 +12,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -28,7 +29,7 @@ public final class FileDates {
     private static final Pattern YEAR_FIRST =
             Pattern.compile("(?<!\\d)(?<year>" + YEAR + ")(?<mark>[-_.]?)(?<month>\\d\\d)\\k<mark>(?<day>\\d\\d)");
 
-    /** The groups day and month of these may as well be the other way round. */
+    /** Dates that end in the year, in which the day and the month could be either way round. */
     private static final List<Pattern> YEAR_LAST = List.of(
             Pattern.compile("(?<![\\dvV])(?<day>\\d\\d?)(?<mark>[-_.])(?<month>\\d\\d?)\\k<mark>(?<year>" + YEAR + ")"),
             Pattern.compile("(?<!\\d)(?<day>\\d\\d)(?<month>\\d\\d)(?<year>" + YEAR + ")"));
@@ -52,7 +53,10 @@ public final class FileDates {
             + "(?:(?:[.,]|(?=\\d{3}(?!\\d)))(?<fraction>\\d{1,9}))?)?|(?<=T\\d\\d))(?!\\d)"
             + "(?:[ _]?(?<half>[ap])m(?![a-z]))?(?<offset>Z(?![a-z])|[-+](?:0\\d|1[0-4])(?::?[0-5]\\d)(?!\\d))?");
 
-    /** As many digits as a time has. A counter of another length is never read as one, so its files keep their order. */
+    /**
+     * Digits after a date that are as many as a time has. A counter of another length is never read as a time, so that
+     * its files keep their order.
+     */
     private static final Pattern LIKE_A_TIME =
             Pattern.compile(LEAD + "(?<digits>\\d\\d[-_:.h]?\\d\\d(?:\\d\\d(?:\\d{3})?)?)(?!\\d)");
 
@@ -63,7 +67,7 @@ public final class FileDates {
     public record Dated(Instant time, boolean hasClock, int start) {}
 
     /** A stretch of a name that has the form of a date, with each day of the calendar that it can mean. */
-    private record Candidate(int start, int end, boolean yearFirst, List<LocalDate> readings) {}
+    private record DateSpan(int start, int end, boolean yearFirst, List<LocalDate> readings) {}
 
     private FileDates() {}
 
@@ -93,23 +97,25 @@ public final class FileDates {
         return found;
     }
 
-    /** One for each day that the name holds. */
+    /** The dates in a name of unknown layout, one for each different day. */
     private static List<Dated> withoutPattern(String name, ZoneId zone) {
-        List<Candidate> candidates = candidates(name);
+        List<DateSpan> candidates = candidates(name);
         Matcher time = TIME.matcher(name);
         Map<LocalDate, Dated> found = new LinkedHashMap<>();
         int from = 0;
-        for (Candidate date : candidates) {
+        for (DateSpan date : candidates) {
             boolean timed = time.region(date.end(), name.length()).lookingAt();
             if (date.start() < from || !(timed || endsHere(name, date)) || !isDay(name, date)) {
                 continue;
             }
             from = timed ? time.end() : date.end();
             LocalDate day = onlyReading(name, date, candidates);
-            Moment moment = timed ? at(day, time) : new Moment(day.atStartOfDay(), null);
+            WrittenTime written = timed
+                    ? new WrittenTime(Times.at(day, ClockSpelling.uncheckedMicros(time)), offset(time))
+                    : new WrittenTime(day.atStartOfDay(), null);
             found.merge(
                     day,
-                    new Dated(moment.zoned(zone).toInstant(), timed, date.start()),
+                    new Dated(written.zoned(zone).toInstant(), timed, date.start()),
                     (first, again) -> first.hasClock() || !timed ? first : again);
         }
         if (found.isEmpty()) {
@@ -118,9 +124,9 @@ public final class FileDates {
         return List.copyOf(found.values());
     }
 
-    /** From left to right. */
-    private static List<Candidate> candidates(String name) {
-        List<Candidate> candidates = new ArrayList<>();
+    /** Every stretch of the name that has the form of a date, from left to right. */
+    private static List<DateSpan> candidates(String name) {
+        List<DateSpan> candidates = new ArrayList<>();
         for (Pattern form : Stream.of(List.of(YEAR_FIRST), YEAR_LAST, WITH_MONTH_NAME)
                 .flatMap(List::stream)
                 .toList()) {
@@ -133,22 +139,22 @@ public final class FileDates {
                                 day(date.group("year"), date.group("month"), date.group("day")), swapped)
                         .distinct()
                         .toList();
-                candidates.add(new Candidate(date.start(), date.end(), form.equals(YEAR_FIRST), readings));
+                candidates.add(new DateSpan(date.start(), date.end(), form.equals(YEAR_FIRST), readings));
             }
         }
-        candidates.sort(Comparator.comparingInt(Candidate::start));
+        candidates.sort(Comparator.comparingInt(DateSpan::start));
         return candidates;
     }
 
     /** For a date with no time after it: false where it is only the start of a longer number. */
-    private static boolean endsHere(String name, Candidate date) {
+    private static boolean endsHere(String name, DateSpan date) {
         return date.end() == name.length()
-                || !Texts.isDigit(name.charAt(date.end()))
+                || !isAsciiNumeric(name.charAt(date.end()))
                 || digitsAfter(name, date).isPresent();
     }
 
     /** Digits that are no date may well be a serial number, unless they are laid out as ISO 8601 lays out a date. */
-    private static boolean isDay(String name, Candidate date) {
+    private static boolean isDay(String name, DateSpan date) {
         String written = name.substring(date.start(), date.end());
         if (date.readings().isEmpty() && date.yearFirst() && !StringUtils.isNumeric(written)) {
             throw new Refusal("the name holds " + written
@@ -157,7 +163,7 @@ public final class FileDates {
         return !date.readings().isEmpty();
     }
 
-    private static LocalDate onlyReading(String name, Candidate date, List<Candidate> all) {
+    private static LocalDate onlyReading(String name, DateSpan date, List<DateSpan> all) {
         // In 01_02_2024_03_04 the year may end one date or start another.
         Stream<LocalDate> sharingTheYear = all.stream()
                 .filter(other -> other.yearFirst() && other.start() > date.start() && other.start() < date.end())
@@ -179,7 +185,7 @@ public final class FileDates {
         return readings.get(0);
     }
 
-    private static Optional<String> digitsAfter(String name, Candidate date) {
+    private static Optional<String> digitsAfter(String name, DateSpan date) {
         Matcher digits = LIKE_A_TIME.matcher(name).region(date.end(), name.length());
         return digits.lookingAt() ? Optional.of(digits.group("digits")) : Optional.empty();
     }
@@ -199,10 +205,10 @@ public final class FileDates {
         }
     }
 
-    /** Nothing where there is no such day. */
+    /** The day, or an empty stream if the calendar has no such day. */
     private static Stream<LocalDate> day(String year, String month, String day) {
         try {
-            return Stream.of(LocalDate.of(year(year), month(month), Integer.parseInt(day)));
+            return Stream.of(LocalDate.of(year(year), DateSpelling.monthNumber(month), Integer.parseInt(day)));
         } catch (DateTimeException | NumberFormatException impossible) {
             return Stream.empty();
         }
@@ -214,27 +220,6 @@ public final class FileDates {
         return digits.length() > 2 ? year : year + (year < 50 ? 2000 : 1900);
     }
 
-    static int month(String written) {
-        return StringUtils.isNumeric(written)
-                ? Integer.parseInt(written)
-                : "janfebmaraprmayjunjulaugsepoctnovdec"
-                                        .indexOf(written.substring(0, 3).toLowerCase(Locale.ROOT))
-                                / 3
-                        + 1;
-    }
-
-    private static Moment at(LocalDate day, Matcher time) {
-        int hour = number(time, "hour");
-        String half = time.group("half");
-        if (half != null && hour <= 12) {
-            hour = hour % 12 + (half.equalsIgnoreCase("p") ? 12 : 0);
-        }
-        String fraction = time.group("fraction");
-        long micros = ((hour * 60L + number(time, "minute")) * 60 + number(time, "second")) * 1_000_000
-                + (fraction == null ? 0 : ClockSpelling.microsOf(Double.parseDouble("." + fraction)));
-        return new Moment(Times.at(day, micros), offset(time));
-    }
-
     private static @Nullable ZoneOffset offset(Matcher time) {
         String offset = time.group("offset");
         // Outside the ISO form, a hyphen and four digits are more likely a sequence number.
@@ -242,9 +227,5 @@ public final class FileDates {
             return null;
         }
         return offset.length() == 1 ? ZoneOffset.UTC : ZoneOffset.of(offset);
-    }
-
-    private static int number(Matcher parts, String group) {
-        return parts.group(group) == null ? 0 : Integer.parseInt(parts.group(group));
     }
 }

@@ -29,7 +29,11 @@ public final class MessageText {
 
     /** The first few, and how many more there are. */
     public static String list(List<String> values) {
-        String first = values.stream().limit(MAX_LISTED).map(MessageText::value).collect(Collectors.joining(", "));
+        return list(values, ", ");
+    }
+
+    public static String list(List<String> values, String separator) {
+        String first = values.stream().limit(MAX_LISTED).map(MessageText::value).collect(Collectors.joining(separator));
         return values.size() > MAX_LISTED ? first + " and " + (values.size() - MAX_LISTED) + " more" : first;
     }
 

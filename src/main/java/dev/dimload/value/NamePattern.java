@@ -72,12 +72,12 @@ public record NamePattern(String written) {
             try {
                 LocalDateTime time = LocalDateTime.of(
                         FileDates.year(match.group("year")),
-                        FileDates.month(match.group("month")),
+                        DateSpelling.monthNumber(match.group("month")),
                         field.applyAsInt("day", 1),
                         field.applyAsInt("hour", 0),
                         field.applyAsInt("minute", 0),
                         field.applyAsInt("second", 0));
-                Instant instant = new Moment(time, null).zoned(zone).toInstant();
+                Instant instant = new WrittenTime(time, null).zoned(zone).toInstant();
                 found.putIfAbsent(instant, new FileDates.Dated(instant, regex.contains("<hour>"), match.start()));
             } catch (DateTimeException noDate) {
                 // Other digits may fit the pattern by chance.

@@ -1,9 +1,12 @@
 package dev.dimload.value;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.text.Normalizer;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
@@ -14,6 +17,12 @@ public final class Names {
     /** Between "customer" and "ID", and between "HTTP" and "Status", but not inside "IDs". */
     private static final Pattern CAMEL_HUMP =
             Pattern.compile("(?<=\\p{Ll})(?=\\p{Lu})|(?<=[\\p{Lu}\\p{N}])(?=\\p{Lu}\\p{Ll})(?!\\p{Lu}s(?!\\p{Ll}))");
+
+    /** The longest name that PostgreSQL keeps whole. It cuts a longer one without an error. */
+    public static final int MAX_BYTES = 63;
+
+    /** The columns that PostgreSQL gives every table, and whose names no other column may have. */
+    public static final Set<String> POSTGRES_COLUMNS = Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
 
     private Names() {}
 
@@ -38,6 +47,19 @@ public final class Names {
                 .strip()
                 .replace(' ', '_')
                 .toLowerCase(Locale.ROOT);
+    }
+
+    public static boolean fitsPostgres(String name) {
+        return name.getBytes(UTF_8).length <= MAX_BYTES;
+    }
+
+    /** As much of {@code base} as leaves room for {@code suffix} in a PostgreSQL name, followed by the suffix. */
+    public static String cutToFit(String base, String suffix) {
+        int end = Math.min(base.length(), MAX_BYTES + 1);
+        while (!fitsPostgres(base.substring(0, end) + suffix)) {
+            end = base.offsetByCodePoints(end, -1);
+        }
+        return base.substring(0, end) + suffix;
     }
 
     /** The candidate that was most likely meant, if any is close. */

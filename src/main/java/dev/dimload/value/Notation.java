@@ -5,6 +5,7 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,9 @@ public final class Notation {
     public static final int USUAL_FIRST_YEAR = 1950;
 
     private static final int MAX_DATE_LENGTH = 100;
+
+    static final Set<String> NULL_WORDS =
+            Set.of("null", "(null)", "\\n", "na", "n/a", "nan", "nat", "none", "nil", "-", "--", "?", ".");
 
     private final ZoneId zone;
     private final @Nullable DatePattern datePattern;
@@ -67,13 +71,15 @@ public final class Notation {
         return new Notation(zone, null, '.', List.of(), false);
     }
 
-    public static void checkDateFormat(String pattern) throws BadValue {
+    /** Returns the pattern if it can serve as {@code source.date_format}. */
+    public static String checkDateFormat(String pattern) throws BadValue {
         DatePattern.of(pattern, USUAL_FIRST_YEAR);
+        return pattern;
     }
 
     /** Whether it is one of the words that exports write where they have no value, such as NULL or #N/A. */
     public static boolean couldMeanNull(String text) {
-        return TruthsAndUuids.couldMeanNull(text);
+        return text.equals("#N/A") || text.equals("\0") || NULL_WORDS.contains(text.toLowerCase(Locale.ROOT));
     }
 
     /** The cell trimmed and in Unicode form NFC, or null where it is empty or means null. */
@@ -104,15 +110,15 @@ public final class Notation {
         return datePattern != null && datePattern.putsDayFirst();
     }
 
-    Moment moment(String text) throws BadValue {
+    WrittenTime readTime(String text) throws BadValue {
         if (text.length() > MAX_DATE_LENGTH) {
             throw new BadValue("is too long to be a date");
         }
-        Moment moment = readsIso() ? IsoDates.read(text) : null;
-        if (moment == null && datePattern != null) {
-            moment = datePattern.read(text);
+        WrittenTime written = readsIso() ? DateSpelling.readIso(text) : null;
+        if (written == null && datePattern != null) {
+            written = datePattern.read(text);
         }
-        return moment == null ? DateSpelling.read(text, datePattern) : moment;
+        return written == null ? DateSpelling.read(text, datePattern) : written;
     }
 
     boolean readsIso() {

@@ -3,6 +3,7 @@ package dev.dimload.value;
 import java.math.BigDecimal;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a number with any decimal mark, grouping and exponent, provided that it has only one reading. */
@@ -52,7 +53,7 @@ final class NumberSpelling {
                             : "is not a number with \"" + decimal
                                     + "\" as the decimal mark, which source.decimal sets");
         }
-        BigDecimal number = new BigDecimal((grouped ? withoutMarks(whole) : whole) + "." + fraction)
+        BigDecimal number = new BigDecimal((grouped ? StringUtils.getDigits(whole) : whole) + "." + fraction)
                 .scaleByPowerOfTen(power(exponent));
         return parts.group(1) == null || parts.group(1).equals("+") ? number : number.negate();
     }
@@ -65,7 +66,7 @@ final class NumberSpelling {
         }
         boolean certain = scientific || (digits.charAt(last) == '.' && !notation.semicolons());
         if (!certain && THOUSAND_OR_FRACTION.matcher(digits).matches()) {
-            throw new BadValue("could be " + withoutMarks(digits) + " or " + digits.replace(',', '.')
+            throw new BadValue("could be " + StringUtils.getDigits(digits) + " or " + digits.replace(',', '.')
                     + "; set source.decimal to \".\" or \",\"");
         }
         return last;
@@ -80,22 +81,7 @@ final class NumberSpelling {
     }
 
     private static boolean onlyDigits(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            if (!Texts.isDigit(text.charAt(i))) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    private static String withoutMarks(String grouped) {
-        StringBuilder digits = new StringBuilder(grouped.length());
-        for (int i = 0; i < grouped.length(); i++) {
-            if (Texts.isDigit(grouped.charAt(i))) {
-                digits.append(grouped.charAt(i));
-            }
-        }
-        return digits.toString();
+        return text.isEmpty() || StringUtils.isNumeric(text);
     }
 
     private static BadValue notANumber(String text) {
@@ -108,6 +94,6 @@ final class NumberSpelling {
         if (text.codePoints().anyMatch(c -> c > '9' && Character.isDigit(c))) {
             return new BadValue("is not a number: its digits must be the plain 0 to 9");
         }
-        return TruthsAndUuids.isNot("a number", text);
+        return BadValue.isNot("a number", text);
     }
 }

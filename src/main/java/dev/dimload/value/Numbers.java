@@ -1,12 +1,15 @@
 package dev.dimload.value;
 
+import static org.apache.commons.lang3.CharUtils.isAsciiNumeric;
+
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 
 /** Fits numbers to PostgreSQL's types. A number already written as PostgreSQL prints it is passed on untouched. */
 final class Numbers {
-    /** How a spreadsheet saves a number of twelve digits or more, of which it keeps six. */
+    /** A spreadsheet saves a number of twelve digits or more in this form, and keeps only six of the digits. */
     private static final Pattern SHORTENED = Pattern.compile("\\d[.,]\\d{4,5}E\\+1[1-8]");
 
     private static final Pattern LEADING_ZERO = Pattern.compile("0\\d+");
@@ -82,7 +85,7 @@ final class Numbers {
             char c = text.charAt(i);
             if (c == '.' && point == length) {
                 point = i;
-            } else if (!Texts.isDigit(c)) {
+            } else if (!isAsciiNumeric(c)) {
                 return -1;
             }
         }
@@ -100,14 +103,7 @@ final class Numbers {
     }
 
     static String withoutTrailingZeros(String stored) {
-        if (stored.indexOf('.') < 0) {
-            return stored;
-        }
-        int end = stored.length();
-        while (stored.charAt(end - 1) == '0') {
-            end--;
-        }
-        return stored.substring(0, stored.charAt(end - 1) == '.' ? end - 1 : end);
+        return stored.indexOf('.') < 0 ? stored : StringUtils.stripEnd(StringUtils.stripEnd(stored, "0"), ".");
     }
 
     static String reprinted(String stored, int bits) {

@@ -1,5 +1,7 @@
 package dev.dimload.value;
 
+import static org.apache.commons.lang3.CharUtils.isAsciiNumeric;
+
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -52,7 +54,7 @@ public final class Roundings {
 
     private static int firstSignificant(String number) {
         int i = 0;
-        while (i < number.length() && !Texts.isDigit(number.charAt(i))) {
+        while (i < number.length() && !isAsciiNumeric(number.charAt(i))) {
             i++;
         }
         while (i < number.length() && number.charAt(i) == '0') {
@@ -64,7 +66,7 @@ public final class Roundings {
     /** The digits end at an exponent. */
     private static int nextDigit(String number, int from) {
         for (int i = from; i < number.length() && number.charAt(i) != 'e' && number.charAt(i) != 'E'; i++) {
-            if (Texts.isDigit(number.charAt(i))) {
+            if (isAsciiNumeric(number.charAt(i))) {
                 return i;
             }
         }

@@ -1,6 +1,7 @@
 package dev.dimload.value;
 
 import java.text.Normalizer;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Trimming and Unicode normalisation, which cost one look at each character of ordinary text. */
@@ -75,7 +76,12 @@ public final class Texts {
         return (c <= ' ' || c > '~') && (Character.isWhitespace(c) || Character.isSpaceChar(c) || c == BYTE_ORDER_MARK);
     }
 
-    static boolean isDigit(char c) {
-        return c >= '0' && c <= '9';
+    /** The number of cells up to the last one that is not blank. */
+    public static int filledWidth(List<? extends @Nullable String> cells) {
+        int width = cells.size();
+        while (width > 0 && isBlank(cells.get(width - 1))) {
+            width--;
+        }
+        return width;
     }
 }

@@ -13,7 +13,7 @@ final class Times {
     static final int MICROSECONDS = 6;
 
     private static final long SECOND = 1_000_000;
-    private static final long DAY = 86_400 * SECOND;
+    static final long DAY = 86_400 * SECOND;
     private static final long[] UNIT_BY_DIGITS = {SECOND, 100_000, 10_000, 1000, 100, 10, 1};
     private static final int LAST_YEAR = 9999;
 
@@ -23,11 +23,13 @@ final class Times {
     private Times() {}
 
     static String date(String text, Notation notation) throws BadValue {
-        if (text.length() == IsoDates.DATE_LENGTH && notation.readsIso() && IsoDates.startsWithDate(text)) {
+        if (text.length() == DateSpelling.ISO_DATE_LENGTH
+                && notation.readsIso()
+                && DateSpelling.startsWithIsoDate(text)) {
             return text;
         }
-        Moment moment = notation.moment(text);
-        LocalDateTime clock = isMidnight(moment.local()) ? moment.local() : moment.clockIn(notation.zone());
+        WrittenTime written = notation.readTime(text);
+        LocalDateTime clock = isMidnight(written.local()) ? written.local() : written.clockIn(notation.zone());
         if (!isMidnight(clock)) {
             throw new BadValue("has a time of day, which a date would lose; use the type timestamp");
         }
@@ -35,7 +37,7 @@ final class Times {
     }
 
     static LocalDate day(String text, Notation notation) throws BadValue {
-        return inRange(notation.moment(text).clockIn(notation.zone())).toLocalDate();
+        return inRange(notation.readTime(text).clockIn(notation.zone())).toLocalDate();
     }
 
     static Instant instant(String text, Notation notation) throws BadValue {
@@ -49,7 +51,7 @@ final class Times {
     }
 
     static String timestamp(String text, Notation notation, int digits) throws BadValue {
-        return print(inRange(notation.moment(text).clockIn(notation.zone())), digits)
+        return print(inRange(notation.readTime(text).clockIn(notation.zone())), digits)
                 .toString();
     }
 
@@ -58,7 +60,7 @@ final class Times {
     }
 
     private static LocalDateTime utc(String text, Notation notation) throws BadValue {
-        ZonedDateTime time = notation.moment(text).zoned(notation.zone());
+        ZonedDateTime time = notation.readTime(text).zoned(notation.zone());
         return inRange(time.toLocalDateTime().minusSeconds(time.getOffset().getTotalSeconds()));
     }
 

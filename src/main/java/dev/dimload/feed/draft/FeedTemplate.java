@@ -1,9 +1,7 @@
 package dev.dimload.feed.draft;
 
-import static dev.dimload.feed.draft.YamlQuoting.list;
-import static dev.dimload.feed.draft.YamlQuoting.value;
-
 import dev.dimload.feed.Column;
+import dev.dimload.feed.Environment;
 import dev.dimload.feed.Quoting;
 import dev.dimload.feed.SystemColumns;
 import dev.dimload.feed.TableName;
@@ -14,6 +12,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.commons.text.WordUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +31,10 @@ public record FeedTemplate(
 
     private static final int WIDEST_ALIGNED = 72;
     private static final int WIDEST_COMMENT = 100;
+
+    /** Editors that check the file would take the excluded words for booleans and nulls. */
+    private static final Pattern NEEDS_NO_QUOTES =
+            Pattern.compile("(?i)(?!(true|false|null|yes|no|on|off|y|n)$)[a-z_][a-z0-9_.-]*");
 
     public FeedTemplate(
             String name,
@@ -75,8 +79,6 @@ public record FeedTemplate(
             @Nullable Character decimal,
             List<String> nulls,
             boolean refusesLeadingZeros) {
-        public static final Format DEFAULT =
-                new Format(new TextFormat(null, List.of(), 0, null), null, null, List.of());
 
         public Format(TextFormat text, @Nullable String dateFormat, @Nullable Character decimal, List<String> nulls) {
             this(text, dateFormat, decimal, nulls, false);
@@ -86,15 +88,15 @@ public record FeedTemplate(
     public String render() {
         List<String> lines = new ArrayList<>();
         lines.add("# yaml-language-server: $schema=feed.schema.json");
-        lines.add(YamlQuoting.comment("Loads the files dropped in inbox/" + name + "/."));
-        lines.add(YamlQuoting.comment("See what a file would change: dimload load " + name + " FILE --dry-run"));
+        lines.add(comment("Loads the files dropped in inbox/" + name + "/."));
+        lines.add(comment("See what a file would change: dimload load " + name + " FILE --dry-run"));
         lines.add("");
         if (!assumptions.isEmpty()) {
             lines.add("# Check what was assumed:");
             assumptions.stream()
                     .flatMap(assumption -> WordUtils.wrap("- " + assumption, WIDEST_COMMENT, "\n  ", false)
                             .lines())
-                    .forEach(line -> lines.add(YamlQuoting.comment(line)));
+                    .forEach(line -> lines.add(comment(line)));
             lines.add("");
         }
         if (table != null) {
@@ -128,7 +130,7 @@ public record FeedTemplate(
             String line = plain.get(i);
             String remark = columns.get(i).remark();
             String gap = " ".repeat(Math.max(width - line.length(), 0) + 2);
-            lines.add(remark == null ? line : line + gap + YamlQuoting.comment(remark));
+            lines.add(remark == null ? line : line + gap + comment(remark));
         }
         return lines;
     }
@@ -153,7 +155,7 @@ public record FeedTemplate(
                                 : "current: " + value(column.companion()));
             }
         }
-        return "  " + YamlQuoting.key(column.name()) + ": {" + String.join(", ", settings) + "}";
+        return "  " + yamlKey(column.name()) + ": {" + String.join(", ", settings) + "}";
     }
 
     private List<String> source() {
@@ -229,5 +231,46 @@ public record FeedTemplate(
 
     private static String part(String name) {
         return name.matches("\\w+") ? name : '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    /** Quotes any text that YAML would not give back unchanged. */
+    private static String yamlKey(String text) {
+        if (NEEDS_NO_QUOTES.matcher(text).matches()) {
+            return text;
+        }
+        StringBuilder quoted = new StringBuilder("\"");
+        text.codePoints().forEach(c -> {
+            if (c == '"' || c == '\\') {
+                quoted.append('\\').appendCodePoint(c);
+            } else if (isPrintable(c)) {
+                quoted.appendCodePoint(c);
+            } else {
+                quoted.append("\\u%04x".formatted(c));
+            }
+        });
+        return quoted.append('"').toString();
+    }
+
+    /** Values, unlike keys, are searched for references to the environment. */
+    private static String value(String text) {
+        return yamlKey(Environment.escape(text));
+    }
+
+    private static String list(List<String> texts) {
+        return texts.stream().map(FeedTemplate::value).collect(Collectors.joining(", ", "[", "]"));
+    }
+
+    private static String comment(String text) {
+        StringBuilder comment = new StringBuilder("# ");
+        text.codePoints().forEach(c -> comment.appendCodePoint(isPrintable(c) ? c : ' '));
+        return comment.toString().strip();
+    }
+
+    private static boolean isPrintable(int c) {
+        return switch (Character.getType(c)) {
+            case Character.CONTROL, Character.SURROGATE, Character.LINE_SEPARATOR, Character.PARAGRAPH_SEPARATOR ->
+                false;
+            default -> c != 0xFEFF && (c < 0xFFFD || c > 0xFFFF);
+        };
     }
 }

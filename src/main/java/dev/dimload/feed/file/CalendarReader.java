@@ -2,6 +2,7 @@ package dev.dimload.feed.file;
 
 import dev.dimload.feed.CalendarFeed;
 import dev.dimload.feed.TableName;
+import dev.dimload.feed.file.Identifiers.ColumnNames;
 import java.time.LocalDate;
 import java.util.Optional;
 
@@ -28,7 +29,7 @@ final class CalendarReader {
         return new CalendarFeed(
                 name,
                 table,
-                surrogate(name, feed.section("system", Vocabulary.CALENDAR_SYSTEM)),
+                surrogate(name, feed.section("system", KnownSettings.CALENDAR_SYSTEM)),
                 from.orElse(LocalDate.EPOCH),
                 to.orElse(LocalDate.EPOCH));
     }
@@ -37,7 +38,7 @@ final class CalendarReader {
         Optional<Setting> given = system.get("surrogate");
         String name = given.flatMap(Setting::text).orElse(feed + "_sk");
         Setting at = given.orElse(system.whole());
-        TableColumns columns = new TableColumns();
+        ColumnNames columns = new ColumnNames();
         columns.claim(KEY, KEY, at, "the calendar's own date column. Choose another");
         columns.claim(name, given.map(Setting::shown).orElse("the default surrogate '" + name + "'"), at);
         return name;

@@ -2,6 +2,7 @@ package dev.dimload.feed.file;
 
 import dev.dimload.feed.Column;
 import dev.dimload.feed.Intake;
+import dev.dimload.feed.file.Identifiers.ColumnNames;
 import dev.dimload.history.Scd;
 import dev.dimload.value.ColumnType;
 import dev.dimload.value.Notation;
@@ -17,19 +18,20 @@ import java.util.Set;
 /** Reads the {@code columns} section, and the settings that name columns from it. */
 final class ColumnReader {
     private final Intake intake;
-    private final TableColumns table;
+    private final ColumnNames table;
     private final Map<String, Column> columns = new LinkedHashMap<>();
     private final Set<String> typed = new HashSet<>();
 
-    ColumnReader(Intake intake, TableColumns table) {
+    ColumnReader(Intake intake, ColumnNames table) {
         this.intake = intake;
         this.table = table;
     }
 
-    void read(Setting section, Vocabulary vocabulary) {
+    void read(Setting section, KnownSettings knownSettings) {
         Section.entries(section, "{id: {type: bigint}, name: {}}").forEach((name, setting) -> {
             table.claim(name, FileProblems.quote(name), setting);
-            columns.put(name, column(name, Section.of(setting, vocabulary), vocabulary == Vocabulary.FACT_COLUMN));
+            columns.put(
+                    name, column(name, Section.of(setting, knownSettings), knownSettings == KnownSettings.FACT_COLUMN));
         });
     }
 
@@ -157,7 +159,7 @@ final class ColumnReader {
         if (!typed.contains(name)) {
             return setting.text();
         }
-        SettingValues.Reading<String> asWritten = text -> {
+        SettingValues.Parser<String> asWritten = text -> {
             Notation notation = Notation.plain(intake.zone());
             String cleaned = notation.clean(text);
             if (cleaned != null) {

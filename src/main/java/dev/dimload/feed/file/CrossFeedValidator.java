@@ -5,6 +5,8 @@ import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.Feed;
 import dev.dimload.feed.Lookup;
 import dev.dimload.feed.TableName;
+import dev.dimload.feed.file.FeedFile.Definition;
+import dev.dimload.feed.file.Setting.Location;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -14,7 +16,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Feeds set beside one another: each has a table of its own, and each lookup a dimension that fits. */
+/** Checks the feeds against one another: each has its own table, and each lookup names a dimension that fits. */
 final class CrossFeedValidator {
     /** A problem of {@code feed} that a change to {@code other} could mend as well. */
     record Conflict(String feed, String other, String message) {}
@@ -25,7 +27,7 @@ final class CrossFeedValidator {
     private final List<Conflict> conflicts = new ArrayList<>();
     private final List<Feed> feeds = new ArrayList<>();
 
-    /** {@code filed} names the feeds that have a file, be it a broken one. */
+    /** {@code filed} names every feed that has a file, including those whose file has problems. */
     CrossFeedValidator(Map<String, Definition> definitions, Set<String> filed) {
         this.definitions = new TreeMap<>(definitions);
         this.filed = filed;
@@ -49,11 +51,11 @@ final class CrossFeedValidator {
         Feed feed = definition.feed();
         String other = loaders.putIfAbsent(Identifiers.identity(feed.table()), feed.name());
         if (other != null) {
-            Place place = definition.table();
+            Location location = definition.table();
             conflicts.add(new Conflict(
                     feed.name(),
                     other,
-                    place.problem("the feed '" + other + "' loads " + place.shown()
+                    location.problem("the feed '" + other + "' loads " + location.shown()
                             + " too, and a table has one feed. Give one of them another table.")));
         }
     }
@@ -61,13 +63,13 @@ final class CrossFeedValidator {
     private FactFeed link(FactFeed fact, Definition definition) {
         List<Lookup> lookups = new ArrayList<>();
         for (Lookup lookup : fact.lookups()) {
-            Place place = Objects.requireNonNull(definition.lookups().get(lookup.column()));
+            Location location = Objects.requireNonNull(definition.lookups().get(lookup.column()));
             List<String> from = lookup.from();
             if (lookup.target() instanceof Lookup.OfFeed target) {
-                from = headers(fact.name(), target.feed(), from, place);
-                checkSteady(fact, lookup, target.feed(), place);
+                from = headers(fact.name(), target.feed(), from, location);
+                checkSteady(fact, lookup, target.feed(), location);
             } else if (lookup.target() instanceof Lookup.OfTable target) {
-                checkUnloaded(fact.name(), target.table(), place);
+                checkUnloaded(fact.name(), target.table(), location);
             }
             lookups.add(new Lookup(lookup.column(), from, lookup.target(), lookup.missing()));
         }
@@ -83,8 +85,11 @@ final class CrossFeedValidator {
                 fact.effective());
     }
 
-    /** Without its time beside it, a row that comes again could take another version, and so be counted twice. */
-    private void checkSteady(FactFeed fact, Lookup lookup, String target, Place place) {
+    /**
+     * A lookup in a fact's key needs the fact's time in the key too. Otherwise a row that is sent again could get
+     * another version's surrogate key, and be counted twice.
+     */
+    private void checkSteady(FactFeed fact, Lookup lookup, String target, Location location) {
         Definition found = definitions.get(target);
         boolean timed = fact.time() != null && fact.identity().contains(fact.time());
         boolean versioned = found != null
@@ -96,31 +101,31 @@ final class CrossFeedValidator {
             String message = ("'%s' has versions, so %s alone cannot tell a row that comes again. "
                             + "List the fact's 'time' column beside it, or store the business key as a column and list that.")
                     .formatted(target, lookup.column());
-            conflicts.add(new Conflict(fact.name(), target, place.problem(message)));
+            conflicts.add(new Conflict(fact.name(), target, location.problem(message)));
         }
     }
 
-    private void checkUnloaded(String fact, TableName table, Place place) {
+    private void checkUnloaded(String fact, TableName table, Location location) {
         String loader = loaders.get(Identifiers.identity(table));
         if (loader != null) {
             String message = "the feed '%s' loads this table. Look it up with dimension: %s.".formatted(loader, loader);
-            conflicts.add(new Conflict(fact, loader, place.problem(message)));
+            conflicts.add(new Conflict(fact, loader, location.problem(message)));
         }
     }
 
-    private List<String> headers(String fact, String target, List<String> from, Place place) {
+    private List<String> headers(String fact, String target, List<String> from, Location location) {
         Definition found = definitions.get(target);
         if (found == null || found.feed() instanceof FactFeed) {
             String problem = found == null ? absent(target) : " is a fact feed. Name a dimension or a calendar.";
-            conflicts.add(new Conflict(fact, target, place.problem(place.shown() + problem)));
+            conflicts.add(new Conflict(fact, target, location.problem(location.shown() + problem)));
             return from;
         }
         List<String> key =
                 found.feed() instanceof DimensionFeed dimension ? dimension.key() : List.of(CalendarReader.KEY);
         if (!from.isEmpty() && !key.isEmpty() && from.size() != key.size()) {
             String message = "the key of %s is %s, and 'from' lists %d. Give one header for each key column."
-                    .formatted(place.shown(), key, from.size());
-            conflicts.add(new Conflict(fact, target, place.problem(message)));
+                    .formatted(location.shown(), key, from.size());
+            conflicts.add(new Conflict(fact, target, location.problem(message)));
         }
         return from.isEmpty() ? key : from;
     }

@@ -6,11 +6,18 @@ import dev.dimload.feed.Globs;
 import dev.dimload.feed.Intake;
 import dev.dimload.feed.Limit;
 import dev.dimload.feed.Source;
-import dev.dimload.feed.SqlPieces;
+import dev.dimload.feed.SqlText;
 import dev.dimload.feed.SystemColumns;
+import dev.dimload.feed.SystemColumns.Role;
 import dev.dimload.feed.TableName;
+import dev.dimload.feed.file.Identifiers.ColumnNames;
 import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.format.DateTimeFormatter;
+import java.util.Collections;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Reads a dimension feed. */
@@ -21,13 +28,13 @@ final class DimensionReader {
     private DimensionReader() {}
 
     static DimensionFeed read(String name, TableName table, Section feed) {
-        Intake intake = IntakeReader.read(feed, false);
+        Intake intake = RowFeedReader.intake(feed, false);
         Source source = intake.source();
-        TableColumns names = new TableColumns();
-        SystemColumns system = SystemReader.read(feed.section("system", Vocabulary.SYSTEM), name, names);
+        ColumnNames names = new ColumnNames();
+        SystemColumns system = system(feed.section("system", KnownSettings.SYSTEM), name, names);
         ColumnReader columns = new ColumnReader(intake, names);
         Optional<Setting> listed = feed.require("columns", "List the table's columns under it, those of the key too.");
-        listed.ifPresent(setting -> columns.read(setting, Vocabulary.DIMENSION_COLUMN));
+        listed.ifPresent(setting -> columns.read(setting, KnownSettings.DIMENSION_COLUMN));
         List<String> key = feed.require("key", "Name the columns that identify a member, as in key: [id].")
                 .filter(unused -> listed.isPresent())
                 .map(setting -> columns.identity(setting, List.of()))
@@ -38,7 +45,7 @@ final class DimensionReader {
                 key,
                 columns.all(),
                 intake,
-                EffectiveReader.read(feed, source, false),
+                RowFeedReader.effective(feed, source, false),
                 feed.get("snapshot").map(setting -> snapshot(setting, source)).orElse(NO_FILE),
                 feed.read("max_deletes", SettingValues::limit).orElse(new Limit(BigDecimal.valueOf(25), true)),
                 feed.read("delete", setting -> deleteMarker(setting, source)).orElse(null),
@@ -50,7 +57,7 @@ final class DimensionReader {
     }
 
     private static Optional<DeleteMarker> deleteMarker(Setting setting, Source source) {
-        Section delete = Section.of(setting, Vocabulary.DELETE);
+        Section delete = Section.of(setting, KnownSettings.DELETE);
         List<String> values = delete.require("values", "List the texts that mark a deletion, as in values: [D].")
                 .map(Setting::texts)
                 .orElse(List.of());
@@ -68,9 +75,7 @@ final class DimensionReader {
                     "true, false or a pattern for file names. Write a pattern as in \"full_*.csv\".");
             Optional<Boolean> always = text.flatMap(Setting::truth);
             Source.Query query = source.query();
-            if (always.orElse(false)
-                    && query != null
-                    && SqlPieces.of(query.sql()).sinceCount() > 0) {
+            if (always.orElse(false) && query != null && SqlText.of(query.sql()).sinceCount() > 0) {
                 setting.problem("a snapshot lists every member, and a query with :since only those that changed, so all"
                         + " others would be retired. Remove snapshot, or take :since out of the query.");
             }
@@ -82,5 +87,58 @@ final class DimensionReader {
             setting.problem("a pattern picks files, and the feed reads a query. Use true or false.");
         }
         return SettingValues.globs(setting);
+    }
+
+    private static SystemColumns system(Section system, String feed, ColumnNames table) {
+        Map<Role, String> named = new EnumMap<>(Role.class);
+        for (Role role : Role.values()) {
+            system.read(role.label(), Setting::text).ifPresent(name -> named.put(role, name));
+        }
+        SystemColumns columns = new SystemColumns(
+                Collections.unmodifiableMap(named),
+                system.get("current_values").map(DimensionReader::currentValues).orElse(List.of()),
+                system.read("open_end", DimensionReader::openEnd).orElse(null),
+                system.read("inclusive_end", setting -> setting.oneOf(SystemColumns.InclusiveEnd.class))
+                        .orElse(null));
+        for (Role role : Role.values()) {
+            String owner = "the system column '%s'. Rename this one, or that one with system: {%s: NAME}"
+                    .formatted(role.label(), role.label());
+            Optional<Setting> given = system.get(role.label());
+            columns.nameOf(role, feed)
+                    .ifPresent(name -> table.claim(
+                            name,
+                            given.map(Setting::shown).orElse("the default " + role.label() + " '" + name + "'"),
+                            given.orElse(system.whole()),
+                            owner));
+        }
+        return columns;
+    }
+
+    private static List<String> currentValues(Setting setting) {
+        List<String> values =
+                setting.items().stream().flatMap(item -> item.text().stream()).toList();
+        if (setting.items().size() != 2 || (values.size() == 2 && values.get(0).equals(values.get(1)))) {
+            setting.problem("this takes two different values, the one for current first. Write it as in [Y, N].");
+        }
+        return values;
+    }
+
+    private static Optional<String> openEnd(Setting setting) {
+        return setting.as(
+                text -> text.equalsIgnoreCase("infinity")
+                        ? Optional.of("infinity")
+                        : Optional.of(text).filter(DimensionReader::isDateOrTime),
+                "an open end. Write it as in 9999-12-31, 9999-12-31 23:59:59 or infinity.");
+    }
+
+    private static boolean isDateOrTime(String text) {
+        // PostgreSQL prints an offset as +00, and ISO 8601 as Java reads it wants +00:00.
+        String iso = text.replaceFirst(" ", "T").replaceFirst("(T.*[+-]\\d\\d)$", "$1:00");
+        try {
+            (iso.contains("T") ? DateTimeFormatter.ISO_DATE_TIME : DateTimeFormatter.ISO_LOCAL_DATE).parse(iso);
+            return true;
+        } catch (DateTimeException e) {
+            return false;
+        }
     }
 }

@@ -1,18 +1,23 @@
 package dev.dimload.feed.file;
 
+import dev.dimload.feed.Environment;
 import dev.dimload.feed.Feed;
 import dev.dimload.feed.TableName;
+import dev.dimload.feed.file.FactReader.LookupReader;
+import dev.dimload.feed.file.Setting.Location;
+import dev.dimload.feed.file.Yaml.InvalidYaml;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one file says.
+ * The result of parsing one feed file.
  *
- * @param definition as much as could be read: fit to load by only if there are no {@code problems}
+ * @param definition as much as could be read, which may be used only if there are no {@code problems}
  */
 record FeedFile(String name, @Nullable Definition definition, List<String> problems) {
-    private enum Kind {
+    private enum FeedKind {
         DIMENSION,
         FACT,
         CALENDAR
@@ -24,22 +29,22 @@ record FeedFile(String name, @Nullable Definition definition, List<String> probl
 
     static FeedFile parse(String fileName, byte[] content, Environment environment) {
         String name = feedName(fileName);
-        FileProblems findings = new FileProblems(fileName);
+        FileProblems problems = new FileProblems(fileName);
         if (!name.matches("[a-z][a-z0-9_]*")) {
-            findings.add(
+            problems.add(
                     0,
                     "a feed is named after its file, in lower-case letters, digits and _, with a letter first."
                             + " Rename the file.");
         }
         Definition definition = null;
         try {
-            Yaml yaml = YamlTree.read(content, findings);
-            definition = define(name, new Setting("", yaml.line(), yaml, findings, environment))
+            Yaml yaml = YamlParser.read(content, problems);
+            definition = define(name, new Setting("", yaml.line(), yaml, problems, environment))
                     .orElse(null);
-        } catch (Unreadable e) {
-            e.addTo(findings);
+        } catch (InvalidYaml e) {
+            e.addTo(problems);
         }
-        return new FeedFile(name, definition, findings.lines());
+        return new FeedFile(name, definition, problems.lines());
     }
 
     static String feedName(String fileName) {
@@ -53,18 +58,18 @@ record FeedFile(String name, @Nullable Definition definition, List<String> probl
         if (!(file.value() instanceof Yaml.Mapping top)) {
             return file.refuse("the file has no settings. Write them as 'name: value', starting with key and columns.");
         }
-        Yaml.Entry stated = top.entries().get("kind");
-        Optional<Kind> kind = stated == null
-                ? Optional.of(Kind.DIMENSION)
-                : file.child("kind", stated).oneOf(Kind.class);
-        return kind.map(known -> define(name, known, Section.of(file, Vocabulary.valueOf(known.name()))));
+        Yaml.Field stated = top.entries().get("kind");
+        Optional<FeedKind> kind = stated == null
+                ? Optional.of(FeedKind.DIMENSION)
+                : file.child("kind", stated).oneOf(FeedKind.class);
+        return kind.map(known -> define(name, known, Section.of(file, KnownSettings.valueOf(known.name()))));
     }
 
-    private static Definition define(String name, Kind kind, Section settings) {
-        Place place = settings.get("table")
-                .map(Setting::place)
-                .orElse(new Place(
-                        settings.whole().findings().fileName(), settings.whole().line(), "table", "'" + name + "'"));
+    private static Definition define(String name, FeedKind kind, Section settings) {
+        Location location = settings.get("table")
+                .map(Setting::location)
+                .orElse(new Location(
+                        settings.whole().problems().fileName(), settings.whole().line(), "table", "'" + name + "'"));
         if (!settings.has("table")) {
             Identifiers.check(name, "the feed's name, which is also its table's,", settings.whole());
         }
@@ -75,6 +80,14 @@ record FeedFile(String name, @Nullable Definition definition, List<String> probl
             case FACT -> FactReader.read(name, table, settings, lookups);
             case CALENDAR -> CalendarReader.read(name, table, settings);
         };
-        return new Definition(feed, place, lookups.targets());
+        return new Definition(feed, location, lookups.targets());
     }
+
+    /**
+     * A feed as its own file gives it, before it is checked against the other feeds.
+     *
+     * @param table where the file names its table
+     * @param lookups where each lookup names its target, by column
+     */
+    record Definition(Feed feed, Location table, Map<String, Location> lookups) {}
 }

@@ -1,5 +1,6 @@
 package dev.dimload.feed.file;
 
+import dev.dimload.feed.Environment;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.DirectoryIteratorException;
@@ -21,7 +22,7 @@ import java.util.regex.Pattern;
  * their size and time can stay the same through an edit.
  */
 final class FeedFolder {
-    private static final Pattern FEED_FILE = Pattern.compile("(?is)[^.#~].*(?<!\\.camel|~)\\.ya?ml");
+    private static final Pattern FEED_FILE = Pattern.compile("(?is)[^.#~].*(?<!~)\\.ya?ml");
 
     private final Path path;
     private final Environment environment;
@@ -29,7 +30,7 @@ final class FeedFolder {
     private final Map<String, FeedFile> parsed = new HashMap<>();
     private final Map<String, FeedFile> files = new TreeMap<>();
 
-    /** The folder before a first look at it. */
+    /** Starts with no files. {@link #lookAgain} reads them. */
     FeedFolder(Path path, Environment environment) {
         this.path = path;
         this.environment = environment;
@@ -39,7 +40,7 @@ final class FeedFolder {
         return path;
     }
 
-    /** By feed name, in its order. */
+    /** The files, sorted by the name of their feed. */
     Map<String, FeedFile> files() {
         return files;
     }
@@ -68,7 +69,10 @@ final class FeedFolder {
         List<Path> found = new ArrayList<>();
         try (DirectoryStream<Path> entries = Files.newDirectoryStream(path)) {
             for (Path entry : entries) {
-                if (FEED_FILE.matcher(String.valueOf(entry.getFileName())).matches() && !Files.isDirectory(entry)) {
+                String name = String.valueOf(entry.getFileName());
+                if (FEED_FILE.matcher(name).matches()
+                        && !Feeds.CAMEL_ROUTES.matches(name)
+                        && !Files.isDirectory(entry)) {
                     found.add(entry);
                 }
             }
@@ -87,7 +91,7 @@ final class FeedFolder {
         }
         byte[] content;
         try (InputStream in = Files.newInputStream(file)) {
-            content = in.readNBytes(YamlText.MAX_BYTES + 1);
+            content = in.readNBytes(YamlParser.MAX_BYTES + 1);
         } catch (IOException e) {
             return FeedFile.broken(fileName, "the file cannot be read. Check its permissions.");
         }

@@ -1,6 +1,9 @@
 package dev.dimload.feed.file;
 
+import dev.dimload.feed.Environment;
 import dev.dimload.feed.Feed;
+import dev.dimload.feed.Globs;
+import dev.dimload.feed.file.FeedFile.Definition;
 import dev.dimload.problem.WrongSetup;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -12,6 +15,10 @@ import java.util.Optional;
 
 /** The feeds of a {@code routes} folder, each valid and all in agreement. Immutable. */
 public final class Feeds {
+
+    /** The files of the folder that hold plain Camel routes, and so are no feeds. */
+    public static final Globs CAMEL_ROUTES = new Globs(List.of("*.camel.yaml", "*.camel.yml"));
+
     /**
      * The feeds now in force, on which to call {@link #reread()} next.
      *
@@ -73,8 +80,8 @@ public final class Feeds {
         if (now.hasSameContentAs(folder)) {
             return new Reload(this, problems);
         }
-        Revision revision = new Revision(definitions, now.files());
-        return new Reload(new Feeds(now, revision.accepted(), revision.problems()), revision.problems());
+        FeedChanges changes = new FeedChanges(definitions, now.files());
+        return new Reload(new Feeds(now, changes.accepted(), changes.problems()), changes.problems());
     }
 
     /** Calendars and dimensions by name, then facts by name. */

@@ -11,10 +11,10 @@ final class FileProblems {
     private static final Pattern MAY_HOLD_A_PASSWORD = Pattern.compile("(?i)://|jdbc:|(password|pwd)\\s*[=:]|:\\S*@");
     private static final int LONGEST_QUOTE = 80;
 
-    private record Finding(int line, String message) {}
+    private record LineProblem(int line, String message) {}
 
     private final String fileName;
-    private final Set<Finding> found = new LinkedHashSet<>();
+    private final Set<LineProblem> found = new LinkedHashSet<>();
 
     FileProblems(String fileName) {
         this.fileName = fileName;
@@ -26,13 +26,13 @@ final class FileProblems {
 
     /** Line 0 stands for the file as a whole. */
     void add(int line, String message) {
-        found.add(new Finding(line, message));
+        found.add(new LineProblem(line, message));
     }
 
     List<String> lines() {
         return found.stream()
-                .sorted(Comparator.comparingInt(Finding::line))
-                .map(finding -> format(fileName, finding.line(), finding.message()))
+                .sorted(Comparator.comparingInt(LineProblem::line))
+                .map(problem -> format(fileName, problem.line(), problem.message()))
                 .toList();
     }
 
@@ -40,13 +40,13 @@ final class FileProblems {
         return (fileName + (line > 0 ? ", line " + line : "") + ": " + message).replaceAll("[\\p{Cc}\\v]+", " ");
     }
 
-    static boolean maySpill(String text) {
+    static boolean mayHoldPassword(String text) {
         return MAY_HOLD_A_PASSWORD.matcher(shortened(text)).find();
     }
 
     /** A text from the file, fit for a message. */
     static String quote(String text) {
-        return maySpill(text) ? "the text given" : "'" + shortened(text) + "'";
+        return mayHoldPassword(text) ? "the text given" : "'" + shortened(text) + "'";
     }
 
     static String shortened(String text) {

@@ -1,28 +1,26 @@
 package dev.dimload.feed.file;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.dimload.feed.TableName;
+import dev.dimload.value.Names;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
-/** The names of tables and columns, as far as PostgreSQL can hold them. */
+/** Checks that PostgreSQL can hold the names that a feed gives to tables and columns. */
 final class Identifiers {
-    private static final int MAX_BYTES = 63;
-    private static final String PART = "(\"(?:[^\"]|\"\")++\"|[^\".:\\[\\]]++)";
-    private static final Pattern TABLE = Pattern.compile("(?:" + PART + "\\.)?" + PART);
+
+    private static final int MAX_COLUMNS = 1600;
 
     private Identifiers() {}
 
-    /** PostgreSQL would cut a longer name short without a word. */
+    /** Notes a problem if the name is blank or too long. PostgreSQL would silently cut a long one. */
     static boolean check(String name, String shown, Setting at) {
         if (name.isBlank() || name.chars().anyMatch(Character::isISOControl)) {
             at.problem("a name cannot be blank or hold a control character. Choose another.");
             return false;
         }
-        if (name.getBytes(UTF_8).length > MAX_BYTES) {
+        if (!Names.fitsPostgres(name)) {
             at.problem(shown + " is longer than the 63 bytes that PostgreSQL allows a name. Choose a shorter one.");
             return false;
         }
@@ -34,12 +32,12 @@ final class Identifiers {
     }
 
     static Optional<TableName> table(Setting setting) {
-        return setting.as(Identifiers::split, "a table name. Write NAME or SCHEMA.NAME, with or without double quotes.")
+        return setting.as(TableName::parse, "a table name. Write NAME or SCHEMA.NAME, with or without double quotes.")
                 .filter(table -> check(table.name(), setting.shown(), setting))
                 .filter(table -> table.schema() == null || usableSchema(table.schema(), setting));
     }
 
-    /** Equal for two names that may well mean one table. */
+    /** The name in lower case and with its schema, so that two spellings of one table are equal. */
     static TableName identity(TableName table) {
         return new TableName(lower(table.schema() == null ? "public" : table.schema()), lower(table.name()));
     }
@@ -56,16 +54,29 @@ final class Identifiers {
         return check(schema, setting.shown(), setting);
     }
 
-    private static Optional<TableName> split(String text) {
-        Matcher parts = TABLE.matcher(text);
-        if (!parts.matches()) {
-            return Optional.empty();
-        }
-        String schema = parts.group(1);
-        return Optional.of(new TableName(schema == null ? null : unquoted(schema), unquoted(parts.group(2))));
-    }
+    /** Every column that a feed puts in its table, so that no two get one name. */
+    static final class ColumnNames {
 
-    private static String unquoted(String part) {
-        return part.startsWith("\"") ? part.substring(1, part.length() - 1).replace("\"\"", "\"") : part.strip();
+        private final Map<String, String> owners = new HashMap<>();
+
+        /** Reserves a column name for the setting {@code at}, and notes a problem if it is taken. */
+        void claim(String name, String shown, Setting at) {
+            claim(name, shown, at, at.path() + " on line " + at.line() + ". Rename one of the two");
+        }
+
+        /** {@code owner} ends the sentence "... is also the name of", and says how to settle it. */
+        void claim(String name, String shown, Setting at, String owner) {
+            if (!check(name, shown, at)) {
+                return;
+            }
+            String earlier = owners.putIfAbsent(lower(name), owner);
+            if (Names.POSTGRES_COLUMNS.contains(name)) {
+                at.problem(shown + " is a column that PostgreSQL gives every table. Choose another name.");
+            } else if (earlier != null) {
+                at.problem(shown + " is, case aside, also the name of " + earlier + ".");
+            } else if (owners.size() == MAX_COLUMNS + 1) {
+                at.problem("a PostgreSQL table has at most " + MAX_COLUMNS + " columns. Leave some out.");
+            }
+        }
     }
 }

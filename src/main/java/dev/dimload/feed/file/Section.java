@@ -12,7 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A mapping of settings. Making one notes every setting that does not belong in it. */
 final class Section {
-    /** These take names or texts, so that {@code null} is a word like any other. Elsewhere it means "not set". */
+    /**
+     * These settings take names or texts, so {@code null} is an ordinary word in them. Elsewhere it means "not set".
+     */
     private static final Set<String> LITERAL = Set.of("key", "replace", "time", "from", "column", "values", "nulls");
 
     private final Setting whole;
@@ -24,8 +26,8 @@ final class Section {
         this.settings = settings;
     }
 
-    static Section of(Setting whole, Vocabulary vocabulary) {
-        List<String> known = vocabulary.names();
+    static Section of(Setting whole, KnownSettings knownSettings) {
+        List<String> known = knownSettings.names();
         Section section = new Section(whole, entries(whole, "{" + known.get(0) + ": ...}"));
         boolean inline = whole.value() instanceof Yaml.Mapping mapping && mapping.inline();
         if (!(whole.value() instanceof Yaml.Mapping || whole.isOmitted() || whole.spellsNull())) {
@@ -84,16 +86,19 @@ final class Section {
     }
 
     /** An absent section is an empty one. */
-    Section section(String name, Vocabulary vocabulary) {
-        Yaml.Entry nothing = new Yaml.Entry(new Yaml.Scalar("", true, whole.line()), whole.line());
-        return of(get(name).orElseGet(() -> whole.child(name, nothing)), vocabulary);
+    Section section(String name, KnownSettings knownSettings) {
+        Yaml.Field nothing = new Yaml.Field(new Yaml.Scalar("", true, whole.line()), whole.line());
+        return of(get(name).orElseGet(() -> whole.child(name, nothing)), knownSettings);
     }
 
     private void note(int line, String message) {
-        new Setting(whole.path(), line, whole.value(), whole.findings(), whole.environment()).problem(message);
+        new Setting(whole.path(), line, whole.value(), whole.problems(), whole.environment()).problem(message);
     }
 
-    /** What follows a comma may be the rest of the value of {@code cut}, a password even, so it is not shown. */
+    /**
+     * The message for an unknown setting. If it follows an unquoted comma, it may be the rest of the value of {@code
+     * cut}, which could be a password, so it is not shown.
+     */
     private String unknown(String name, List<String> known, @Nullable String cut) {
         String beforeColon = name.substring(0, Math.max(name.indexOf(':'), 0));
         if (known.contains(beforeColon)) {
@@ -104,7 +109,7 @@ final class Section {
             return "within braces a comma ends the value of '" + cut + "', and what follows it is no setting."
                     + " Put the value in quotes, or a list in brackets.";
         }
-        List<String> homes = Vocabulary.homesOf(name);
+        List<String> homes = KnownSettings.homesOf(name);
         if (!homes.isEmpty()) {
             return "'" + name + "' does not apply here. It belongs " + FileProblems.anyOf(homes) + ".";
         }

@@ -1,5 +1,6 @@
 package dev.dimload.feed.file;
 
+import dev.dimload.feed.Environment;
 import dev.dimload.value.Names;
 import java.util.Arrays;
 import java.util.Collection;
@@ -15,18 +16,18 @@ import java.util.regex.Pattern;
  *
  * @param path as in {@code columns.born.type}; empty for the file as a whole
  */
-record Setting(String path, int line, Yaml value, FileProblems findings, Environment environment) {
+record Setting(String path, int line, Yaml value, FileProblems problems, Environment environment) {
     private static final Pattern YES = Pattern.compile("(?i)true|yes|on|y");
     private static final Pattern NO = Pattern.compile("(?i)false|no|off|n");
 
-    Setting child(String name, Yaml.Entry entry) {
-        String shown = FileProblems.maySpill(name) ? "..." : FileProblems.shortened(name);
+    Setting child(String name, Yaml.Field entry) {
+        String shown = FileProblems.mayHoldPassword(name) ? "..." : FileProblems.shortened(name);
         String childPath = path.isEmpty() ? shown : path + "." + shown;
-        return new Setting(childPath, entry.line(), entry.value(), findings, environment);
+        return new Setting(childPath, entry.line(), entry.value(), problems, environment);
     }
 
     void problem(String message) {
-        findings.add(line, path.isEmpty() ? message : path + ": " + message);
+        problems.add(line, path.isEmpty() ? message : path + ": " + message);
     }
 
     /** Notes a problem, in place of a result. */
@@ -35,8 +36,8 @@ record Setting(String path, int line, Yaml value, FileProblems findings, Environ
         return Optional.empty();
     }
 
-    Place place() {
-        return new Place(findings.fileName(), line, path, shown());
+    Location location() {
+        return new Location(problems.fileName(), line, path, shown());
     }
 
     String shown() {
@@ -46,9 +47,12 @@ record Setting(String path, int line, Yaml value, FileProblems findings, Environ
                 .orElseGet(() -> FileProblems.quote(written));
     }
 
-    /** Whether a message may repeat the value, as those of other parsers do. */
-    boolean isPublic() {
-        return Environment.variableIn(written()).isEmpty() && !FileProblems.maySpill(written());
+    /**
+     * Whether a message may repeat the value. It may not if the value comes from the environment or looks like a
+     * password.
+     */
+    boolean isSafeToShow() {
+        return Environment.variableIn(written()).isEmpty() && !FileProblems.mayHoldPassword(written());
     }
 
     boolean isScalar() {
@@ -105,7 +109,7 @@ record Setting(String path, int line, Yaml value, FileProblems findings, Environ
                 option -> option.name().toLowerCase(Locale.ROOT));
     }
 
-    /** True for the second word. */
+    /** Reads one of two words, and gives true for the second. */
     Optional<Boolean> either(String first, String second) {
         return oneOf(List.of(first, second), word -> word).map(second::equals);
     }
@@ -114,7 +118,7 @@ record Setting(String path, int line, Yaml value, FileProblems findings, Environ
     List<Setting> items() {
         if (value instanceof Yaml.Sequence sequence) {
             return sequence.items().stream()
-                    .map(item -> new Setting(path, item.line(), item, findings, environment))
+                    .map(item -> new Setting(path, item.line(), item, problems, environment))
                     .toList();
         }
         return List.of(this);
@@ -139,10 +143,21 @@ record Setting(String path, int line, Yaml value, FileProblems findings, Environ
     }
 
     private Optional<String> filled() {
-        return environment.fill(written(), this::problem);
+        return environment.fillSetting(written(), this::problem);
     }
 
     private String written() {
         return value instanceof Yaml.Scalar scalar ? scalar.text() : "";
+    }
+
+    /**
+     * Where a setting stands in its file, kept for problems that are found later, when the feeds are compared.
+     *
+     * @param shown its value, as a message may show it
+     */
+    record Location(String fileName, int line, String path, String shown) {
+        String problem(String message) {
+            return FileProblems.format(fileName, line, path + ": " + message);
+        }
     }
 }

@@ -5,10 +5,13 @@ import dev.dimload.feed.Limit;
 import dev.dimload.value.BadValue;
 import java.math.BigDecimal;
 import java.nio.charset.Charset;
+import java.text.ParseException;
 import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.util.Date;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -17,27 +20,34 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.quartz.CronExpression;
 
-/** The small notations that settings are written in. */
+/** Parses the values of settings: durations, limits, dates, zones, encodings, patterns and schedules. */
 final class SettingValues {
     private static final Pattern DURATION = Pattern.compile("(\\d{1,9}(?:\\.\\d{1,3})?) *(ms|s|m|h)");
     private static final Map<String, Integer> MILLIS = Map.of("ms", 1, "s", 1000, "m", 60_000, "h", 3_600_000);
     private static final Pattern SHARE = Pattern.compile("(\\d{1,3}(?:\\.\\d{1,9})?) *%");
 
-    /** A reading by the {@code value} package. */
-    interface Reading<T> {
+    private static final String CRON_FIELDS = "second, minute, hour, day of month, month and day of week";
+    private static final String CRON_EXAMPLE = "\"0 30 2 * * ?\" for 02:30 every day";
+
+    /** A parser from the {@code value} package. */
+    interface Parser<T> {
         T of(String text) throws BadValue;
     }
 
     private SettingValues() {}
 
-    /** The reason for a bad value may repeat parts of it, so one that may be secret only gets {@code wanted}. */
-    static <T> Optional<T> checked(Setting setting, Reading<T> reading, String wanted) {
+    /**
+     * Parses a setting. A parser's message may repeat the value, so a value that may be secret is only said not to be
+     * {@code wanted}.
+     */
+    static <T> Optional<T> checked(Setting setting, Parser<T> parser, String wanted) {
         return setting.text().flatMap(text -> {
             try {
-                return Optional.of(reading.of(text));
+                return Optional.of(parser.of(text));
             } catch (BadValue e) {
-                String reason = setting.isPublic() ? e.getMessage() : "is not " + wanted;
+                String reason = setting.isSafeToShow() ? e.getMessage() : "is not " + wanted;
                 return setting.refuse(setting.shown() + " " + reason + (reason.matches(".*[.?]") ? "" : "."));
             }
         });
@@ -74,19 +84,15 @@ final class SettingValues {
     }
 
     static Optional<Integer> count(Setting setting) {
-        return setting.as(
-                text -> Optional.of(text)
-                        .filter(digits -> digits.matches("\\d{1,4}"))
-                        .map(Integer::valueOf),
-                "a number of rows. Give a whole number from 0 to 9999.");
+        return number(setting, "\\d{1,4}", "a number of rows. Give a whole number from 0 to 9999.");
     }
 
     static Optional<Integer> year(Setting setting) {
-        return setting.as(
-                text -> Optional.of(text)
-                        .filter(digits -> digits.matches("[12]\\d{3}"))
-                        .map(Integer::valueOf),
-                "a year. Give one of four digits, such as 1930.");
+        return number(setting, "[12]\\d{3}", "a year. Give one of four digits, such as 1930.");
+    }
+
+    private static Optional<Integer> number(Setting setting, String digits, String wanted) {
+        return setting.as(text -> text.matches(digits) ? Optional.of(Integer.valueOf(text)) : Optional.empty(), wanted);
     }
 
     static Optional<LocalDate> date(Setting setting) {
@@ -113,7 +119,7 @@ final class SettingValues {
                         .map(ZoneId::of)
                         .or(() -> setting.refuse(setting.shown()
                                 + " is not a time zone. Give a name such as UTC or Europe/Paris."
-                                + (setting.isPublic() ? Setting.suggestion(text, known) : "")));
+                                + (setting.isSafeToShow() ? Setting.suggestion(text, known) : "")));
             }
         });
     }
@@ -141,5 +147,33 @@ final class SettingValues {
                         .stream())
                 .toList();
         return new Globs(patterns);
+    }
+
+    /** Checks a schedule as Quartz will read it. */
+    static Optional<String> schedule(Setting setting) {
+        return setting.text().map(String::strip).flatMap(text -> checkSchedule(text, setting));
+    }
+
+    private static Optional<String> checkSchedule(String text, Setting setting) {
+        List<String> fields = List.of(text.split("\\s+"));
+        if (fields.size() == 5) {
+            // Unix cron and Quartz number the weekdays differently, so only a schedule for every day is translated.
+            String translated = "0 " + String.join(" ", fields.subList(0, 4)) + " ?";
+            boolean same =
+                    setting.isSafeToShow() && fields.get(4).equals("*") && CronExpression.isValidExpression(translated);
+            return setting.refuse(
+                    setting.shown() + " has the five fields of Unix cron, and Quartz takes six: " + CRON_FIELDS
+                            + ", with ? for one of the two days. "
+                            + (same ? "Write \"" + translated + "\"." : "Write it as in \"0 30 2 ? * MON-FRI\"."));
+        }
+        try {
+            if (new CronExpression(text).getNextValidTimeAfter(Date.from(Instant.now())) == null) {
+                return setting.refuse(setting.shown() + " never comes round. Check its day, month and year.");
+            }
+            return Optional.of(text);
+        } catch (ParseException | IllegalArgumentException | IndexOutOfBoundsException e) {
+            return setting.refuse(setting.shown() + " is not a Quartz cron expression. Give " + CRON_FIELDS
+                    + ", with ? for one of the two days, as in " + CRON_EXAMPLE + ".");
+        }
     }
 }

@@ -4,14 +4,12 @@ import dev.dimload.feed.Globs;
 import dev.dimload.feed.Quoting;
 import dev.dimload.feed.Source;
 import dev.dimload.feed.TextFormat;
-import dev.dimload.value.BadValue;
 import dev.dimload.value.Names;
 import dev.dimload.value.Notation;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -31,23 +29,6 @@ final class SourceReader {
             "footer",
             "trailer",
             "encoding");
-    private static final Map<String, String> SIGNS = Map.of(
-            "tab",
-            "\t",
-            "\\t",
-            "\t",
-            "comma",
-            ",",
-            "semicolon",
-            ";",
-            "bar",
-            "|",
-            "pipe",
-            "|",
-            "space",
-            " ",
-            "point",
-            ".");
 
     private SourceReader() {}
 
@@ -69,14 +50,14 @@ final class SourceReader {
                 source.read("encoding", SettingValues::charset).orElse(null));
         String url = source.read("url", SourceReader::url).orElse(null);
         return new Source(
-                source.read("schedule", Schedules::read).orElse(null),
+                source.read("schedule", SettingValues::schedule).orElse(null),
                 source.get("include").map(SettingValues::globs).orElse(TEXT_FILES),
                 source.read("settle", SettingValues::duration).orElse(Duration.ofSeconds(2)),
                 source.read("done_file", Setting::flag).orElse(false),
                 text,
                 source.read(
                                 "date_format",
-                                format -> SettingValues.checked(format, SourceReader::dateFormat, "a date format"))
+                                format -> SettingValues.checked(format, Notation::checkDateFormat, "a date format"))
                         .orElse(null),
                 source.read("decimal", SourceReader::decimal).orElse(null),
                 source.get("nulls").map(SourceReader::nulls).orElse(List.of()),
@@ -98,11 +79,6 @@ final class SourceReader {
                 && anyOf.stream().map(Names::fold).noneMatch(listed::contains)) {
             at.problem("source.header does not list the header that this reads. Add it there, or correct it here.");
         }
-    }
-
-    private static String dateFormat(String pattern) throws BadValue {
-        Notation.checkDateFormat(pattern);
-        return pattern;
     }
 
     private static Optional<String> delimiter(Setting setting, Quoting quoting) {
@@ -159,7 +135,15 @@ final class SourceReader {
     }
 
     private static String sign(String text) {
-        return SIGNS.getOrDefault(Identifiers.lower(text), text);
+        return switch (Identifiers.lower(text)) {
+            case "tab", "\\t" -> "\t";
+            case "comma" -> ",";
+            case "semicolon" -> ";";
+            case "bar", "pipe" -> "|";
+            case "space" -> " ";
+            case "point" -> ".";
+            default -> text;
+        };
     }
 
     private static List<String> header(Setting setting) {
@@ -189,7 +173,7 @@ final class SourceReader {
     private static Optional<String> url(Setting setting) {
         return setting.text()
                 .map(String::strip)
-                .flatMap(url -> url.matches("(?s)(jdbc:|postgres(ql)?://).+")
+                .flatMap(url -> url.matches("(?s)(jdbc:|" + Source.POSTGRES_SCHEME + ").+")
                         ? Optional.of(url)
                         : setting.refuse("this is not a JDBC URL. Write it as in jdbc:postgresql://HOST/DATABASE."));
     }

@@ -21,8 +21,24 @@ sealed interface Yaml {
     record Sequence(List<Yaml> items, int line) implements Yaml {}
 
     /** An {@code inline} mapping was written in braces, where a comma ends a value. */
-    record Mapping(Map<String, Entry> entries, boolean inline, int line) implements Yaml {}
+    record Mapping(Map<String, Field> entries, boolean inline, int line) implements Yaml {}
 
     /** {@code line} is that of the key. */
-    record Entry(Yaml value, int line) {}
+    record Field(Yaml value, int line) {}
+
+    /** A file that cannot be taken apart into settings, so that its other problems stay unknown. */
+    final class InvalidYaml extends Exception {
+        private static final long serialVersionUID = 1L;
+
+        private final int line;
+
+        InvalidYaml(int line, String message) {
+            super(message);
+            this.line = line;
+        }
+
+        void addTo(FileProblems problems) {
+            problems.add(line, String.valueOf(getMessage()));
+        }
+    }
 }

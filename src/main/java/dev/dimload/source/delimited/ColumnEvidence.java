@@ -19,9 +19,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The readings of one column of a sample that none of its values has ruled out. */
+/**
+ * The types, decimal marks and date formats that are still possible for one column of a sample. Each value can rule
+ * some out.
+ */
 final class ColumnEvidence {
-    /** A leading zero or plus, or twelve digits in a row, makes a code, which a number would not keep as it is. */
+    /**
+     * A value with a leading zero or plus, or with twelve digits in a row, is a code. Storing it as a number would
+     * change it.
+     */
     private static final Pattern QUANTITY = Pattern.compile(
             "-?(?:0|[1-9]\\d{0,10}|(?:0|[1-9]\\d{0,14})?[.,]\\d++(?:[eE][-+]?\\d++)?|[1-9][\\d\\h'.,]*[.,]\\d++)");
 
@@ -29,7 +35,7 @@ final class ColumnEvidence {
     private static final Pattern SHORT_YEAR =
             Pattern.compile("(?i)\\d\\d?(?:([- ])[a-z]{3}\\1|/\\d\\d?/)\\d\\d(?!\\d)");
 
-    /** Unlike "NA" or "-", these are no one's value, so they are null in a text column too. */
+    /** Unlike "NA" or "-", these are never real values, so they mean null in a text column too. */
     private static final Set<String> NEVER_TEXT = Set.of("NULL", "null", "(null)", "#N/A", "NaN", "nan");
 
     private static final Set<String> ALWAYS_NULL = Set.of("\\N", "\0");
@@ -61,7 +67,7 @@ final class ColumnEvidence {
     }
 
     void add(@Nullable String cell) {
-        String text = Cells.text(cell);
+        String text = RawCells.text(cell);
         if (text.length() <= "(null)".length() && Notation.couldMeanNull(text)) {
             nullWords.add(text);
             return;
@@ -169,7 +175,7 @@ final class ColumnEvidence {
         return !formats.isEmpty();
     }
 
-    /** Empty for a date that needs no {@code date_format}. */
+    /** The values of {@code date_format} that could read this date, or none if it needs no format. */
     private static List<String> formatsFor(String value) {
         Matcher date = YEAR_LAST.matcher(value);
         if (date.lookingAt()) {

@@ -1,7 +1,6 @@
 package dev.dimload.source.delimited;
 
 import dev.dimload.feed.TextFormat;
-import dev.dimload.source.Notations;
 import dev.dimload.source.RowFormat;
 import dev.dimload.source.Rows;
 import dev.dimload.source.SourceFile;
@@ -9,8 +8,9 @@ import dev.dimload.value.Notation;
 import org.apache.camel.CamelContext;
 
 /**
- * CSV and its relatives, which is what any file is taken for that no other format reads. Camel CSV is set up anew for each
- * file, since only the file can tell its encoding, its delimiter and where its header is.
+ * CSV and its relatives. It accepts every file, so it comes last among the formats. {@link HeaderFinder} works out the
+ * {@link TableLayout} from the {@link FileStart}, and {@link DelimitedRows} then reads the rows. Camel CSV is set up
+ * for each file, because the encoding, the delimiter and the place of the header depend on the file.
  */
 public final class DelimitedText implements RowFormat {
     @Override
@@ -21,9 +21,9 @@ public final class DelimitedText implements RowFormat {
     @Override
     public Rows open(SourceFile file, CamelContext camel) {
         TextFormat format = file.intake().source().text();
-        FileText text = new FileText(file.path(), file.size(), format.encoding());
-        Layout layout = HeaderFinder.find(Head.of(text, format), file.wanted());
-        Notation notation = Notations.of(file.intake(), layout.delimiter().equals(";"));
-        return new FileRows(new FileRows.Plan(text, layout, format, notation, file.wanted(), camel));
+        TextFile text = new TextFile(file.path(), file.size(), format.encoding());
+        TableLayout layout = HeaderFinder.find(FileStart.of(text, format, camel), file.wanted());
+        Notation notation = file.intake().notation(layout.delimiter().equals(";"));
+        return new DelimitedRows(layout, notation, file.wanted());
     }
 }

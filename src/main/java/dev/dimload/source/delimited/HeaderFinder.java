@@ -7,74 +7,74 @@ import dev.dimload.problem.Refusal;
 import dev.dimload.source.ExpectedHeader;
 import dev.dimload.source.Header;
 import dev.dimload.source.Limits;
-import dev.dimload.source.delimited.Head.Line;
-import dev.dimload.source.delimited.Head.Row;
+import dev.dimload.source.delimited.FileStart.LineStart;
+import dev.dimload.source.delimited.FileStart.ParsedRow;
 import dev.dimload.value.MessageText;
+import dev.dimload.value.Texts;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** Finds the header and the delimiter together: they are the first line and the one mark that reveal the names. */
+/**
+ * Finds the header and the delimiter together, as the first line and the delimiter that give the names which the feed
+ * reads. It leaves a feed with {@code source.header} to {@link ListedHeader}, and one with no names to {@link
+ * HeaderGuess}.
+ */
 final class HeaderFinder {
-    static final List<String> USUAL_DELIMITERS = List.of(",", ";", "\t", "|");
 
-    private record Candidate(Row row, Header header, int found, boolean complete) {}
+    private record HeaderMatch(ParsedRow row, Header header, int found, boolean complete) {}
 
-    /** Of two delimiters that reveal as much, the one that splits more is real, as with "id;" read by commas. */
-    private static final Comparator<Candidate> BETTER = Comparator.comparing(Candidate::complete)
-            .thenComparingInt(Candidate::found)
+    /** If two delimiters find as many names, the one that gives more cells wins: "id;" is split by its semicolon. */
+    private static final Comparator<HeaderMatch> BETTER = Comparator.comparing(HeaderMatch::complete)
+            .thenComparingInt(HeaderMatch::found)
             .thenComparingInt(candidate -> candidate.row().cells().size());
 
-    private final Head head;
+    /** This many full rows right above the header count as data, even if they hold no figures. */
+    private static final int TOO_MANY_FULL_ROWS = 3;
+
+    private final FileStart start;
     private final TextFormat format;
     private final List<ExpectedHeader> wanted;
     private final List<String> delimiters;
 
-    private HeaderFinder(Head head, List<ExpectedHeader> wanted) {
-        this.head = head;
+    private HeaderFinder(FileStart start, List<ExpectedHeader> wanted) {
+        this.start = start;
         this.wanted = wanted;
-        format = head.format();
-        delimiters = delimiters(head);
+        format = start.format();
+        delimiters = start.possibleDelimiters();
     }
 
-    /** Those that the file may have. */
-    static List<String> delimiters(Head head) {
-        TextFormat format = head.format();
-        String stated = format.delimiter() == null ? head.declaredDelimiter() : format.delimiter();
-        return stated == null || !format.quoting().allows(stated) ? USUAL_DELIMITERS : List.of(stated);
+    static TableLayout find(FileStart start, List<ExpectedHeader> wanted) {
+        return new HeaderFinder(start, wanted).find();
     }
 
-    static Layout find(Head head, List<ExpectedHeader> wanted) {
-        return new HeaderFinder(head, wanted).find();
-    }
-
-    private Layout find() {
+    private TableLayout find() {
         if (!format.header().isEmpty()) {
-            return ListedHeader.layout(head, delimiters, new Header(format.header()).checked(wanted, "source.header"));
+            return ListedHeader.layout(start, delimiters, new Header(format.header()).checked(wanted, "source.header"));
         }
-        if (head.lines().isEmpty()) {
+        if (start.lines().isEmpty()) {
             throw new Refusal(
-                    head.isWhole()
+                    start.isWhole()
                             ? "the file is empty: it has not even a header"
                             : "no header ends within the file's first " + Limits.HEAD_CHARACTERS + " characters");
         }
-        Row row = wanted.isEmpty() ? TableShape.header(head, delimiters) : byNames();
+        ParsedRow row = wanted.isEmpty() ? HeaderGuess.header(start) : byNames();
         Header header = new Header(row.cells());
         if (header.namedWidth() == 0) {
             throw new Refusal("line " + row.line().number() + " is no header: it has broken quoting, or no names");
         }
-        LeftoverSigns.requireNone(head.from(row), format);
+        LeftoverSigns.requireNone(start.from(row), format);
         header.checked(wanted, "the header on line " + row.line().number());
-        TitleRows.requireNoData(head, row);
-        return Layout.withHeader(head, row, header);
+        refuseDataAbove(row);
+        return start.layoutWithHeader(row, header);
     }
 
     /** The first row that has all the names, else the one that comes closest. */
-    private Row byNames() {
-        Candidate closest = best(head.lines().get(0), delimiters);
-        int end = Math.min(head.lines().size(), Limits.TITLE_ROWS + 1);
+    private ParsedRow byNames() {
+        HeaderMatch closest = best(start.lines().get(0), delimiters);
+        int end = Math.min(start.lines().size(), Limits.TITLE_ROWS + 1);
         for (int i = 1; i < end && !closest.complete(); i++) {
-            Candidate candidate = best(head.lines().get(i), delimiters);
+            HeaderMatch candidate = best(start.lines().get(i), delimiters);
             if (candidate.complete() || candidate.found() > closest.found()) {
                 closest = candidate;
             }
@@ -85,23 +85,23 @@ final class HeaderFinder {
         return closest.row();
     }
 
-    private Candidate best(Line line, List<String> marks) {
+    private HeaderMatch best(LineStart line, List<String> marks) {
         return marks.stream()
                 .filter(format.quoting()::allows)
-                .map(delimiter -> candidate(head.row(line, delimiter)))
+                .map(delimiter -> candidate(start.row(line, delimiter)))
                 .reduce((first, next) -> BETTER.compare(next, first) > 0 ? next : first)
                 .orElseThrow();
     }
 
-    private Candidate candidate(Row row) {
+    private HeaderMatch candidate(ParsedRow row) {
         Header header = new Header(row.cells());
         int found = header.countFound(wanted);
-        return new Candidate(
+        return new HeaderMatch(
                 row, header, found, found > 0 && header.missing(wanted).isEmpty());
     }
 
-    private Refusal noHeader(Candidate first) {
-        Row row = first.row();
+    private Refusal noHeader(HeaderMatch first) {
+        ParsedRow row = first.row();
         String names = wanted.stream()
                 .limit(5)
                 .map(one -> MessageText.value(one.aliases().get(0)))
@@ -113,10 +113,10 @@ final class HeaderFinder {
                 + row.line().number() + " " + found + "); " + likelyCause(row));
     }
 
-    private String likelyCause(Row first) {
-        Candidate otherwise = head.lines().stream()
+    private String likelyCause(ParsedRow first) {
+        HeaderMatch otherwise = start.lines().stream()
                 .map(line -> best(line, List.of(",", ";", "\t", "|", "~", "^", ":", " ", "\1")))
-                .max(comparingInt(Candidate::found))
+                .max(comparingInt(HeaderMatch::found))
                 .orElseThrow();
         String delimiter = otherwise.row().delimiter();
         if (otherwise.complete() && !delimiters.contains(delimiter)) {
@@ -128,5 +128,50 @@ final class HeaderFinder {
         return first.cells().size() == 1 && wanted.size() > 1
                 ? "if the file has an unusual separator, set source.delimiter"
                 : "if the file has none, list its columns in source.header, or else name its headers in from";
+    }
+
+    /** Rows above the header are left out as titles, so they must not be data, as in a file sorted with its header. */
+    private void refuseDataAbove(ParsedRow header) {
+        int width = Texts.filledWidth(header.cells());
+        if (header.line().equals(start.lines().get(0))) {
+            return;
+        }
+        List<ParsedRow> rows = start.rows(header.delimiter());
+        List<ParsedRow> full = rows.stream()
+                .filter(row -> row.line().number() < header.line().number())
+                .filter(row -> RawCells.fit(row.cells(), width) && RawCells.countFilled(row.cells()) * 4 >= width * 3)
+                .filter(row -> !row.cells().get(0).endsWith(":"))
+                .toList();
+        List<ParsedRow> alike = rows.stream()
+                .filter(row -> row.line().number() > header.lastLine())
+                .findFirst()
+                .map(below -> withFiguresLike(below, full))
+                .orElseGet(() -> full.size() > 1 ? withFiguresLike(full.get(1), full) : List.of());
+        // One line such as "Exported,2024-02-01" is as wide as a table of two columns by chance.
+        if (alike.size() > 1
+                || (alike.size() == 1 && (width > 2 || figures(alike.get(0)).get(0)))) {
+            throw dataAboveHeader(alike.get(0), header);
+        }
+        if (width > 1
+                && full.size() >= TOO_MANY_FULL_ROWS
+                && full.get(full.size() - 1).lastLine() + 1 == header.line().number()) {
+            throw dataAboveHeader(full.get(0), header);
+        }
+    }
+
+    private static List<ParsedRow> withFiguresLike(ParsedRow model, List<ParsedRow> rows) {
+        List<Boolean> figures = figures(model);
+        return rows.stream()
+                .filter(row -> figures.contains(true) && figures(row).equals(figures))
+                .toList();
+    }
+
+    private static List<Boolean> figures(ParsedRow row) {
+        return row.cells().stream().map(RawCells::isFigure).toList();
+    }
+
+    private static Refusal dataAboveHeader(ParsedRow data, ParsedRow header) {
+        return new Refusal("line " + data.line().number() + " looks like data, but is above the header on line "
+                + header.line().number() + "; move the header to the top");
     }
 }

@@ -2,32 +2,35 @@ package dev.dimload.source.delimited;
 
 import dev.dimload.feed.TextFormat;
 import dev.dimload.problem.Refusal;
-import dev.dimload.source.delimited.Head.Row;
+import dev.dimload.source.delimited.FileStart.ParsedRow;
 import dev.dimload.value.MessageText;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 
-/** Signs that cling to every cell of a table's first rows, because they are really a quote or part of the delimiter. */
+/** Detects a wrong quote or delimiter by the signs that it leaves on every cell of the first rows. */
 final class LeftoverSigns {
     static final String QUOTES = "'^~`";
 
     private static final String DELIMITER_SIGNS = "~^|#@!*$:;,+=&<>/\\\u00A6\u00A7\u00AC";
 
-    /** The others also stand beside values, as in "$5" and "#7". */
+    /**
+     * These signs point to a longer delimiter even on one side of a cell. The others can be part of a value, as in "$5"
+     * and "#7".
+     */
     private static final String NEVER_UNITS = "~^|";
 
     private static final int ROWS_COMPARED = 3;
 
     private LeftoverSigns() {}
 
-    /** {@code rows} start with the header, if there is one. */
-    static void requireNone(List<Row> rows, TextFormat format) {
+    /** Refuses a file whose cells have such signs. {@code rows} start with the header, if there is one. */
+    static void requireNone(List<ParsedRow> rows, TextFormat format) {
         if (rows.isEmpty()) {
             return;
         }
-        Row first = rows.get(0);
+        ParsedRow first = rows.get(0);
         String start = "every cell on line " + first.line().number() + " has the same leftover signs, as in ";
         Optional<Character> quote = quote(rows);
         if (quote.isPresent() && !format.quoting().stated()) {
@@ -42,7 +45,7 @@ final class LeftoverSigns {
     }
 
     /** A sign around every cell of the first row. It must be around some cell below too, or it only marks the names. */
-    private static Optional<Character> quote(List<Row> rows) {
+    private static Optional<Character> quote(List<ParsedRow> rows) {
         List<String> names =
                 rows.get(0).cells().stream().filter(cell -> !cell.isBlank()).toList();
         return QUOTES.chars()
@@ -60,9 +63,9 @@ final class LeftoverSigns {
     }
 
     /** The delimiter with the signs that stand beside it throughout the first rows, if there are any. */
-    static Optional<String> delimiter(List<Row> rows) {
+    static Optional<String> delimiter(List<ParsedRow> rows) {
         List<List<String>> compared = rows.stream()
-                .map(Row::cells)
+                .map(ParsedRow::cells)
                 .filter(cells ->
                         cells.size() > 1 && cells.size() == rows.get(0).cells().size())
                 .limit(ROWS_COMPARED)

@@ -11,8 +11,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A pattern of {@code source.skip} or {@code source.trailer}. It is held against a row's cells, so that quotes and
- * padding make no difference.
+ * A pattern of {@code source.skip} or {@code source.trailer}. It is matched against a row's cells, so that quotes and
+ * padding make no difference. Unlike a pattern for file names, it minds case, takes brackets as text and captures a
+ * count.
  */
 final class LinePattern {
     private static final Pattern PART = Pattern.compile("(?s)" + Pattern.quote(TextFormat.COUNT) + "|.");
@@ -21,18 +22,18 @@ final class LinePattern {
     private final String firstCellStart;
     private final Pattern regex;
 
-    LinePattern(String written, Dialect dialect) {
+    LinePattern(String written, CsvDialect dialect) {
         delimiter = dialect.delimiter();
         Character quote = dialect.quoting().quote();
         String unquoted = quote == null ? written : written.replace(quote.toString(), "");
         String[] cells = unquoted.split(Pattern.quote(delimiter), -1);
         firstCellStart = Texts.trim(cells[0].split("[*?{]", -1)[0]);
-        String line = Cells.line(cells, delimiter);
+        String line = RawCells.line(cells, delimiter);
         regex = Pattern.compile(
                 PART.matcher(line).replaceAll(part -> Matcher.quoteReplacement(regexOf(part.group()))), Pattern.DOTALL);
     }
 
-    static List<LinePattern> all(List<String> written, Dialect dialect) {
+    static List<LinePattern> all(List<String> written, CsvDialect dialect) {
         return written.stream()
                 .map(pattern -> new LinePattern(pattern, dialect))
                 .toList();
@@ -59,13 +60,13 @@ final class LinePattern {
     }
 
     private @Nullable Matcher match(@Nullable String[] cells) {
-        if (cells.length == 0 || !Cells.text(cells[0]).startsWith(firstCellStart)) {
+        if (cells.length == 0 || !RawCells.text(cells[0]).startsWith(firstCellStart)) {
             return null;
         }
-        String line = Cells.line(cells, delimiter);
+        String line = RawCells.line(cells, delimiter);
         Matcher match = regex.matcher(line);
         // "H|*" also matches a row with nothing after its bar.
-        boolean padded = Cells.filledWidth(Arrays.asList(cells)) < cells.length && cells[cells.length - 1] != null;
+        boolean padded = Texts.filledWidth(Arrays.asList(cells)) < cells.length && cells[cells.length - 1] != null;
         return match.matches() || (padded && match.reset(line + delimiter).matches()) ? match : null;
     }
 }

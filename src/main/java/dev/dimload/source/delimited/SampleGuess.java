@@ -2,7 +2,6 @@ package dev.dimload.source.delimited;
 
 import dev.dimload.feed.TextFormat;
 import dev.dimload.problem.Refusal;
-import dev.dimload.source.ColumnNames;
 import dev.dimload.source.Header;
 import dev.dimload.source.SourceRow;
 import dev.dimload.value.ColumnType;
@@ -44,9 +43,8 @@ public record SampleGuess(
     }
 
     /** What one reading of the whole sample found. */
-    private record Trial(
-            TextFormat format,
-            Layout layout,
+    private record Reading(
+            TableLayout layout,
             List<ColumnEvidence> evidence,
             long rows,
             long badRows,
@@ -56,26 +54,29 @@ public record SampleGuess(
 
     /** {@code header} names the columns of a file that does not, and is otherwise empty. */
     public static SampleGuess of(Path file, @Nullable Charset encoding, List<String> header, CamelContext camel) {
-        FileText text = new FileText(file, file.toFile().length(), encoding);
-        Head plain = Head.of(text, new TextFormat(null, header, 0, encoding));
-        Head head = plain.readAs(plain.format().withSkip(ControlRecords.headerPatterns(plain)));
-        Trial best = bestTrial(DialectGuess.candidates(head), format -> read(text, head.readAs(format), camel));
+        TextFile text = new TextFile(file, file.toFile().length(), encoding);
+        FileStart plain = FileStart.of(text, new TextFormat(null, header, 0, encoding), camel);
+        FileStart start = plain.readAs(plain.format().withSkip(FormatGuess.headerPatterns(plain)));
+        Reading best = bestReading(start);
         TextFormat ended = withEnd(best);
-        return conclude(ended.equals(best.format()) ? best : read(text, head.readAs(ended), camel));
+        return conclude(ended.equals(best.layout().format()) ? best : read(start.readAs(ended)));
     }
 
-    /** A less likely dialect is taken only if it reads more rows well. It never excuses a refusal by bad rows. */
-    private static Trial bestTrial(List<TextFormat> formats, Function<TextFormat, Trial> reading) {
-        Trial best = null;
+    /**
+     * Reads the sample in each candidate format, and keeps the one with the fewest bad rows. Once a likelier format has
+     * been refused, a later one must have no bad rows at all.
+     */
+    private static Reading bestReading(FileStart start) {
+        Reading best = null;
         Refusal firstRefusal = null;
-        for (TextFormat format : formats) {
+        for (TextFormat format : FormatGuess.candidates(start)) {
             try {
-                Trial trial = reading.apply(format);
-                if (trial.badRows() == 0) {
-                    return trial;
+                Reading reading = read(start.readAs(format));
+                if (reading.badRows() == 0) {
+                    return reading;
                 }
-                if (firstRefusal == null && (best == null || trial.badRows() < best.badRows())) {
-                    best = trial;
+                if (firstRefusal == null && (best == null || reading.badRows() < best.badRows())) {
+                    best = reading;
                 }
             } catch (Refusal refusal) {
                 firstRefusal = firstRefusal == null ? refusal : firstRefusal;
@@ -87,18 +88,17 @@ public record SampleGuess(
         return best;
     }
 
-    private static Trial read(FileText text, Head head, CamelContext camel) {
-        TextFormat format = head.format();
-        if (format.header().isEmpty()) {
-            HeaderlessSample.requireNames(head);
+    private static Reading read(FileStart start) {
+        if (start.format().header().isEmpty()) {
+            HeaderGuess.requireNames(start);
         }
-        Layout layout = HeaderFinder.find(head, List.of());
+        TableLayout layout = HeaderFinder.find(start, List.of());
         Notation unset = new Notation(
                 ZoneOffset.UTC, null, null, List.of(), layout.delimiter().equals(";"));
         List<ColumnEvidence> columns = Stream.generate(() -> new ColumnEvidence(unset))
                 .limit(layout.header().names().size())
                 .toList();
-        try (FileRows rows = new FileRows(new FileRows.Plan(text, layout, format, unset, List.of(), camel))) {
+        try (DelimitedRows rows = new DelimitedRows(layout, unset, List.of())) {
             long count = 0;
             long bad = 0;
             long badAtEnd = 0;
@@ -112,39 +112,42 @@ public record SampleGuess(
                 }
             }
             int footer = rows.undeclaredFooter();
-            return new Trial(
-                    format, layout, columns, count, bad - Math.min(badAtEnd, footer), footer, row, rows.endsInData());
+            return new Reading(
+                    layout, columns, count, bad - Math.min(badAtEnd, footer), footer, row, rows.endsInData());
         }
     }
 
-    private static TextFormat withEnd(Trial trial) {
-        int footer = trial.undeclaredFooter();
-        String trailer = trial.last() == null || footer > 1 || !trial.endsWithLast()
+    private static TextFormat withEnd(Reading reading) {
+        int footer = reading.undeclaredFooter();
+        String trailer = reading.last() == null || footer > 1 || !reading.endsWithLast()
                 ? null
-                : ControlRecords.trailerPattern(
-                                trial.last(), trial.rows() - 1, trial.layout().delimiter(), footer == 1)
+                : FormatGuess.trailerPattern(
+                                reading.last(),
+                                reading.rows() - 1,
+                                reading.layout().delimiter(),
+                                footer == 1)
                         .orElse(null);
-        return trial.format().withEnd(trailer == null ? footer : 0, trailer);
+        return reading.layout().format().withEnd(trailer == null ? footer : 0, trailer);
     }
 
-    private static SampleGuess conclude(Trial trial) {
-        List<ColumnEvidence> evidence = trial.evidence();
-        Header header = trial.layout().header();
-        String delimiter = trial.layout().delimiter();
+    private static SampleGuess conclude(Reading reading) {
+        List<ColumnEvidence> evidence = reading.evidence();
+        Header header = reading.layout().header();
+        String delimiter = reading.layout().delimiter();
         List<String> nulls = ColumnEvidence.nulls(evidence);
         String dateFormat = agreed(evidence, ColumnEvidence::dateFormats);
         Character mark = agreed(evidence, ColumnEvidence::decimalMarks);
-        List<String> names = ColumnNames.of(header);
+        List<String> names = header.columnNames();
         List<Column> columns = IntStream.range(0, names.size())
                 .filter(i -> !header.names().get(i).isEmpty() || evidence.get(i).isFilled())
                 .mapToObj(i -> evidence.get(i).column(header.label(i), names.get(i), dateFormat, mark, nulls))
                 .toList();
         boolean markMatters = delimiter.equals(";") || evidence.stream().anyMatch(ColumnEvidence::hasCommaNumbers);
-        TextFormat text = trial.format().withDelimiter(delimiter.equals(",") ? null : delimiter);
+        TextFormat text = reading.layout().format().withDelimiter(delimiter.equals(",") ? null : delimiter);
         return new SampleGuess(columns, dateFormat, markMatters ? mark : null, nulls, text);
     }
 
-    /** The one choice that some column insists on, unless another insists on a different one. */
+    /** The choice that the columns with only one possibility agree on, or null if they disagree or there are none. */
     private static <T> @Nullable T agreed(List<ColumnEvidence> columns, Function<ColumnEvidence, Set<T>> possible) {
         Set<T> insisted = columns.stream()
                 .map(possible)

@@ -13,21 +13,21 @@ import java.util.function.Supplier;
 /** The last rows of a file. It takes off the trailer and the footer, and makes bad rows of totals and small print. */
 final class TableEnd {
     private final TextFormat format;
-    private final Dialect dialect;
-    private final RowProfile profile;
+    private final TableLayout layout;
+    private final MemberProfile profile;
     private final List<SourceRow> rows;
     private final long rowsAbove;
     private final boolean oneColumn;
     private int undeclaredFooter;
 
     /** {@code rowsAbove} counts the data rows that came before {@code lastRows}. */
-    TableEnd(FileRows.Plan plan, RowProfile profile, List<SourceRow> lastRows, long rowsAbove) {
-        format = plan.format();
-        dialect = plan.layout().dialect();
+    TableEnd(TableLayout layout, MemberProfile profile, List<SourceRow> lastRows, long rowsAbove) {
+        this.layout = layout;
+        format = layout.format();
         this.profile = profile;
         this.rowsAbove = rowsAbove;
         rows = new ArrayList<>(lastRows);
-        oneColumn = plan.layout().header().namedWidth() == 1;
+        oneColumn = layout.header().namedWidth() == 1;
     }
 
     /** Takes off the trailer and the footer that the feed declares, and fails the file if they are not there. */
@@ -36,7 +36,7 @@ final class TableEnd {
         if (trailer == null) {
             removeFooter();
         } else {
-            LinePattern pattern = new LinePattern(trailer, dialect);
+            LinePattern pattern = new LinePattern(trailer, layout.dialect());
             SourceRow last = removeTrailer(pattern, trailer);
             removeFooter();
             pattern.count(last.cells()).ifPresent(stated -> requireCount(last, stated));
@@ -57,7 +57,7 @@ final class TableEnd {
         SourceRow last = rows.isEmpty() ? null : rows.remove(rows.size() - 1);
         if (last == null || !pattern.matches(last.cells())) {
             throw new Refusal("the file does not end in the line " + MessageText.value(written)
-                    + " that source.trailer demands" + (last == null ? "" : ", but in " + shown(last))
+                    + " that source.trailer demands" + (last == null ? "" : ", but in " + layout.show(last))
                     + "; it may be cut short, so send it again");
         }
         return last;
@@ -65,9 +65,9 @@ final class TableEnd {
 
     private void requireCount(SourceRow trailer, BigInteger stated) {
         if (!stated.equals(BigInteger.valueOf(dataRows()))) {
-            throw new Refusal(
-                    "the trailer on " + shown(trailer) + " counts " + stated + " rows, but the file has " + dataRows()
-                            + "; send it again, or if that is no count of data rows, write * for it in source.trailer");
+            throw new Refusal("the trailer on " + layout.show(trailer) + " counts " + stated
+                    + " rows, but the file has " + dataRows()
+                    + "; send it again, or if that is no count of data rows, write * for it in source.trailer");
         }
     }
 
@@ -76,12 +76,13 @@ final class TableEnd {
         List<SourceRow> footer = List.copyOf(last);
         last.clear();
         rows.stream().filter(row -> !isRemark(row) && !hasLabel(row)).forEach(profile::add);
-        // Members come first, so if the footer is short of rows, it is the first in its place that shows it.
+        // If the file has lost footer rows, members have moved into their place, and the first row there is one of
+        // them.
         if (!footer.isEmpty()
                 && !standsApart(footer.get(0), rows.size())
                 && profile.isMember(footer.get(0), dataRows())) {
             throw new Refusal(
-                    shown(footer.get(0)) + " reads as a whole row of data, but source.footer would leave it out;"
+                    layout.show(footer.get(0)) + " reads as a whole row of data, but source.footer would leave it out;"
                             + " the file may be cut short, so send it again, or describe its last lines with source.trailer"
                             + " or source.skip in place of source.footer");
         }
@@ -95,7 +96,7 @@ final class TableEnd {
         }
         for (int i = Math.max(remarks - 1, 0); i < rows.size(); i++) {
             SourceRow row = rows.get(i);
-            if (Decoration.is(row.cells())) {
+            if (NonDataLines.matches(row.cells())) {
                 continue;
             }
             if (TotalsRow.is(row, reread)) {
@@ -110,13 +111,17 @@ final class TableEnd {
         int last = rows.size() - 1;
         if (last >= 0
                 && isShort(rows.get(last))
-                && !Decoration.is(rows.get(last).cells())) {
+                && !NonDataLines.matches(rows.get(last).cells())) {
             undeclaredFooter = isRemark(rows.get(last)) ? 1 : 0;
             mark(last, rows.get(last).problem() + "; the file is cut short, or if this is a footer, " + advice(1));
         }
     }
 
-    /** A lone cell that could be a name is a remark by its company: rows without separators, or small print. */
+    /**
+     * Whether the remarks start at this row. A lone cell could be a member's name, so it counts only if it reads as
+     * small print, if all the rows from it on are too short, or if it follows a blank line and small print comes after
+     * it.
+     */
     private boolean startsRemarks(int index) {
         List<SourceRow> rest = rows.subList(index, rows.size());
         return profile.isSmallPrint(rest.get(0))
@@ -145,13 +150,16 @@ final class TableEnd {
         return "set source.footer to " + (format.footer() + more) + " to leave it out";
     }
 
-    /** Whether a row could be printed below a table. A spreadsheet pads a remark, so that it has a row's shape. */
+    /**
+     * Whether a row could be a remark below the table. Spreadsheets pad remarks with separators, so the filled cells
+     * are counted.
+     */
     static boolean isRemark(SourceRow row) {
-        return (row.cells().length > 1 && Cells.lonePosition(row.cells()) >= 0) || Decoration.is(row.cells());
+        return (row.cells().length > 1 && RawCells.lonePosition(row.cells()) >= 0) || NonDataLines.matches(row.cells());
     }
 
     private static boolean hasLabel(SourceRow row) {
-        return TotalsRow.isLabel(Cells.filled(row.cells()).get(0));
+        return TotalsRow.isLabel(RawCells.filled(row.cells()).get(0));
     }
 
     private static boolean isShort(SourceRow row) {
@@ -160,10 +168,8 @@ final class TableEnd {
 
     private long dataRows() {
         return rowsAbove
-                + rows.stream().filter(row -> !Decoration.is(row.cells())).count();
-    }
-
-    private String shown(SourceRow row) {
-        return "line " + row.line() + " " + MessageText.value(Cells.line(row.cells(), dialect.delimiter()));
+                + rows.stream()
+                        .filter(row -> !NonDataLines.matches(row.cells()))
+                        .count();
     }
 }

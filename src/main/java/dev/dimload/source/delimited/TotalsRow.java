@@ -24,19 +24,20 @@ final class TotalsRow {
     private TotalsRow() {}
 
     /**
-     * A plain "Total" is weighed against the rows above it: it must sum or count them, or leave a column empty that
-     * they all fill. That takes a second reading, which spares every other file the sums.
+     * Whether the row holds totals. A plain "Total" must also sum or count the rows above it, or leave a column empty
+     * that they all fill. The file is read again for that, so that other files do not pay for the sums.
      */
     static boolean is(SourceRow last, Supplier<Rows> reread) {
-        List<String> filled = Cells.filled(last.cells());
+        List<String> filled = RawCells.filled(last.cells());
         Matcher label = LABEL.matcher(filled.get(0));
-        if (!label.matches() || !filled.stream().skip(1).allMatch(cell -> Cells.isFigure(cell) || cell.equals("-"))) {
+        if (!label.matches()
+                || !filled.stream().skip(1).allMatch(cell -> RawCells.isFigure(cell) || cell.equals("-"))) {
             return false;
         }
         if (last.problem() != null || label.group("before") != null || label.group("after") != null) {
             return true;
         }
-        // A total such as $1,200 shows itself under either decimal mark, whether or not the feed names one.
+        // The feed may name no decimal mark, and a total such as $1,200 needs one, so both marks are tried.
         for (char mark : List.of('.', ',')) {
             try (Rows rows = reread.get()) {
                 if (sumsUp(last, rows, new Notation(ZoneOffset.UTC, null, mark, List.of(), false))) {

@@ -18,14 +18,17 @@ import org.jspecify.annotations.Nullable;
  * A session on MariaDB or MySQL, set to a fixed offset from UTC. These servers show a TIMESTAMP as a clock time in the
  * session's zone. A named zone would not do: many servers know none, and it shows one hour twice each autumn.
  */
-record MySqlSession(ZoneOffset offset) implements ResultColumn.Dialect {
+record MySqlSession(ZoneOffset offset) implements ResultColumn.Chooser {
     private static final int FURTHEST_EAST_MINUTES = 13 * 60;
 
     static boolean isBehind(Connection connection) throws SQLException {
         return Set.of("MariaDB", "MySQL").contains(connection.getMetaData().getDatabaseProductName());
     }
 
-    /** An offset that the server cannot take is lowered, so that {@code :since} errs towards reading a row again. */
+    /**
+     * An offset that the server cannot take is lowered, so that {@code :since} may read a row again but never misses
+     * one.
+     */
     static MySqlSession begin(Connection connection, ZoneOffset wanted) throws SQLException {
         int minutes = Math.min(Math.floorDiv(wanted.getTotalSeconds(), 60), FURTHEST_EAST_MINUTES);
         ZoneOffset offset = ZoneOffset.ofTotalSeconds(minutes * 60);

@@ -7,15 +7,14 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import dev.dimload.feed.Intake;
+import dev.dimload.source.AbstractRows;
 import dev.dimload.source.ExpectedHeader;
 import dev.dimload.source.Header;
-import dev.dimload.source.Notations;
 import dev.dimload.source.RowFormat;
 import dev.dimload.source.Rows;
 import dev.dimload.source.SourceFile;
 import dev.dimload.source.SourceRow;
 import dev.dimload.value.Notation;
-import dev.dimload.value.Roundings;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -25,7 +24,6 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.NoSuchElementException;
 import java.util.stream.IntStream;
 import org.apache.camel.CamelContext;
 import org.apache.commons.io.IOUtils;
@@ -36,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * names. The second has "text" for a column that is read by the feed's settings, and "typed" for one that is in ISO
  * notation. Each further line is a row of strings and nulls.
  */
-public final class QueryFile implements Rows {
+public final class QueryFile extends AbstractRows {
     public static final RowFormat FORMAT = new RowFormat() {
         @Override
         public boolean reads(SourceFile file) {
@@ -59,21 +57,19 @@ public final class QueryFile implements Rows {
             .build();
 
     private final JsonParser json;
-    private final Header header;
-    private final Roundings roundings = new Roundings();
+
     private final List<Notation> notations;
-    private @Nullable String @Nullable [] ahead;
+
     private long count;
 
     private QueryFile(JsonParser json, Intake intake, List<ExpectedHeader> wanted) throws IOException {
+        super(new Header(nextNames(json)).checked(wanted, "the query's result"));
         this.json = json;
-        header = new Header(nextNames()).checked(wanted, "the query's result");
-        Notation ofText = Notations.of(intake, false);
+        Notation ofText = intake.notation(false);
         Notation ofTyped = Notation.plain(intake.zone());
-        notations = nextNames().stream()
+        notations = nextNames(json).stream()
                 .map(kind -> kind.equals(TEXT) ? ofText : ofTyped)
                 .toList();
-        ahead = nextLine();
     }
 
     /** Fills a file that is there already, and so keeps its permissions. {@code beforeRow} may throw to stop it. */
@@ -112,15 +108,15 @@ public final class QueryFile implements Rows {
         json.writeRaw('\n');
     }
 
-    private List<String> nextNames() throws IOException {
-        @Nullable String[] line = nextLine();
+    private static List<String> nextNames(JsonParser json) throws IOException {
+        @Nullable String[] line = nextLine(json);
         if (line == null) {
             throw new EOFException("the file of the query's result is cut short");
         }
         return Arrays.stream(line).map(String::valueOf).toList();
     }
 
-    private @Nullable String @Nullable [] nextLine() throws IOException {
+    private static @Nullable String @Nullable [] nextLine(JsonParser json) throws IOException {
         if (json.nextToken() == null) {
             return null;
         }
@@ -132,32 +128,13 @@ public final class QueryFile implements Rows {
     }
 
     @Override
-    public boolean hasNext() {
-        return ahead != null;
-    }
-
-    @Override
-    public SourceRow next() {
-        @Nullable String[] cells = ahead;
-        if (cells == null) {
-            throw new NoSuchElementException();
-        }
+    protected @Nullable SourceRow readRow() {
         try {
-            ahead = nextLine();
+            @Nullable String[] cells = nextLine(json);
+            return cells == null ? null : new SourceRow(++count, cells, null);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return new SourceRow(++count, cells, null);
-    }
-
-    @Override
-    public Roundings roundings() {
-        return roundings;
-    }
-
-    @Override
-    public Header header() {
-        return header;
     }
 
     @Override
@@ -168,16 +145,6 @@ public final class QueryFile implements Rows {
     @Override
     public String place(long line) {
         return "row " + line + " of the query";
-    }
-
-    @Override
-    public long bytesRead() {
-        return 0;
-    }
-
-    @Override
-    public boolean sharesConnection() {
-        return false;
     }
 
     @Override

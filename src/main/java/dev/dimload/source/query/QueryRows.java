@@ -1,9 +1,9 @@
 package dev.dimload.source.query;
 
 import dev.dimload.feed.Intake;
+import dev.dimload.feed.SqlText;
 import dev.dimload.source.ExpectedHeader;
 import dev.dimload.source.Header;
-import dev.dimload.source.Notations;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -25,9 +25,9 @@ public final class QueryRows extends ResultRows {
     private final Connection connection;
 
     private QueryRows(
-            Connection connection, ResultSet result, Header header, Intake intake, ResultColumn.Dialect dialect)
+            Connection connection, ResultSet result, Header header, Intake intake, ResultColumn.Chooser chooser)
             throws SQLException {
-        super(result, header, Notations.of(intake, false), dialect);
+        super(result, header, intake.notation(false), chooser);
         this.connection = connection;
     }
 
@@ -38,23 +38,23 @@ public final class QueryRows extends ResultRows {
         try {
             boolean postgres = connection.isWrapperFor(PGConnection.class);
             beginReadOnly(connection, postgres);
-            ResultColumn.Dialect dialect;
+            ResultColumn.Chooser chooser;
             ResultSet result;
             if (postgres) {
-                dialect = ResultColumn::ofPostgres;
+                chooser = ResultColumn::ofPostgres;
                 result = onPostgres(connection, SqlText.of(sql), since, intake.zone());
             } else if (MySqlSession.isBehind(connection)) {
                 // At the offset of :since, one clock time compares rightly with both a DATETIME and a TIMESTAMP.
                 MySqlSession session = MySqlSession.begin(
                         connection, intake.zone().getRules().getOffset(isBeginning(since) ? Instant.now() : since));
-                dialect = session;
+                chooser = session;
                 result = elsewhere(connection, SqlText.of(sql), since, session.offset());
             } else {
-                dialect = ResultColumn::ofAnyDriver;
+                chooser = ResultColumn::ofAnyDriver;
                 result = elsewhere(connection, SqlText.of(sql), since, intake.zone());
             }
             Header header = new Header(labels(result)).checked(wanted, "the query's result");
-            return new QueryRows(connection, result, header, intake, dialect);
+            return new QueryRows(connection, result, header, intake, chooser);
         } catch (SQLException | RuntimeException failure) {
             release(connection);
             throw failure;
@@ -96,7 +96,10 @@ public final class QueryRows extends ResultRows {
         return query.executeQuery();
     }
 
-    /** West of Greenwich, the first instant of the year 1 would fall before any database's calendar. */
+    /**
+     * Whether no row has been read yet. That time is then passed as a clock time, because in a zone west of UTC the
+     * first instant of the year 1 falls before any database's calendar.
+     */
     private static boolean isBeginning(Instant since) {
         return since.isBefore(BEGINNING.plusDays(1).toInstant(ZoneOffset.UTC));
     }
@@ -120,16 +123,6 @@ public final class QueryRows extends ResultRows {
     @Override
     public String place(long line) {
         return "row " + line + " of the query";
-    }
-
-    @Override
-    public long bytesRead() {
-        return 0;
-    }
-
-    @Override
-    public boolean sharesConnection() {
-        return false;
     }
 
     @Override

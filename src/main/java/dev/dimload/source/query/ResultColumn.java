@@ -33,8 +33,8 @@ record ResultColumn(boolean isText, Reader reader) {
         String read(ResultSet result, int column) throws SQLException;
     }
 
-    /** Chooses the way for each column, as one kind of database needs it. */
-    interface Dialect {
+    /** Chooses how to read each column, which depends on the kind of database. */
+    interface Chooser {
         ResultColumn of(ResultSet result, int column) throws SQLException;
     }
 

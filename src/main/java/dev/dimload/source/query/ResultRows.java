@@ -1,7 +1,7 @@
 package dev.dimload.source.query;
 
+import dev.dimload.source.AbstractRows;
 import dev.dimload.source.Header;
-import dev.dimload.source.Rows;
 import dev.dimload.source.SourceRow;
 import dev.dimload.value.Notation;
 import java.sql.ResultSet;
@@ -9,31 +9,25 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.NoSuchElementException;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a JDBC result. A failure to fetch is an {@link IllegalStateException} with the driver's as its cause. */
-abstract class ResultRows implements Rows {
+abstract class ResultRows extends AbstractRows {
     private final ResultSet result;
-    private final Header header;
+
     private final Notation ofText;
     private final Notation ofTyped;
     private final List<ResultColumn> columns = new ArrayList<>();
-    private @Nullable SourceRow ahead;
-    private boolean ended;
+
     private long count;
 
-    ResultRows(ResultSet result, Header header, Notation ofText, boolean postgres) throws SQLException {
-        this(result, header, ofText, postgres ? ResultColumn::ofPostgres : ResultColumn::ofAnyDriver);
-    }
-
-    ResultRows(ResultSet result, Header header, Notation ofText, ResultColumn.Dialect dialect) throws SQLException {
+    ResultRows(ResultSet result, Header header, Notation ofText, ResultColumn.Chooser chooser) throws SQLException {
+        super(header);
         this.result = result;
-        this.header = header;
         this.ofText = ofText;
         ofTyped = Notation.plain(ofText.zone());
         for (int column = 1; column <= header.names().size(); column++) {
-            columns.add(dialect.of(result, column));
+            columns.add(chooser.of(result, column));
         }
     }
 
@@ -47,39 +41,19 @@ abstract class ResultRows implements Rows {
     }
 
     @Override
-    public boolean hasNext() {
+    protected @Nullable SourceRow readRow() {
         try {
-            if (ahead == null && !ended) {
-                ended = !result.next();
-                ahead = ended ? null : current();
+            if (!result.next()) {
+                return null;
             }
-            return ahead != null;
+            @Nullable String[] cells = new String[columns.size()];
+            for (int i = 0; i < cells.length; i++) {
+                cells[i] = columns.get(i).reader().read(result, i + 1);
+            }
+            return new SourceRow(++count, cells, null);
         } catch (SQLException failure) {
             throw new IllegalStateException(failure);
         }
-    }
-
-    private SourceRow current() throws SQLException {
-        @Nullable String[] cells = new String[columns.size()];
-        for (int i = 0; i < cells.length; i++) {
-            cells[i] = columns.get(i).reader().read(result, i + 1);
-        }
-        return new SourceRow(++count, cells, null);
-    }
-
-    @Override
-    public SourceRow next() {
-        SourceRow row = hasNext() ? ahead : null;
-        if (row == null) {
-            throw new NoSuchElementException();
-        }
-        ahead = null;
-        return row;
-    }
-
-    @Override
-    public Header header() {
-        return header;
     }
 
     @Override

@@ -3,7 +3,7 @@ package dev.dimload.source.query;
 import static java.util.stream.Collectors.joining;
 
 import dev.dimload.feed.Source;
-import dev.dimload.source.ColumnNames;
+import dev.dimload.feed.SqlText;
 import dev.dimload.source.ExpectedHeader;
 import dev.dimload.source.Header;
 import java.sql.Connection;
@@ -26,9 +26,10 @@ public final class SqlTrial {
     public static void transform(Connection connection, String sql, Source source, List<ExpectedHeader> wanted)
             throws SQLException {
         List<String> header = source.text().header();
-        String incoming = ColumnNames.of(new Header(header)).stream()
-                .map(name -> "null::text as \"" + name + '"')
-                .collect(joining(", ", "with incoming as (select ", ") "));
+        String incoming = new Header(header)
+                .columnNames().stream()
+                        .map(name -> "null::text as \"" + name + '"')
+                        .collect(joining(", ", "with incoming as (select ", ") "));
         String select = SqlText.of(sql).requireSingle("source.transform").withSince(":since");
         try {
             result(connection, incoming, select)

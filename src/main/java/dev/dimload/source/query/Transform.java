@@ -1,15 +1,19 @@
 package dev.dimload.source.query;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.dimload.feed.Intake;
+import dev.dimload.feed.SqlText;
 import dev.dimload.source.ExpectedHeader;
 import dev.dimload.source.Header;
+import dev.dimload.source.Limits;
 import dev.dimload.source.Rows;
 import dev.dimload.source.SourceRow;
 import dev.dimload.source.TextEnd;
+import dev.dimload.value.BadValue;
+import dev.dimload.value.MessageText;
 import dev.dimload.value.Notation;
-import dev.dimload.value.Roundings;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -20,6 +24,9 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyIn;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,6 +37,11 @@ import org.slf4j.LoggerFactory;
 public final class Transform {
     private static final Logger LOG = LoggerFactory.getLogger(Transform.class);
     private static final String RESULT = "pg_temp.dimload_transformed";
+
+    private static final String INCOMING = "pg_temp.incoming";
+
+    /** Each batch is a COPY of its own, so that none is left open when the file or a callback throws. */
+    private static final int BATCH_CHARACTERS = Limits.MEGABYTE;
 
     /** {@code incoming} counts the file's rows that the select could see, which leaves out the misshapen ones. */
     public record Result(Rows rows, long incoming) {}
@@ -42,7 +54,7 @@ public final class Transform {
             throws SQLException {
         String sql = Objects.requireNonNull(intake.source().transform(), "The feed has no transform");
         String select = "(" + SqlText.of(sql).requireSingle("source.transform").withSince(":since") + "\n) transform";
-        long incoming = IncomingTable.fill(connection, file, misshapen);
+        long incoming = fillIncoming(connection, file, misshapen);
         Header header = store(connection, select, file.notation(0), wanted);
         Statement cursor = PostgresSession.statement(connection);
         ResultSet result = cursor.executeQuery("select * from " + RESULT + " order by position");
@@ -71,7 +83,7 @@ public final class Transform {
             statement.execute("insert into " + RESULT + " " + numbered);
             connection.releaseSavepoint(writable);
 
-            statement.execute("drop table " + IncomingTable.NAME);
+            statement.execute("drop table " + INCOMING);
             PostgresSession.set(connection, "TimeZone", zone);
             PostgresSession.set(connection, "DateStyle", dateStyle);
             return header;
@@ -85,15 +97,80 @@ public final class Transform {
         return writable;
     }
 
+    /** Copies the file's cleaned cells, as text, into the temporary table {@code incoming}, and counts its rows. */
+    private static long fillIncoming(Connection connection, Rows file, Consumer<SourceRow> misshapen)
+            throws SQLException {
+        String columns = file.header().columnNames().stream()
+                .map(name -> '"' + name + "\" text")
+                .collect(joining(", "));
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("create temp table " + INCOMING + " (" + columns + ") on commit drop");
+            long count = copy(connection, file, misshapen);
+            statement.execute("analyze " + INCOMING);
+            return count;
+        }
+    }
+
+    private static long copy(Connection connection, Rows file, Consumer<SourceRow> misshapen) throws SQLException {
+        StringBuilder batch = new StringBuilder();
+        long count = 0;
+        while (file.hasNext()) {
+            SourceRow row = file.next();
+            String problem = row.problem() == null ? append(batch, file, row) : row.problem();
+            if (problem != null) {
+                misshapen.accept(new SourceRow(row.line(), row.cells(), problem));
+            }
+            if (batch.length() >= BATCH_CHARACTERS) {
+                count += flush(connection, batch);
+            }
+        }
+        return count + flush(connection, batch);
+    }
+
+    /** Adds the row in COPY's text format, or returns the reason why it cannot be stored. */
+    private static @Nullable String append(StringBuilder batch, Rows file, SourceRow row) {
+        List<String> names = file.header().names();
+        int start = batch.length();
+        for (int i = 0; i < names.size(); i++) {
+            try {
+                appendCell(batch, file.notation(i).clean(row.cells()[i]));
+            } catch (BadValue bad) {
+                batch.setLength(start);
+                return "has " + MessageText.value(row.cells()[i]) + " under "
+                        + file.header().label(i) + ", which " + bad.getMessage();
+            }
+            batch.append(i == names.size() - 1 ? '\n' : '\t');
+        }
+        return null;
+    }
+
+    private static void appendCell(StringBuilder batch, @Nullable String cell) {
+        if (cell == null) {
+            batch.append("\\N");
+        } else {
+            batch.append(cell.replace("\\", "\\\\")
+                    .replace("\t", "\\t")
+                    .replace("\n", "\\n")
+                    .replace("\r", "\\r"));
+        }
+    }
+
+    private static long flush(Connection connection, StringBuilder batch) throws SQLException {
+        byte[] bytes = batch.toString().getBytes(UTF_8);
+        batch.setLength(0);
+        CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn("copy " + INCOMING + " from stdin");
+        copy.writeToCopy(bytes, 0, bytes.length);
+        return copy.endCopy();
+    }
+
     private static final class Transformed extends ResultRows {
         private final Statement cursor;
         private final long bytesRead;
         private final TextEnd textEnd;
         private final List<String> fileNotes;
-        private final Roundings roundings = new Roundings();
 
         Transformed(Statement cursor, ResultSet result, Header header, Rows file) throws SQLException {
-            super(result, header, file.notation(0), true);
+            super(result, header, file.notation(0), ResultColumn::ofPostgres);
             this.cursor = cursor;
             bytesRead = file.bytesRead();
             textEnd = file.textEnd();
@@ -106,13 +183,9 @@ public final class Transform {
         }
 
         @Override
-        public Roundings roundings() {
-            return roundings;
-        }
-
-        @Override
         public List<String> notes() {
-            return Stream.concat(fileNotes.stream(), roundings.notes().stream()).toList();
+            return Stream.concat(fileNotes.stream(), roundings().notes().stream())
+                    .toList();
         }
 
         @Override

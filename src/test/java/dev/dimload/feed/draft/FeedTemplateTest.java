@@ -29,6 +29,9 @@ import net.jqwik.api.Tuple;
 import org.junit.jupiter.api.Test;
 
 class FeedTemplateTest {
+    private static final FeedTemplate.Format PLAIN_CSV =
+            new FeedTemplate.Format(new TextFormat(null, List.of(), 0, null), null, null, List.of());
+
     @Test
     void aTemplateRendersAsAPersonWouldWriteIt() throws BadValue {
         FeedTemplate template = new FeedTemplate(
@@ -38,7 +41,7 @@ class FeedTemplateTest {
                 List.of(
                         new FeedTemplate.Entry("account_no", "Account No", null, Scd.TYPE_2, null, "has leading zeros"),
                         new FeedTemplate.Entry("due", "due", ColumnType.parse("numeric(9,2)"), Scd.TYPE_2, null, null)),
-                FeedTemplate.Format.DEFAULT,
+                PLAIN_CSV,
                 FeedTemplate.DEFAULT_SYSTEM);
 
         assertThat(template.render())
@@ -96,7 +99,7 @@ class FeedTemplateTest {
                 new TableName(name, name),
                 List.of(name),
                 List.of(new FeedTemplate.Entry(name, header, null, Scd.TYPE_2, null, header)),
-                FeedTemplate.Format.DEFAULT,
+                PLAIN_CSV,
                 FeedTemplate.DEFAULT_SYSTEM));
 
         assertThat(feed.table()).isEqualTo(new TableName(name, name));

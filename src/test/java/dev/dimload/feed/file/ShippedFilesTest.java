@@ -3,6 +3,7 @@ package dev.dimload.feed.file;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dimload.feed.RowFeed;
+import dev.dimload.feed.file.Yaml.InvalidYaml;
 import dev.dimload.value.Names;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,9 +24,10 @@ class ShippedFilesTest {
     private static final Path SAMPLES = Path.of("src/main/resources/demo/samples");
 
     @ParameterizedTest
-    @EnumSource(Vocabulary.class)
-    void theSchemaDescribesExactlyTheSettingsThatTheReaderKnows(Vocabulary part) throws IOException, Unreadable {
-        Yaml schema = YamlTree.read(Files.readAllBytes(ROUTES.resolve("feed.schema.json")), new FileProblems("schema"));
+    @EnumSource(KnownSettings.class)
+    void theSchemaDescribesExactlyTheSettingsThatTheReaderKnows(KnownSettings part) throws IOException, InvalidYaml {
+        Yaml schema =
+                YamlParser.read(Files.readAllBytes(ROUTES.resolve("feed.schema.json")), new FileProblems("schema"));
         Yaml.Mapping settings = at(at(at(schema, "definitions"), part.name().toLowerCase(Locale.ROOT)), "properties");
 
         assertThat(settings.entries().keySet()).containsExactlyInAnyOrderElementsOf(part.names());
@@ -34,8 +36,8 @@ class ShippedFilesTest {
     }
 
     @ParameterizedTest
-    @EnumSource(Vocabulary.class)
-    void theReferenceNamesEverySetting(Vocabulary part) throws IOException {
+    @EnumSource(KnownSettings.class)
+    void theReferenceNamesEverySetting(KnownSettings part) throws IOException {
         String reference = Files.readString(Path.of("docs/feeds.md"));
 
         assertThat(part.names())

@@ -1,63 +1,52 @@
 package dev.dimload.source.delimited;
 
 import dev.dimload.problem.Refusal;
+import dev.dimload.source.Header;
 import dev.dimload.source.Limits;
+import dev.dimload.value.MessageText;
+import dev.dimload.value.Texts;
 import java.io.FilterReader;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Objects;
-import org.apache.camel.CamelContext;
-import org.apache.camel.dataformat.csv.CsvDataFormat;
-import org.apache.camel.support.DefaultExchange;
+import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVException;
 import org.apache.commons.csv.CSVRecord;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A file's CSV records with their line numbers, read within the {@link Limits}. */
-final class Records implements AutoCloseable {
+final class CsvRecords implements AutoCloseable {
     /** More than the parser and the decoder ever read ahead. */
     private static final int READ_AHEAD = 1 << 16;
 
-    private final FileText file;
-    private final FileText.Pass pass;
-    private final Layout layout;
+    private final TextFile file;
+    private final TextFile.OpenFile open;
+    private final TableLayout layout;
     private final Iterator<CSVRecord> records;
     private long line;
     private long nextLine;
     private char lastCharacter;
     private volatile long bytesRead;
 
-    Records(FileText file, Layout layout, CamelContext camel) {
-        this.file = file;
+    CsvRecords(TableLayout layout) {
+        file = layout.file();
         this.layout = layout;
         nextLine = layout.start().number();
-        FileText.Pass opened = null;
+        TextFile.OpenFile opened = null;
         try {
             opened = file.open();
-            pass = opened;
-            Reader text = pass.reader();
+            open = opened;
+            Reader text = open.reader();
             IOUtils.skipFully(text, layout.start().offset());
-            records = unmarshal(new Guard(text), layout.dialect(), camel);
+            records = layout.dialect().unmarshal(new LimitedReader(text));
         } catch (IOException failure) {
             IOUtils.closeQuietly(opened);
             throw file.refusal(failure);
-        }
-    }
-
-    @SuppressWarnings("unchecked")
-    private static Iterator<CSVRecord> unmarshal(Reader text, Dialect dialect, CamelContext camel) throws IOException {
-        // The stock converters drop the record, and with it the line number.
-        CsvDataFormat csv =
-                new CsvDataFormat(dialect.format()).setLazyLoad(true).setRecordConverter(cells -> cells);
-        csv.start();
-        try {
-            // camel-csv closes its parser when the exchange completes, which may be before the rows are read.
-            return (Iterator<CSVRecord>) csv.unmarshal(new DefaultExchange(camel), text);
-        } catch (Exception failure) {
-            throw new IOException(failure.getMessage(), failure);
         }
     }
 
@@ -72,7 +61,7 @@ final class Records implements AutoCloseable {
             CSVRecord next = records.next();
             nextLine = layout.start().number() + next.getParser().getCurrentLineNumber();
             if (nextLine > line + 1 && !(layout.startsWithHeader() && next.getRecordNumber() == 1)) {
-                StrayQuotes.requireNone(next.values(), line, layout);
+                refuseStrayQuotes(next.values());
             }
             return next.values();
         } catch (UncheckedIOException failure) {
@@ -96,7 +85,7 @@ final class Records implements AutoCloseable {
     }
 
     private void requireWholeFile() {
-        if (file.path().toFile().length() < file.size() && pass.stored().getCount() < file.size()) {
+        if (file.path().toFile().length() < file.size() && open.stored().getCount() < file.size()) {
             throw new Refusal("the file shrank while it was read; send it again");
         }
     }
@@ -118,20 +107,71 @@ final class Records implements AutoCloseable {
 
     @Override
     public void close() {
-        pass.close();
+        open.close();
+    }
+
+    /** Refuses a record of several lines that is really whole rows, which two stray quotes have joined into one cell. */
+    private void refuseStrayQuotes(String[] cells) {
+        String delimiter = layout.delimiter();
+        Header header = layout.header();
+        if (layout.dialect().quoting().stated() || header.namedWidth() < 2) {
+            return;
+        }
+        List<String> inner =
+                Arrays.stream(cells).filter(cell -> cell.contains(delimiter)).toList();
+        // A comma or a semicolon with a space after it is punctuation, as in an address.
+        boolean punctuation = delimiter.equals(",") || delimiter.equals(";");
+        if (inner.isEmpty() || (punctuation && inner.stream().allMatch(cell -> isProse(cell, delimiter)))) {
+            return;
+        }
+        Pattern separator = Pattern.compile(Pattern.quote(delimiter));
+        int most = header.names().size() + 2;
+        List<List<String>> rows = String.join(delimiter, cells)
+                .lines()
+                .filter(text -> !text.isBlank())
+                .limit(Limits.TITLE_ROWS)
+                .map(text -> List.of(separator.split(text, most)))
+                .toList();
+        if (rows.size() < 2 || !rows.stream().allMatch(row -> fits(row, header))) {
+            return;
+        }
+        long numbered = rows.stream()
+                .filter(row -> row.get(0).chars().anyMatch(Character::isDigit))
+                .count();
+        boolean oneMarkByChance = rows.size() == 2 && header.namedWidth() == 2 && numbered == 0;
+        if (!punctuation || (!oneMarkByChance && (numbered == 0 || numbered == rows.size()))) {
+            throw new Refusal("line " + line + " opens a quote that takes in lines which look like whole rows, such as "
+                    + MessageText.value(String.join(delimiter, rows.get(1)))
+                    + "; set source.quote to none if quotes are text in this file, or to '\"' if it is one cell");
+        }
+    }
+
+    private static boolean isProse(String cell, String delimiter) {
+        return !cell.replace(delimiter + " ", "")
+                .replace(delimiter + "\n", "")
+                .replace(delimiter + "\r", "")
+                .contains(delimiter);
+    }
+
+    private static boolean fits(List<String> row, Header header) {
+        return row.size() >= header.namedWidth()
+                && Texts.filledWidth(row) <= header.names().size();
     }
 
     /** Checks the limits each time that the parser refills its buffer, so that they cost nothing for each row. */
-    private final class Guard extends FilterReader {
+    private final class LimitedReader extends FilterReader {
         private long rowLine;
         private long rowStart;
         private long separators;
 
-        Guard(Reader text) {
+        LimitedReader(Reader text) {
             super(text);
         }
 
-        /** Told otherwise, the parser's buffer returns short, and a longer delimiter across its end is missed. */
+        /**
+         * Always true, or else the parser's buffer is only partly filled, and misses a longer delimiter that crosses
+         * its end.
+         */
         @Override
         public boolean ready() {
             return true;
@@ -146,8 +186,8 @@ final class Records implements AutoCloseable {
                     break;
                 }
             }
-            long unpacked = pass.unpacked().getCount();
-            bytesRead = pass.stored().getCount();
+            long unpacked = open.unpacked().getCount();
+            bytesRead = open.stored().getCount();
             if (unpacked > Limits.mostUnpacked(bytesRead)) {
                 throw new Refusal("the gzip swells to more than " + Limits.GZIP_SWELL
                         + " times its size; if that is right, send the file unpacked");

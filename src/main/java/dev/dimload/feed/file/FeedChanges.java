@@ -1,5 +1,6 @@
 package dev.dimload.feed.file;
 
+import dev.dimload.feed.file.FeedFile.Definition;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -9,7 +10,7 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** Takes from a folder every change that leaves the feeds in agreement, and holds back the others. */
-final class Revision {
+final class FeedChanges {
     private final Map<String, Definition> before;
     private final Map<String, FeedFile> files;
     private final Map<String, Definition> wanted = new HashMap<>();
@@ -17,7 +18,7 @@ final class Revision {
     private final List<String> problems = new ArrayList<>();
 
     /** The definitions {@code before} have no conflict. */
-    Revision(Map<String, Definition> before, Map<String, FeedFile> files) {
+    FeedChanges(Map<String, Definition> before, Map<String, FeedFile> files) {
         this.before = before;
         this.files = files;
         for (FeedFile file : files.values()) {
@@ -39,7 +40,10 @@ final class Revision {
         return problems.stream().distinct().toList();
     }
 
-    /** Changes are first tried together, since one may need another. Each round takes one back, so this ends. */
+    /**
+     * Applies all changes together, since one may need another, and then takes back one at a time until no conflict is
+     * left.
+     */
     private Set<String> holdBackConflicts() {
         Set<String> heldBack = new TreeSet<>();
         for (List<CrossFeedValidator.Conflict> found = conflicts(); !found.isEmpty(); found = conflicts()) {
@@ -52,7 +56,9 @@ final class Revision {
         return heldBack;
     }
 
-    /** A change may have been held back only for the fault of another. */
+    /**
+     * Tries a held-back change again, because the conflict may have come from another change that is now held back too.
+     */
     private void retry(String name) {
         take(name, wanted);
         List<CrossFeedValidator.Conflict> found = conflicts();

@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Lines that a program prints around a table, and that are plainly not data. */
-final class Decoration {
+final class NonDataLines {
     private static final Pattern ROW_COUNT = Pattern.compile("(?i)\\((\\d{1,18}) (?:rows?|row\\(s\\))(?: affected)?\\)"
             + "|(\\d{1,18}) (?:rows?|records?|row\\(s\\)|record\\(s\\)) (?:selected|affected|returned|fetched|in set)"
             + "(?:\\.| \\(.*\\))?");
@@ -14,12 +14,12 @@ final class Decoration {
             + "|page \\d+ of \\d+|[-=*# ]*end of (?:report|file|data|export)[-=*#. ]*");
     private static final int MAX_LENGTH = 80;
 
-    /** A dash or two in a cell are a way to write no value. */
+    /** A rule has at least three dashes in a row, because one or two in a cell often stand for a missing value. */
     private static final int SHORTEST_RULE = 3;
 
-    private Decoration() {}
+    private NonDataLines() {}
 
-    static boolean is(@Nullable String[] cells) {
+    static boolean matches(@Nullable String[] cells) {
         if (isRule(cells, SHORTEST_RULE)) {
             return true;
         }
@@ -47,8 +47,8 @@ final class Decoration {
     }
 
     private static @Nullable String loneWords(@Nullable String[] cells) {
-        int position = Cells.lonePosition(cells);
-        String text = position < 0 ? "" : Cells.text(cells[position]);
+        int position = RawCells.lonePosition(cells);
+        String text = position < 0 ? "" : RawCells.text(cells[position]);
         return text.length() <= MAX_LENGTH && text.indexOf(' ') > 0 ? text : null;
     }
 

@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Holds each record against the header. */
-final class RowShape {
+/** Turns records into rows, and marks as bad those that have too few or too many cells, or that repeat the header. */
+final class RowShapeCheck {
     private static final String DOS_END_OF_FILE = "\u001A";
 
     private static final String REPEATS_HEADER = "repeats the header";
@@ -22,7 +22,7 @@ final class RowShape {
     private final String lastName;
     private final BitSet unnamedWithValues = new BitSet();
 
-    RowShape(Header header) {
+    RowShapeCheck(Header header) {
         names = header.names();
         width = header.namedWidth();
         lastName = names.get(width - 1);
@@ -65,7 +65,10 @@ final class RowShape {
         return all;
     }
 
-    /** In a row that is longer than the header, a value under an unnamed column was pushed there by a separator. */
+    /**
+     * What is wrong with the cells beyond the last named column, if anything. A value under an unnamed column is
+     * allowed, unless the row is longer than the header: then an unquoted separator has shifted its cells.
+     */
     private @Nullable String surplus(String[] cells) {
         for (int last = cells.length - 1; last >= width; last--) {
             if (Texts.isBlank(cells[last])) {
@@ -95,7 +98,7 @@ final class RowShape {
         return true;
     }
 
-    /** A test that spares nearly every row the cost of folding its cells. */
+    /** Compares letters and digits without allocating, which spares nearly every row the cost of folding its cells. */
     private static boolean sameLetters(String a, String b) {
         int i = nextLetter(a, 0);
         int j = nextLetter(b, 0);

@@ -18,6 +18,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 import org.apache.commons.io.ByteOrderMark;
@@ -27,7 +28,7 @@ import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** The first {@code size} bytes of a file as text: unpacked if they are a gzip, and strictly decoded. */
-record FileText(Path path, long size, @Nullable Charset encoding) {
+record TextFile(Path path, long size, @Nullable Charset encoding) {
     private static final int BUFFER = 1 << 16;
     private static final String GZIP = "\u001F\u008B";
     private static final char UNDECODED = '\uFFFF';
@@ -41,8 +42,10 @@ record FileText(Path path, long size, @Nullable Charset encoding) {
             "7z\u00BC\u00AF", "a 7-Zip archive",
             "(\u00B5/\u00FD", "a Zstandard archive");
 
-    /** One reading of the file, which counts its bytes as they are on disk and as they are unpacked. */
-    record Pass(BoundedInputStream stored, BoundedInputStream unpacked, Charset charset) implements Closeable {
+    private static final Pattern WIDE_CHARACTERS = Pattern.compile("(?s)(.?\\x00){2}");
+
+    /** The opened file, which counts its bytes both as they are on disk and as they are unpacked. */
+    record OpenFile(BoundedInputStream stored, BoundedInputStream unpacked, Charset charset) implements Closeable {
         Reader reader() {
             return new InputStreamReader(unpacked, charset.newDecoder());
         }
@@ -53,7 +56,7 @@ record FileText(Path path, long size, @Nullable Charset encoding) {
         }
     }
 
-    Pass open() throws IOException {
+    OpenFile open() throws IOException {
         InputStream file = new FileInputStream(path.toFile());
         try {
             BoundedInputStream stored = BoundedInputStream.builder()
@@ -76,7 +79,7 @@ record FileText(Path path, long size, @Nullable Charset encoding) {
                     .get();
             Charset unmarkedCharset = encoding == null ? UTF_8 : encoding;
             Charset charset = unmarked.hasBOM() ? Charset.forName(unmarked.getBOMCharsetName()) : unmarkedCharset;
-            return new Pass(
+            return new OpenFile(
                     stored,
                     BoundedInputStream.builder().setInputStream(unmarked).get(),
                     charset);
@@ -113,14 +116,17 @@ record FileText(Path path, long size, @Nullable Charset encoding) {
         return new Refusal("the file cannot be read: " + failure.getMessage(), failure);
     }
 
-    /** A strict decoder fails a whole buffer ahead of the parser, so finding the line takes a second reading. */
+    /**
+     * Says which line does not decode. The decoder fails a whole buffer ahead of the parser, so this takes a second
+     * reading.
+     */
     private String undecodable() {
-        try (Pass pass = open()) {
-            InputStream bytes = new BufferedInputStream(pass.unpacked());
-            if (pass.charset().equals(UTF_8)) {
-                Head.requireNarrow(start(bytes));
+        try (OpenFile open = open()) {
+            InputStream bytes = new BufferedInputStream(open.unpacked());
+            if (open.charset().equals(UTF_8)) {
+                refuseUnmarkedUtf16(start(bytes));
             }
-            var marking = pass.charset()
+            var marking = open.charset()
                     .newDecoder()
                     .onMalformedInput(CodingErrorAction.REPLACE)
                     .onUnmappableCharacter(CodingErrorAction.REPLACE)
@@ -130,9 +136,16 @@ record FileText(Path path, long size, @Nullable Charset encoding) {
             while (c >= 0 && c != UNDECODED) {
                 c = text.read();
             }
-            return "line " + (text.getLineNumber() + 1) + " has bytes that are not " + pass.charset();
+            return "line " + (text.getLineNumber() + 1) + " has bytes that are not " + open.charset();
         } catch (IOException unreadable) {
             return "the file has bytes that do not decode";
+        }
+    }
+
+    static void refuseUnmarkedUtf16(String start) {
+        if (WIDE_CHARACTERS.matcher(start).lookingAt()) {
+            throw new Refusal("the file starts with NUL bytes; if it is UTF-16 with no byte-order mark, "
+                    + "set source.encoding to UTF-16LE or UTF-16BE");
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.dimload.feed;
 
+import java.sql.SQLException;
+import java.sql.SQLSyntaxErrorException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -10,7 +12,7 @@ import java.util.regex.Pattern;
  *
  * @param single whether it is one statement
  */
-public record SqlPieces(List<String> pieces, boolean single) {
+public record SqlText(List<String> pieces, boolean single) {
     private static final Pattern TOKEN = Pattern.compile(
             String.join(
                     "|",
@@ -27,7 +29,9 @@ public record SqlPieces(List<String> pieces, boolean single) {
             Pattern.DOTALL);
     private static final Pattern COMMENT_MARK = Pattern.compile("/\\*|\\*/");
 
-    public static SqlPieces of(String sql) {
+    private static final String SYNTAX_ERROR = "42601";
+
+    public static SqlText of(String sql) {
         List<String> pieces = new ArrayList<>();
         int pieceStart = 0;
         int codeEnd = 0;
@@ -50,10 +54,10 @@ public record SqlPieces(List<String> pieces, boolean single) {
         }
         // Without a semicolon nothing is cut, so that the database sees a comment that was left open.
         pieces.add(sql.substring(pieceStart, closed ? codeEnd : sql.length()));
-        return new SqlPieces(pieces, single);
+        return new SqlText(pieces, single);
     }
 
-    /** Comments nest. */
+    /** The end of a block comment, which in PostgreSQL may hold other block comments. */
     private static int commentEnd(String sql, int start) {
         Matcher mark = COMMENT_MARK.matcher(sql).region(start, sql.length());
         for (int depth = 0; mark.find(); ) {
@@ -67,5 +71,18 @@ public record SqlPieces(List<String> pieces, boolean single) {
 
     public int sinceCount() {
         return pieces.size() - 1;
+    }
+
+    /** Refuses several statements, because a second one could end the read-only transaction and then write. */
+    public SqlText requireSingle(String setting) throws SQLException {
+        if (!single) {
+            throw new SQLSyntaxErrorException(
+                    setting + " must be one select, but has several statements", SYNTAX_ERROR);
+        }
+        return this;
+    }
+
+    public String withSince(String replacement) {
+        return String.join(replacement, pieces);
     }
 }

@@ -9,12 +9,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a table's members look like, learned from a few of them, to tell them from what is printed below it. */
-final class RowProfile {
+final class MemberProfile {
     private static final int MAX_TEXT = 200;
     private static final Pattern LETTERS = Pattern.compile("[\\p{L}\\p{M}]+");
     private static final Pattern DIGITS = Pattern.compile("\\d+");
 
-    /** How small print starts. Each needs more than a name would have: "Page 2", but not "Page Industries". */
+    /**
+     * How small print starts. Each form asks for more than a member's name would have: "Page 2", but not "Page
+     * Industries".
+     */
     private static final Pattern SMALL_PRINT = Pattern.compile(
             "(?isu)(?:\u00A9|\\(c\\) |copyright (?:\u00A9|\\(c\\)|\\d)"
                     + "|[*\u2020#]+ ?\\p{L}+ |page \\d|[\\p{L} ]{2,30}: |[\\p{L} ]{2,30}:$|(?:strictly )?confidential(?:$|\\W\\W| information)"
@@ -26,7 +29,7 @@ final class RowProfile {
                     + "|printed|(?:(?:row|record|line)[ _]?)?count|(?:(?:number|no\\.?) of )?(?:rows|records|lines))[\\W\\d]*");
     private static final Pattern RECORD_TYPE = Pattern.compile("T|TR|TRL|TRLR|F|FTR|Z+|9{2,}");
 
-    private static final class Column {
+    private static final class ColumnProfile {
         final Set<String> shapes = new HashSet<>();
         boolean figures;
         boolean words;
@@ -36,21 +39,21 @@ final class RowProfile {
         int longest;
     }
 
-    private final List<Column> columns;
+    private final List<ColumnProfile> columns;
 
-    RowProfile(int width) {
-        columns = Stream.generate(Column::new).limit(width).toList();
+    MemberProfile(int width) {
+        columns = Stream.generate(ColumnProfile::new).limit(width).toList();
     }
 
     void add(SourceRow member) {
         for (int i = 0; i < columns.size() && member.problem() == null; i++) {
-            Column column = columns.get(i);
+            ColumnProfile column = columns.get(i);
             String text = start(member.cells()[i]);
             if (text.isEmpty()) {
                 column.blanks = true;
                 continue;
             }
-            boolean figure = Cells.isFigure(text);
+            boolean figure = RawCells.isFigure(text);
             column.figures |= figure;
             column.words |= !figure;
             column.mostWords = Math.max(column.mostWords, countWords(text));
@@ -64,11 +67,11 @@ final class RowProfile {
 
     /** Whether a row of one value is prose, and not the name of a member that has no other values. */
     boolean isSmallPrint(SourceRow row) {
-        int position = Cells.lonePosition(row.cells());
+        int position = RawCells.lonePosition(row.cells());
         if (position < 0 || position >= columns.size()) {
             return false;
         }
-        Column column = columns.get(position);
+        ColumnProfile column = columns.get(position);
         String text = start(row.cells()[position]);
         if (column.shapes.contains(shape(text)) && countWords(text) > 1) {
             return false;
@@ -88,14 +91,14 @@ final class RowProfile {
 
     /** Whether a row in the place of a footer reads as a whole member. {@code rows} counts the members above it. */
     boolean isMember(SourceRow row, long rows) {
-        if (row.problem() != null || Decoration.is(row.cells()) || isSmallPrint(row) || isLabelled(row, rows)) {
+        if (row.problem() != null || NonDataLines.matches(row.cells()) || isSmallPrint(row) || isLabelled(row, rows)) {
             return false;
         }
-        Column first = columns.get(0);
+        ColumnProfile first = columns.get(0);
         String key = start(row.cells()[0]);
         boolean usualShape = first.shapes.contains(shape(key));
         boolean code = first.digits
-                && !Cells.isFigure(key)
+                && !RawCells.isFigure(key)
                 && countWords(key) == 1
                 && DIGITS.matcher(key).find();
         if (code || (usualShape && key.length() <= first.longest + 1)) {
@@ -104,9 +107,9 @@ final class RowProfile {
         boolean gaps = false;
         boolean describes = false;
         for (int i = 0; i < columns.size(); i++) {
-            Column column = columns.get(i);
+            ColumnProfile column = columns.get(i);
             String text = start(row.cells()[i]);
-            boolean figure = Cells.isFigure(text);
+            boolean figure = RawCells.isFigure(text);
             if (text.isEmpty()) {
                 gaps |= !column.blanks;
             } else if (column.figures != column.words && figure != column.figures) {
@@ -115,12 +118,12 @@ final class RowProfile {
                 describes |= i > 0 && !figure;
             }
         }
-        return !gaps || (!key.isEmpty() && (describes || (usualShape && Cells.lonePosition(row.cells()) < 0)));
+        return !gaps || (!key.isEmpty() && (describes || (usualShape && RawCells.lonePosition(row.cells()) < 0)));
     }
 
     /** Whether the row starts as totals and trailers do, or is nothing but the number of rows. */
     static boolean isLabelled(SourceRow row, long rows) {
-        List<String> filled = Cells.filled(row.cells());
+        List<String> filled = RawCells.filled(row.cells());
         String label = start(filled.get(0));
         boolean counts = filled.stream().anyMatch(cell -> cell.matches("0*" + rows));
         boolean padded = filled.stream().anyMatch(cell -> cell.matches("000\\d++"));
@@ -136,7 +139,7 @@ final class RowProfile {
     }
 
     private static String start(@Nullable String cell) {
-        String text = Cells.text(cell);
+        String text = RawCells.text(cell);
         return text.length() > MAX_TEXT ? text.substring(0, MAX_TEXT).strip() : text;
     }
 
@@ -144,7 +147,7 @@ final class RowProfile {
         return 1 + (int) text.chars().filter(c -> c == ' ').count();
     }
 
-    /** "AB-12" and "X-7" have the same one. */
+    /** The text with each run of letters as "a" and of digits as "9", so that "AB-12" and "X-7" are equal. */
     private static String shape(String text) {
         return DIGITS.matcher(LETTERS.matcher(text).replaceAll("a")).replaceAll("9");
     }

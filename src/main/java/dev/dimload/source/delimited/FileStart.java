@@ -1,7 +1,7 @@
 package dev.dimload.source.delimited;
 
 import dev.dimload.feed.TextFormat;
-import dev.dimload.problem.Refusal;
+import dev.dimload.source.Header;
 import dev.dimload.source.Limits;
 import dev.dimload.value.Texts;
 import java.io.IOException;
@@ -12,80 +12,83 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.commons.csv.CSVParser;
+import org.apache.camel.CamelContext;
 import org.apache.commons.csv.CSVRecord;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.CharSequenceReader;
 import org.jspecify.annotations.Nullable;
 
-/** The start of a file, where any line can be tried as a row with any delimiter. Titles need not be valid CSV. */
-final class Head {
+/**
+ * The start of a file, held in memory so that any line can be tried as a row with any delimiter. Each line is parsed
+ * from its own offset, because titles above the header need not be valid CSV.
+ */
+final class FileStart {
     private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)\"?sep=([^\"\\r\\n])\"?(?:\\1| )*+");
     private static final Pattern POWERSHELL_TYPE = Pattern.compile("\"?#TYPE [^,;|\\t]++[,;|\\t]*+");
     private static final Pattern LINE = Pattern.compile("([^\\r\\n]*+)(\\r\\n?|\\n|\\z)");
     private static final Pattern ONLY_SEPARATORS = Pattern.compile("[,;|\\s]*+");
-    private static final Pattern WIDE_CHARACTERS = Pattern.compile("(?s)(.?\\x00){2}");
 
-    /** Enough to judge the last row that could be the header by the rows below it. */
+    /**
+     * The header may come after all the title rows, and is judged by the rows below it, so some more lines are kept.
+     */
     private static final int LINES_KEPT = Limits.TITLE_ROWS + 50;
 
-    /** A line that is neither blank nor a {@link Decoration}. {@code offset} counts characters from the start of the text. */
-    record Line(long number, int offset) {}
+    private static final List<String> USUAL_DELIMITERS = List.of(",", ";", "\t", "|");
+
+    /** Where a line starts: its number, and its offset in characters from the start of the text. */
+    record LineStart(long number, int offset) {}
 
     /** A row that starts on {@code line}. It has no cells where its quoting is broken. */
-    record Row(Line line, String delimiter, List<String> cells, long lastLine) {}
+    record ParsedRow(LineStart line, String delimiter, List<String> cells, long lastLine) {}
 
+    private final TextFile file;
+    private final CamelContext camel;
     private final String text;
     private final boolean whole;
     private final TextFormat format;
-    private final List<Line> lines = new ArrayList<>();
+    private final List<LineStart> lines = new ArrayList<>();
     private @Nullable String declaredDelimiter;
-    private Line start = new Line(1, 0);
+    private LineStart firstLine = new LineStart(1, 0);
 
-    private Head(String text, boolean whole, TextFormat format) {
+    private FileStart(TextFile file, String text, boolean whole, TextFormat format, CamelContext camel) {
+        this.file = file;
+        this.camel = camel;
         this.format = format;
         this.text = text;
         this.whole = whole;
-        requireNarrow(text);
+        TextFile.refuseUnmarkedUtf16(text);
         Matcher line = LINE.matcher(text);
         for (long number = 1; lines.size() < LINES_KEPT && line.find(); number++) {
             Matcher declaration = SEPARATOR_LINE.matcher(line.group(1));
             boolean cut = !whole && line.group(2).isEmpty();
             if (number == 1 && declaration.matches()) {
                 declaredDelimiter = declaration.group(1);
-                start = new Line(2, line.end());
-            } else if (number == start.number()
+                firstLine = new LineStart(2, line.end());
+            } else if (number == firstLine.number()
                     && POWERSHELL_TYPE.matcher(line.group(1)).matches()) {
-                start = new Line(number + 1, line.end());
+                firstLine = new LineStart(number + 1, line.end());
             } else if (!cut
-                    && !Decoration.is(new String[] {line.group(1)})
+                    && !NonDataLines.matches(new String[] {line.group(1)})
                     && !Texts.isBlank(line.group(1))
                     && !ONLY_SEPARATORS.matcher(line.group(1)).matches()) {
-                lines.add(new Line(number, line.start()));
+                lines.add(new LineStart(number, line.start()));
             }
         }
     }
 
-    static void requireNarrow(String start) {
-        if (WIDE_CHARACTERS.matcher(start).lookingAt()) {
-            throw new Refusal("the file starts with NUL bytes; if it is UTF-16 with no byte-order mark, "
-                    + "set source.encoding to UTF-16LE or UTF-16BE");
-        }
-    }
-
-    static Head of(FileText file, TextFormat format) {
-        try (FileText.Pass pass = file.open()) {
+    static FileStart of(TextFile file, TextFormat format, CamelContext camel) {
+        try (TextFile.OpenFile open = file.open()) {
             StringWriter text = new StringWriter();
-            long length = IOUtils.copyLarge(pass.reader(), text, 0, Limits.HEAD_CHARACTERS);
-            return new Head(text.toString(), length < Limits.HEAD_CHARACTERS, format);
+            long length = IOUtils.copyLarge(open.reader(), text, 0, Limits.HEAD_CHARACTERS);
+            return new FileStart(file, text.toString(), length < Limits.HEAD_CHARACTERS, format, camel);
         } catch (IOException failure) {
             throw file.refusal(failure);
         }
     }
 
     /** The same text under other settings. */
-    Head readAs(TextFormat other) {
-        return new Head(text, whole, other);
+    FileStart readAs(TextFormat other) {
+        return new FileStart(file, text, whole, other, camel);
     }
 
     TextFormat format() {
@@ -96,13 +99,13 @@ final class Head {
         return text;
     }
 
-    String text(Line line) {
+    String text(LineStart line) {
         Matcher found = LINE.matcher(text);
         return found.find(line.offset()) ? found.group(1) : "";
     }
 
-    Dialect dialect(String delimiter) {
-        return new Dialect(delimiter, format.quoting());
+    private CsvDialect dialect(String delimiter) {
+        return new CsvDialect(delimiter, format.quoting(), camel);
     }
 
     /** Whether this is all of the file. */
@@ -110,42 +113,53 @@ final class Head {
         return whole;
     }
 
-    /** What Excel's {@code sep=} line says. */
-    @Nullable
-    String declaredDelimiter() {
-        return declaredDelimiter;
+    /** The delimiter that the feed or Excel's {@code sep=} line states, or else all the usual ones. */
+    List<String> possibleDelimiters() {
+        String stated = format.delimiter() == null ? declaredDelimiter : format.delimiter();
+        return stated == null || !format.quoting().allows(stated) ? USUAL_DELIMITERS : List.of(stated);
     }
 
-    /** The first line after any {@code sep=} or {@code #TYPE} line. */
-    Line start() {
-        return start;
+    TableLayout layoutWithHeader(ParsedRow row, Header header) {
+        return new TableLayout(
+                file, format, dialect(row.delimiter()), row.line(), header, true, hasTextAbove(row.line()));
     }
 
-    /** A {@code sep=} line is read, and so does not count. */
-    boolean hasTextAbove(Line line) {
+    /** The rows start on the first line after any {@code sep=} or {@code #TYPE} line. */
+    TableLayout layoutWithoutHeader(String delimiter, Header header) {
+        return new TableLayout(file, format, dialect(delimiter), firstLine, header, false, hasTextAbove(firstLine));
+    }
+
+    /** Whether any text is left out above this line. A {@code sep=} line does not count, because it is used. */
+    private boolean hasTextAbove(LineStart line) {
         return text.substring(0, line.offset())
                 .lines()
                 .skip(declaredDelimiter == null ? 0 : 1)
                 .anyMatch(above -> !ONLY_SEPARATORS.matcher(above).matches());
     }
 
-    List<Line> lines() {
+    List<LineStart> lines() {
         return lines;
     }
 
-    Row row(Line line, String delimiter) {
-        try (CSVParser parser = dialect(delimiter).format().parse(new CharSequenceReader(text, line.offset()))) {
-            CSVRecord cells = parser.iterator().next();
-            return new Row(line, delimiter, cells.toList(), line.number() + parser.getCurrentLineNumber() - 1);
+    ParsedRow row(LineStart line, String delimiter) {
+        try {
+            CSVRecord cells = dialect(delimiter)
+                    .unmarshal(new CharSequenceReader(text, line.offset()))
+                    .next();
+            return new ParsedRow(
+                    line,
+                    delimiter,
+                    cells.toList(),
+                    line.number() + cells.getParser().getCurrentLineNumber() - 1);
         } catch (IOException | UncheckedIOException brokenQuoting) {
-            return new Row(line, delimiter, List.of(), line.number());
+            return new ParsedRow(line, delimiter, List.of(), line.number());
         }
     }
 
     /** The rows as this delimiter makes them, one after another, less those that the feed skips and its trailer. */
-    List<Row> rows(String delimiter) {
-        List<Row> rows = new ArrayList<>();
-        for (Line line : lines) {
+    List<ParsedRow> rows(String delimiter) {
+        List<ParsedRow> rows = new ArrayList<>();
+        for (LineStart line : lines) {
             if (rows.isEmpty() || line.number() > rows.get(rows.size() - 1).lastLine()) {
                 rows.add(row(line, delimiter));
             }
@@ -160,7 +174,7 @@ final class Head {
     }
 
     /** The rows from this one on. */
-    List<Row> from(Row first) {
+    List<ParsedRow> from(ParsedRow first) {
         return Stream.concat(
                         Stream.of(first),
                         rows(first.delimiter()).stream()

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** The settings that each part of a feed file may have. {@code routes/feed.schema.json} lists the same. */
-enum Vocabulary {
+enum KnownSettings {
     DIMENSION(
             "at the top level of a dimension feed",
             "kind table key columns effective timezone snapshot max_deletes delete max_rejects on_fixed_change"
@@ -34,7 +34,7 @@ enum Vocabulary {
     private final String where;
     private final String names;
 
-    Vocabulary(String where, String names) {
+    KnownSettings(String where, String names) {
         this.where = where;
         this.names = names;
     }

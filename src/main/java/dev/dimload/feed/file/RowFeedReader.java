@@ -1,0 +1,80 @@
+package dev.dimload.feed.file;
+
+import dev.dimload.feed.Effective;
+import dev.dimload.feed.Intake;
+import dev.dimload.feed.Limit;
+import dev.dimload.feed.Source;
+import dev.dimload.history.Outcome;
+import dev.dimload.value.NamePattern;
+import java.math.BigDecimal;
+import java.time.ZoneId;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads the settings that dimensions and facts share. */
+final class RowFeedReader {
+    private RowFeedReader() {}
+
+    static Intake intake(Section feed, boolean failOnDuplicateByDefault) {
+        Set<Outcome> report = feed.get("report")
+                .map(RowFeedReader::outcomes)
+                .orElseGet(() -> EnumSet.of(Outcome.REJECTED, Outcome.FIXED, Outcome.DUPLICATE));
+        return new Intake(
+                SourceReader.read(feed.section("source", KnownSettings.SOURCE)),
+                feed.read("timezone", SettingValues::zone).orElse(ZoneId.of("UTC")),
+                feed.read("max_rejects", SettingValues::limit).orElse(new Limit(BigDecimal.ZERO, false)),
+                feed.read("on_duplicate", setting -> setting.either("last", "fail"))
+                        .orElse(failOnDuplicateByDefault),
+                Collections.unmodifiableSet(report));
+    }
+
+    private static Set<Outcome> outcomes(Setting setting) {
+        Set<Outcome> outcomes = EnumSet.noneOf(Outcome.class);
+        for (Setting item : setting.items()) {
+            item.oneOf(List.of(Outcome.values()), Outcome::label).ifPresent(outcomes::add);
+        }
+        return outcomes;
+    }
+
+    static Effective effective(Section feed, Source source, boolean ofFact) {
+        return feed.read(
+                        "effective",
+                        setting ->
+                                setting.isScalar() ? effectiveWord(setting) : effectiveSection(setting, source, ofFact))
+                .orElse(Effective.DEFAULT);
+    }
+
+    private static Optional<Effective> effectiveWord(Setting setting) {
+        return setting.as(
+                text -> switch (Identifiers.lower(text)) {
+                    case "filename" -> Optional.of(new Effective(Effective.Kind.FILENAME, null, null));
+                    case "arrival" -> Optional.of(new Effective(Effective.Kind.ARRIVAL, null, null));
+                    default -> Optional.empty();
+                },
+                "known here. Use filename, arrival, {pattern: dd-MM-yyyy} or {column: HEADER}.");
+    }
+
+    private static Optional<Effective> effectiveSection(Setting setting, Source source, boolean ofFact) {
+        Section section = Section.of(setting, KnownSettings.EFFECTIVE);
+        NamePattern pattern = section.read(
+                        "pattern", given -> SettingValues.checked(given, NamePattern::parse, "a date pattern"))
+                .orElse(null);
+        if (source.query() != null) {
+            section.forbid("pattern", "this is for the names of files, and the feed reads a query. Remove it.");
+        }
+        if (ofFact) {
+            section.forbid("column", "a fact's own time is the column that 'time' names. Remove this.");
+        }
+        if (!section.has("pattern")) {
+            section.require(
+                    "column", "Name the header that holds each row's time, or give the 'pattern' of the files' dates.");
+        }
+        Optional<String> header = section.read("column", Setting::text);
+        SourceReader.checkListed(source, header.stream().toList(), setting);
+        return Optional.of(new Effective(
+                header.isPresent() ? Effective.Kind.COLUMN : Effective.Kind.FILENAME, header.orElse(null), pattern));
+    }
+}

@@ -1,0 +1,38 @@
+package dev.dimload.source.delimited;
+
+import dev.dimload.feed.Quoting;
+import java.io.IOException;
+import java.io.Reader;
+import java.util.Iterator;
+import org.apache.camel.CamelContext;
+import org.apache.camel.dataformat.csv.CsvDataFormat;
+import org.apache.camel.support.DefaultExchange;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVRecord;
+
+/** How a file's lines are divided into cells. The search for the header and the reading of rows both parse through it. */
+record CsvDialect(String delimiter, Quoting quoting, CamelContext camel) {
+    /** Parses lazily with Camel CSV. Empty lines are kept, so that the line on which each record starts is known. */
+    @SuppressWarnings("unchecked")
+    Iterator<CSVRecord> unmarshal(Reader text) throws IOException {
+        // While it skips spaces, the parser would swallow a longer delimiter that starts with one.
+        boolean skipsSpaces = delimiter.length() == 1 || !Character.isWhitespace(delimiter.charAt(0));
+        CSVFormat format = CSVFormat.RFC4180
+                .builder()
+                .setDelimiter(delimiter)
+                .setQuote(quoting.quote())
+                .setEscape(quoting.escape())
+                .setIgnoreSurroundingSpaces(skipsSpaces)
+                .get();
+        // The stock converters drop the record, and with it the line number.
+        CsvDataFormat csv = new CsvDataFormat(format).setLazyLoad(true).setRecordConverter(cells -> cells);
+        csv.start();
+        try {
+            // Camel CSV closes its parser when the exchange completes. The route's own exchange may complete before
+            // the rows are read, so the parser gets one of its own.
+            return (Iterator<CSVRecord>) csv.unmarshal(new DefaultExchange(camel), text);
+        } catch (Exception failure) {
+            throw new IOException(failure.getMessage(), failure);
+        }
+    }
+}
