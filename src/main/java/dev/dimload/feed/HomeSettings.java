@@ -14,7 +14,6 @@ import java.util.Properties;
 
 /** A home's {@code application.properties}. */
 public record HomeSettings(Path home) {
-
     public Properties all() {
         Properties properties = new Properties();
         try {

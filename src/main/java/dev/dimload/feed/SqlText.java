@@ -73,13 +73,13 @@ public record SqlText(List<String> pieces, boolean single) {
         return pieces.size() - 1;
     }
 
-    /** Refuses several statements, because a second one could end the read-only transaction and then write. */
-    public SqlText requireSingle(String setting) throws SQLException {
+    /** Like {@link #withSince}, but refuses a second statement, which could end a read-only transaction and write. */
+    public String singleStatement(String setting, String since) throws SQLException {
         if (!single) {
             throw new SQLSyntaxErrorException(
                     setting + " must be one select, but has several statements", SYNTAX_ERROR);
         }
-        return this;
+        return withSince(since);
     }
 
     public String withSince(String replacement) {

@@ -7,7 +7,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A table as the feed file spells it, without quotes. */
 public record TableName(@Nullable String schema, String name) {
-
     private static final String PART = "(\"(?:[^\"]|\"\")++\"|[^\".:\\[\\]]++)";
     private static final Pattern TABLE = Pattern.compile("(?:" + PART + "\\.)?" + PART);
 

@@ -137,12 +137,10 @@ public record FeedTemplate(
 
     private String columnLine(Entry column) {
         List<String> settings = new ArrayList<>();
-        if (column.header() != null && !column.header().equals(column.name())) {
-            settings.add("from: " + value(column.header()));
+        if (!column.name().equals(column.header())) {
+            addValue(settings, "from", column.header());
         }
-        if (column.type() != null) {
-            settings.add("type: " + value(column.type().sql()));
-        }
+        addValue(settings, "type", column.type());
         if (!key.contains(column.name())) {
             settings.add("scd: " + column.scd().label());
             if (column.overwrite() != null && column.scd() == Scd.TYPE_1) {
@@ -169,33 +167,17 @@ public record FeedTemplate(
             settings.add("quote: "
                     + (quoting.quote() == null ? "none" : value(quoting.quote().toString())));
         }
-        if (quoting.escape() != null) {
-            settings.add("escape: " + value(quoting.escape().toString()));
-        }
-        if (!text.header().isEmpty()) {
-            settings.add("header: " + list(text.header()));
-        }
-        if (!text.skip().isEmpty()) {
-            settings.add("skip: " + list(text.skip()));
-        }
-        if (text.trailer() != null) {
-            settings.add("trailer: " + value(text.trailer()));
-        }
+        addValue(settings, "escape", quoting.escape());
+        addList(settings, "header", text.header());
+        addList(settings, "skip", text.skip());
+        addValue(settings, "trailer", text.trailer());
         if (text.footer() > 0) {
             settings.add("footer: " + text.footer());
         }
-        if (text.encoding() != null) {
-            settings.add("encoding: " + value(text.encoding().name()));
-        }
-        if (format.dateFormat() != null) {
-            settings.add("date_format: " + value(format.dateFormat()));
-        }
-        if (format.decimal() != null) {
-            settings.add("decimal: " + value(format.decimal().toString()));
-        }
-        if (!format.nulls().isEmpty()) {
-            settings.add("nulls: " + list(format.nulls()));
-        }
+        addValue(settings, "encoding", text.encoding());
+        addValue(settings, "date_format", format.dateFormat());
+        addValue(settings, "decimal", format.decimal());
+        addList(settings, "nulls", format.nulls());
         if (format.refusesLeadingZeros()) {
             settings.add("leading_zeros: refuse  # 02134 in a whole-number column is a bad row, and not 2134");
         }
@@ -205,21 +187,26 @@ public record FeedTemplate(
     private List<String> systemSettings() {
         List<String> settings = new ArrayList<>();
         for (SystemColumns.Role role : SystemColumns.Role.values()) {
-            String column = system.named().get(role);
-            if (column != null) {
-                settings.add(role.label() + ": " + value(column));
-            }
+            addValue(settings, role.label(), system.named().get(role));
         }
-        if (!system.currentValues().isEmpty()) {
-            settings.add("current_values: " + list(system.currentValues()));
-        }
-        if (system.openEnd() != null) {
-            settings.add("open_end: " + value(system.openEnd()));
-        }
+        addList(settings, "current_values", system.currentValues());
+        addValue(settings, "open_end", system.openEnd());
         if (system.inclusiveEnd() != null) {
             settings.add("inclusive_end: " + system.inclusiveEnd().label());
         }
         return settings;
+    }
+
+    private static void addValue(List<String> settings, String name, @Nullable Object value) {
+        if (value != null) {
+            settings.add(name + ": " + value(value.toString()));
+        }
+    }
+
+    private static void addList(List<String> settings, String name, List<String> values) {
+        if (!values.isEmpty()) {
+            settings.add(name + ": " + list(values));
+        }
     }
 
     private static void section(String comment, String name, List<String> settings, List<String> lines) {

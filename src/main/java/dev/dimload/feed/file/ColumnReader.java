@@ -159,7 +159,7 @@ final class ColumnReader {
         if (!typed.contains(name)) {
             return setting.text();
         }
-        SettingValues.Parser<String> asWritten = text -> {
+        SettingValues.ValueParser<String> asWritten = text -> {
             Notation notation = Notation.plain(intake.zone());
             String cleaned = notation.clean(text);
             if (cleaned != null) {

@@ -58,7 +58,7 @@ record FeedFile(String name, @Nullable Definition definition, List<String> probl
         if (!(file.value() instanceof Yaml.Mapping top)) {
             return file.refuse("the file has no settings. Write them as 'name: value', starting with key and columns.");
         }
-        Yaml.Field stated = top.entries().get("kind");
+        Yaml.KeyedValue stated = top.entries().get("kind");
         Optional<FeedKind> kind = stated == null
                 ? Optional.of(FeedKind.DIMENSION)
                 : file.child("kind", stated).oneOf(FeedKind.class);

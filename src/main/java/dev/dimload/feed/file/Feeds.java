@@ -15,7 +15,6 @@ import java.util.Optional;
 
 /** The feeds of a {@code routes} folder, each valid and all in agreement. Immutable. */
 public final class Feeds {
-
     /** The files of the folder that hold plain Camel routes, and so are no feeds. */
     public static final Globs CAMEL_ROUTES = new Globs(List.of("*.camel.yaml", "*.camel.yml"));
 

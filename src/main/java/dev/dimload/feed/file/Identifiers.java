@@ -9,7 +9,6 @@ import java.util.Optional;
 
 /** Checks that PostgreSQL can hold the names that a feed gives to tables and columns. */
 final class Identifiers {
-
     private static final int MAX_COLUMNS = 1600;
 
     private Identifiers() {}
@@ -56,7 +55,6 @@ final class Identifiers {
 
     /** Every column that a feed puts in its table, so that no two get one name. */
     static final class ColumnNames {
-
         private final Map<String, String> owners = new HashMap<>();
 
         /** Reserves a column name for the setting {@code at}, and notes a problem if it is taken. */

@@ -40,10 +40,8 @@ final class RowFeedReader {
     }
 
     static Effective effective(Section feed, Source source, boolean ofFact) {
-        return feed.read(
-                        "effective",
-                        setting ->
-                                setting.isScalar() ? effectiveWord(setting) : effectiveSection(setting, source, ofFact))
+        return feed.get("effective")
+                .flatMap(given -> given.isScalar() ? effectiveWord(given) : effectiveSection(given, source, ofFact))
                 .orElse(Effective.DEFAULT);
     }
 

@@ -87,7 +87,7 @@ final class Section {
 
     /** An absent section is an empty one. */
     Section section(String name, KnownSettings knownSettings) {
-        Yaml.Field nothing = new Yaml.Field(new Yaml.Scalar("", true, whole.line()), whole.line());
+        Yaml.KeyedValue nothing = new Yaml.KeyedValue(new Yaml.Scalar("", true, whole.line()), whole.line());
         return of(get(name).orElseGet(() -> whole.child(name, nothing)), knownSettings);
     }
 

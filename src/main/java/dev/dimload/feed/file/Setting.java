@@ -20,7 +20,7 @@ record Setting(String path, int line, Yaml value, FileProblems problems, Environ
     private static final Pattern YES = Pattern.compile("(?i)true|yes|on|y");
     private static final Pattern NO = Pattern.compile("(?i)false|no|off|n");
 
-    Setting child(String name, Yaml.Field entry) {
+    Setting child(String name, Yaml.KeyedValue entry) {
         String shown = FileProblems.mayHoldPassword(name) ? "..." : FileProblems.shortened(name);
         String childPath = path.isEmpty() ? shown : path + "." + shown;
         return new Setting(childPath, entry.line(), entry.value(), problems, environment);

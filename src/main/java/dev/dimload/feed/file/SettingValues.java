@@ -3,6 +3,7 @@ package dev.dimload.feed.file;
 import dev.dimload.feed.Globs;
 import dev.dimload.feed.Limit;
 import dev.dimload.value.BadValue;
+import dev.dimload.value.Notation;
 import java.math.BigDecimal;
 import java.nio.charset.Charset;
 import java.text.ParseException;
@@ -32,7 +33,7 @@ final class SettingValues {
     private static final String CRON_EXAMPLE = "\"0 30 2 * * ?\" for 02:30 every day";
 
     /** A parser from the {@code value} package. */
-    interface Parser<T> {
+    interface ValueParser<T> {
         T of(String text) throws BadValue;
     }
 
@@ -42,7 +43,7 @@ final class SettingValues {
      * Parses a setting. A parser's message may repeat the value, so a value that may be secret is only said not to be
      * {@code wanted}.
      */
-    static <T> Optional<T> checked(Setting setting, Parser<T> parser, String wanted) {
+    static <T> Optional<T> checked(Setting setting, ValueParser<T> parser, String wanted) {
         return setting.text().flatMap(text -> {
             try {
                 return Optional.of(parser.of(text));
@@ -51,6 +52,10 @@ final class SettingValues {
                 return setting.refuse(setting.shown() + " " + reason + (reason.matches(".*[.?]") ? "" : "."));
             }
         });
+    }
+
+    static Optional<String> dateFormat(Setting setting) {
+        return checked(setting, Notation::checkDateFormat, "a date format");
     }
 
     static Optional<Duration> duration(Setting setting) {

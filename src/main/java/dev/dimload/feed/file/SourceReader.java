@@ -55,10 +55,7 @@ final class SourceReader {
                 source.read("settle", SettingValues::duration).orElse(Duration.ofSeconds(2)),
                 source.read("done_file", Setting::flag).orElse(false),
                 text,
-                source.read(
-                                "date_format",
-                                format -> SettingValues.checked(format, Notation::checkDateFormat, "a date format"))
-                        .orElse(null),
+                source.read("date_format", SettingValues::dateFormat).orElse(null),
                 source.read("decimal", SourceReader::decimal).orElse(null),
                 source.get("nulls").map(SourceReader::nulls).orElse(List.of()),
                 source.read("two_digit_years_from", SettingValues::year).orElse(Notation.USUAL_FIRST_YEAR),
@@ -96,22 +93,24 @@ final class SourceReader {
     }
 
     private static Quoting quoting(Section source) {
-        Quoting quoting = source.read(
-                        "quote",
-                        setting -> setting.as(
-                                text -> text.equalsIgnoreCase("none")
-                                        ? Optional.of(Quoting.NONE)
-                                        : mark(text).map(Quoting::by),
-                                "a quote. Give one sign in quotes, such as \"'\", or the word none."))
-                .orElse(Quoting.USUAL);
-        return source.read(
-                        "escape",
-                        setting -> setting.as(
-                                SourceReader::mark, "an escape. Give one sign in single quotes, such as '\\'."))
-                // A doubled quote is always read as one, so a quote that escapes itself needs nothing more.
+        Quoting quoting = source.read("quote", SourceReader::quote).orElse(Quoting.USUAL);
+        // A doubled quote is always read as one, so a quote that escapes itself needs nothing more.
+        return source.read("escape", SourceReader::escape)
                 .filter(escape -> !escape.equals(quoting.quote()))
                 .map(quoting::withEscape)
                 .orElse(quoting);
+    }
+
+    private static Optional<Quoting> quote(Setting setting) {
+        return setting.as(
+                text -> text.equalsIgnoreCase("none")
+                        ? Optional.of(Quoting.NONE)
+                        : mark(text).map(Quoting::by),
+                "a quote. Give one sign in quotes, such as \"'\", or the word none.");
+    }
+
+    private static Optional<Character> escape(Setting setting) {
+        return setting.as(SourceReader::mark, "an escape. Give one sign in single quotes, such as '\\'.");
     }
 
     private static Optional<Character> mark(String text) {

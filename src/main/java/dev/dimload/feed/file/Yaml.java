@@ -21,10 +21,10 @@ sealed interface Yaml {
     record Sequence(List<Yaml> items, int line) implements Yaml {}
 
     /** An {@code inline} mapping was written in braces, where a comma ends a value. */
-    record Mapping(Map<String, Field> entries, boolean inline, int line) implements Yaml {}
+    record Mapping(Map<String, KeyedValue> entries, boolean inline, int line) implements Yaml {}
 
     /** {@code line} is that of the key. */
-    record Field(Yaml value, int line) {}
+    record KeyedValue(Yaml value, int line) {}
 
     /** A file that cannot be taken apart into settings, so that its other problems stay unknown. */
     final class InvalidYaml extends Exception {

@@ -29,9 +29,7 @@ import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
 import org.snakeyaml.engine.v2.schema.FailsafeSchema;
 
-/**
- * Parses a feed file into {@link Yaml}. The library's messages quote the file, passwords included, so each is replaced.
- */
+/** Parses a feed file into {@link Yaml}. The library's messages could quote a password, so none is passed on. */
 final class YamlParser {
     static final int MAX_BYTES = 1 << 20;
 
@@ -186,7 +184,7 @@ final class YamlParser {
     }
 
     private Yaml.Mapping mapping(MappingNode node, int depth) throws InvalidYaml {
-        Map<String, Yaml.Field> entries = new LinkedHashMap<>();
+        Map<String, Yaml.KeyedValue> entries = new LinkedHashMap<>();
         Map<String, Integer> written = new HashMap<>();
         for (NodeTuple tuple : node.getValue()) {
             Yaml.Scalar key = key(tuple.getKeyNode(), depth);
@@ -196,7 +194,7 @@ final class YamlParser {
             } else if (!completesType(key, entries)) {
                 Integer first = written.putIfAbsent(key.text(), key.line());
                 if (first == null) {
-                    entries.put(key.text(), new Yaml.Field(value, key.line()));
+                    entries.put(key.text(), new Yaml.KeyedValue(value, key.line()));
                 } else {
                     String name = FileProblems.quote(key.text());
                     problems.add(key.line(), name + " is already given on line " + first + ". Keep one of the two.");
@@ -215,7 +213,7 @@ final class YamlParser {
                 key.line(), key instanceof Yaml.Mapping ? QUOTE_ENV : "a name cannot be a list. Put it in quotes.");
     }
 
-    private void merge(Yaml value, Map<String, Yaml.Field> entries, int line) {
+    private void merge(Yaml value, Map<String, Yaml.KeyedValue> entries, int line) {
         for (Yaml merged : value instanceof Yaml.Sequence list ? list.items() : List.of(value)) {
             if (merged instanceof Yaml.Mapping mapping) {
                 mapping.entries().forEach(entries::putIfAbsent);
@@ -226,14 +224,14 @@ final class YamlParser {
     }
 
     /** Within braces YAML splits {@code numeric(12,2)} at its comma. Nothing else can be meant, so it is rejoined. */
-    private static boolean completesType(Yaml.Scalar key, Map<String, Yaml.Field> entries) {
-        Yaml.Field type = entries.get("type");
+    private static boolean completesType(Yaml.Scalar key, Map<String, Yaml.KeyedValue> entries) {
+        Yaml.KeyedValue type = entries.get("type");
         if (type != null
                 && type.value() instanceof Yaml.Scalar start
                 && PRECISION.matcher(start.text()).matches()
                 && SCALE.matcher(key.text()).matches()) {
             Yaml whole = new Yaml.Scalar(start.text() + "," + key.text(), true, start.line());
-            entries.put("type", new Yaml.Field(whole, type.line()));
+            entries.put("type", new Yaml.KeyedValue(whole, type.line()));
             return true;
         }
         return false;

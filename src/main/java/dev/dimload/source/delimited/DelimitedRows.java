@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of a text file, between its header and its footer. */
 final class DelimitedRows extends AbstractRows {
-
     /** How many lone remarks, such as "Printed by Ann", may stand below the table. */
     private static final int MAX_REMARKS = 20;
 

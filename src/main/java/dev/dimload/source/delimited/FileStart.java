@@ -28,9 +28,7 @@ final class FileStart {
     private static final Pattern LINE = Pattern.compile("([^\\r\\n]*+)(\\r\\n?|\\n|\\z)");
     private static final Pattern ONLY_SEPARATORS = Pattern.compile("[,;|\\s]*+");
 
-    /**
-     * The header may come after all the title rows, and is judged by the rows below it, so some more lines are kept.
-     */
+    /** The most title rows that may precede a header, and enough rows below it to judge it by. */
     private static final int LINES_KEPT = Limits.TITLE_ROWS + 50;
 
     private static final List<String> USUAL_DELIMITERS = List.of(",", ";", "\t", "|");

@@ -21,7 +21,6 @@ import java.util.stream.Collectors;
  * HeaderGuess}.
  */
 final class HeaderFinder {
-
     private record HeaderMatch(ParsedRow row, Header header, int found, boolean complete) {}
 
     /** If two delimiters find as many names, the one that gives more cells wins: "id;" is split by its semicolon. */

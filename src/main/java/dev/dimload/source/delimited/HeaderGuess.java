@@ -17,7 +17,6 @@ import java.util.regex.Pattern;
  * Finds the header by the shape of the first rows, for a transform or a sample, where there are no names to look for.
  */
 final class HeaderGuess {
-
     private static final Pattern YEAR = Pattern.compile("(?:19|20)\\d\\d");
     private static final Pattern DIGITS = Pattern.compile("\\d+");
 

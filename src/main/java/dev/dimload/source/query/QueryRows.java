@@ -81,7 +81,7 @@ public final class QueryRows extends ResultRows {
             throws SQLException {
         PostgresSession.set(connection, "TimeZone", PostgresSession.nameOf(zone));
         String time = isBeginning(since) ? BEGINNING.toString() : since.toString();
-        String query = sql.requireSingle("source.query").withSince("('" + time + "'::timestamptz)");
+        String query = sql.singleStatement("source.query", "('" + time + "'::timestamptz)");
         return PostgresSession.statement(connection).executeQuery(query);
     }
 

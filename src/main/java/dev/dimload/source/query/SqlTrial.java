@@ -18,7 +18,7 @@ public final class SqlTrial {
     private SqlTrial() {}
 
     public static void query(Connection connection, String sql, List<ExpectedHeader> wanted) throws SQLException {
-        String select = SqlText.of(sql).requireSingle("source.query").withSince("(now())");
+        String select = SqlText.of(sql).singleStatement("source.query", "(now())");
         result(connection, "", select).checked(wanted, "the query's result");
     }
 
@@ -30,7 +30,7 @@ public final class SqlTrial {
                 .columnNames().stream()
                         .map(name -> "null::text as \"" + name + '"')
                         .collect(joining(", ", "with incoming as (select ", ") "));
-        String select = SqlText.of(sql).requireSingle("source.transform").withSince(":since");
+        String select = SqlText.of(sql).singleStatement("source.transform", ":since");
         try {
             result(connection, incoming, select)
                     .checked(header.isEmpty() ? List.of() : wanted, "the transform's result");

@@ -53,7 +53,7 @@ public final class Transform {
             Connection connection, Rows file, Intake intake, List<ExpectedHeader> wanted, Consumer<SourceRow> misshapen)
             throws SQLException {
         String sql = Objects.requireNonNull(intake.source().transform(), "The feed has no transform");
-        String select = "(" + SqlText.of(sql).requireSingle("source.transform").withSince(":since") + "\n) transform";
+        String select = "(" + SqlText.of(sql).singleStatement("source.transform", ":since") + "\n) transform";
         long incoming = fillIncoming(connection, file, misshapen);
         Header header = store(connection, select, file.notation(0), wanted);
         Statement cursor = PostgresSession.statement(connection);
