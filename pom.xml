@@ -16,6 +16,7 @@
     <jte.version>3.2.5</jte.version>
     <surefire.version>3.6.1</surefire.version>
     <distribution.format>tar.gz</distribution.format>
+    <test.forks>2</test.forks>
   </properties>
 
   <dependencyManagement>
@@ -65,6 +66,7 @@
 
     <dependency><groupId>org.apache.camel</groupId><artifactId>camel-test-junit5</artifactId><scope>test</scope></dependency>
     <dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><scope>test</scope></dependency>
+    <dependency><groupId>org.junit.platform</groupId><artifactId>junit-platform-launcher</artifactId><scope>test</scope></dependency>
     <dependency><groupId>org.assertj</groupId><artifactId>assertj-core</artifactId><version>3.27.7</version><scope>test</scope></dependency>
     <dependency><groupId>org.awaitility</groupId><artifactId>awaitility</artifactId><version>4.4.0</version><scope>test</scope></dependency>
     <dependency><groupId>net.jqwik</groupId><artifactId>jqwik</artifactId><version>1.9.3</version><scope>test</scope></dependency>
@@ -110,11 +112,13 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>${surefire.version}</version>
         <configuration>
+          <forkCount>${test.forks}</forkCount>
           <includes>
             <include>**/*Test.java</include>
             <include>**/*Properties.java</include>
           </includes>
-          <argLine>-Dfile.encoding=UTF-8</argLine>
+          <!-- Most tests end before the optimising compiler pays off, and it would take a core from the other fork. -->
+          <argLine>-Dfile.encoding=UTF-8 -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <environmentVariables><LC_ALL>C.UTF-8</LC_ALL></environmentVariables>
         </configuration>
       </plugin>

@@ -1,5 +1,6 @@
 package dev.dimload.warehouse.server;
 
+import dev.dimload.NoDatabaseFilter;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -34,6 +35,9 @@ public final class TestServer {
     }
 
     private static DatabaseUrl start() {
+        if (NoDatabaseFilter.ACTIVE) {
+            throw new IllegalStateException("a test needs a database in a way that NoDatabaseFilter cannot see");
+        }
         String named = System.getenv().getOrDefault("DIMLOAD_TEST_DATABASE_URL", "");
         if (!named.isBlank()) {
             return DatabaseUrl.parse(named, System.getenv());
