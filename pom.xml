@@ -92,15 +92,45 @@
     </resources>
 
     <plugins>
-      <plugin><artifactId>maven-resources-plugin</artifactId><version>3.5.0</version></plugin>
-      <plugin><artifactId>maven-compiler-plugin</artifactId><version>3.16.0</version></plugin>
+      <!-- jte rewrites its Java files on every build, and that would recompile everything. So it writes them to
+           jte-output, and the compiler reads a copy in which only the changed files are replaced. -->
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <version>3.5.0</version>
+        <executions>
+          <execution>
+            <id>copy-changed-templates</id>
+            <phase>process-sources</phase>
+            <goals><goal>copy-resources</goal></goals>
+            <configuration>
+              <resources><resource><directory>${project.build.directory}/jte-output</directory></resource></resources>
+              <outputDirectory>${project.build.directory}/generated-sources/jte</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <version>3.16.0</version>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.build.sourceDirectory}</root>
+                <root>${project.build.directory}/generated-sources/jte</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <groupId>gg.jte</groupId>
         <artifactId>jte-maven-plugin</artifactId>
         <version>${jte.version}</version>
         <configuration>
           <sourceDirectory>${project.basedir}/src/main/jte</sourceDirectory>
-          <targetDirectory>${project.build.directory}/generated-sources/jte</targetDirectory>
+          <targetDirectory>${project.build.directory}/jte-output</targetDirectory>
           <contentType>Html</contentType>
           <trimControlStructures>true</trimControlStructures>
         </configuration>

@@ -126,7 +126,8 @@ class MessagesGoldenTest extends WithHome {
 
     @Test
     void init() {
-        String sample = home.write("given/Towns_2024-03-01.csv", "Town No;Name;Area;Founded\n007;Ayr;12,50;31.01.1205\n")
+        String sample = home.write(
+                        "given/Towns_2024-03-01.csv", "Town No;Name;Area;Founded\n007;Ayr;12,50;31.01.1205\n")
                 .toString();
         run("init", sample, "--key", "town");
         run("init", sample, "--key", "town_no");
