@@ -21,15 +21,14 @@ import java.util.stream.Stream;
 import org.postgresql.core.NativeQuery;
 import org.postgresql.core.Parser;
 import org.postgresql.core.SqlCommandType;
-import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
 /** Runs a user's statements in one transaction, and prints what each gives. */
 final class SqlScript {
     private static final int FETCH_SIZE = 1000;
     private static final Pattern ONLY_COMMENTS = Pattern.compile("(?s)(?>\\s+|--[^\\r\\n]*|/\\*.*?\\*/)*+");
-    /** What VACUUM and the like say inside a transaction, and a procedure that commits. */
-    private static final Set<String> NEEDS_NO_TRANSACTION = Set.of("25001", "2D000");
+    /** The SQLSTATEs of statements that cannot run in a transaction, such as VACUUM or a procedure that commits. */
+    private static final Set<String> REFUSES_TRANSACTION = Set.of("25001", "2D000");
 
     private static final Set<SqlCommandType> COUNTED =
             Set.of(SqlCommandType.INSERT, SqlCommandType.UPDATE, SqlCommandType.DELETE, SqlCommandType.WITH);
@@ -65,7 +64,7 @@ final class SqlScript {
         try {
             execute(query);
         } catch (SQLException failure) {
-            if (!alone || !NEEDS_NO_TRANSACTION.contains(String.valueOf(failure.getSQLState()))) {
+            if (!alone || !REFUSES_TRANSACTION.contains(String.valueOf(failure.getSQLState()))) {
                 throw failure;
             }
             connection.rollback();
@@ -103,7 +102,7 @@ final class SqlScript {
 
     // Whatever the server objects to is the statement's fault, a missing grant or a time-out too.
     private Problem explain(SQLException failure) {
-        ServerErrorMessage server = failure instanceof PSQLException postgres ? postgres.getServerErrorMessage() : null;
+        ServerErrorMessage server = Problems.serverError(failure);
         if (server == null || "FATAL".equals(server.getSeverity())) {
             return Problems.explain(failure);
         }

@@ -4,8 +4,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The database or the machine cannot do the work just now. Data files wait, and the same work is tried again. */
 public final class Outage extends Problem {
-    private static final long serialVersionUID = 1L;
-
     private final boolean loginRefused;
 
     public Outage(String message) {

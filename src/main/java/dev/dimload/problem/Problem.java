@@ -4,8 +4,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A condition that the user can act on. Its message is complete, so no stack trace is ever shown for it. */
 public abstract sealed class Problem extends RuntimeException permits Refusal, WrongSetup, Outage {
-    private static final long serialVersionUID = 1L;
-
     Problem(String message, @Nullable Throwable cause) {
         super(message, cause);
     }

@@ -13,10 +13,13 @@ import java.sql.SQLTransientException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
+import org.slf4j.LoggerFactory;
 
 /** Decides whose fault a failure is, and so whether a file waits or fails, and puts it in one line. */
 public final class Problems {
@@ -25,8 +28,8 @@ public final class Problems {
     private static final String NOT_SUPPORTED = "0A000";
     private static final String PROTOCOL_VIOLATION = "08P01";
 
-    /** SQLSTATE classes and codes that say nothing against the data. */
-    private static final List<String> PASSING = List.of(
+    /** The SQLSTATE classes and codes of failures that are not the data's fault, and may go away. */
+    private static final List<String> TEMPORARY_STATES = List.of(
             "08", // connection lost
             "25P03", // idle transaction timed out
             "25P04", // transaction timed out
@@ -39,6 +42,9 @@ public final class Problems {
             "55P03", // lock time-out
             "57", // cancel, statement time-out, shutdown
             "58"); // the server's own input and output
+
+    /** A bug in a poll recurs every second, so each stack trace is logged only once. */
+    private static final Set<List<StackTraceElement>> LOGGED_BUGS = ConcurrentHashMap.newKeySet();
 
     private Problems() {}
 
@@ -53,12 +59,12 @@ public final class Problems {
 
     /** The server's own words, without the statement and the parameters that drivers add to them. */
     public static String reason(SQLException failure) {
-        ServerErrorMessage server = fromServer(failure);
+        ServerErrorMessage server = serverError(failure);
         if (server == null) {
-            return line(String.valueOf(failure.getMessage()).split("; SQL statement:", 2)[0]);
+            return oneLine(String.valueOf(failure.getMessage()).split("; SQL statement:", 2)[0]);
         }
         String detail = server.getDetail();
-        return line(server.getMessage() + (detail == null ? "" : ": " + detail));
+        return oneLine(server.getMessage() + (detail == null ? "" : ": " + detail));
     }
 
     /**
@@ -67,22 +73,25 @@ public final class Problems {
      */
     public static boolean needsNewSession(SQLException thrown) {
         SQLException failure = unbatched(thrown);
-        ServerErrorMessage server = fromServer(failure);
+        ServerErrorMessage server = serverError(failure);
         return READ_ONLY.equals(failure.getSQLState())
                 || (NOT_SUPPORTED.equals(failure.getSQLState())
                         && server != null
                         && "RevalidateCachedQuery".equals(server.getRoutine()));
     }
 
-    /** Whether the server has only turned a statement down. */
+    /** Whether the server has only refused one statement, so that the session can still be used. */
     public static boolean leavesSessionSound(SQLException failure) {
-        return fromServer(unbatched(failure)) != null && !passes(unbatched(failure));
+        return serverError(unbatched(failure)) != null && !isTemporary(unbatched(failure));
     }
 
     private static Problem ofBug(Throwable failure, Throwable root) {
-        BugLog.record(failure);
+        if (LOGGED_BUGS.add(List.of(root.getStackTrace()))) {
+            String trace = Secrets.hide(ExceptionUtils.getStackTrace(failure)).stripTrailing();
+            LoggerFactory.getLogger(Problems.class).error("a bug in dimload: {}", trace);
+        }
         return new Refusal(
-                line("unexpected error, which is dimload's fault: " + root
+                oneLine("unexpected error, which is dimload's fault: " + root
                         + "; please report it with the trace in the log"),
                 failure);
     }
@@ -92,7 +101,7 @@ public final class Problems {
         if (MISSING_GRANT.equals(failure.getSQLState())) {
             return new WrongSetup("the database role lacks a grant: " + reason(failure), failure);
         }
-        return passes(failure)
+        return isTemporary(failure)
                 ? new Outage("the database cannot do the work just now: " + reason(failure), failure)
                 : new Refusal(reason(failure), failure);
     }
@@ -103,7 +112,7 @@ public final class Problems {
                 : thrown;
     }
 
-    private static boolean passes(SQLException failure) {
+    private static boolean isTemporary(SQLException failure) {
         if (needsNewSession(failure)
                 || failure instanceof SQLTransientException
                 || failure instanceof SQLRecoverableException) {
@@ -111,23 +120,23 @@ public final class Problems {
         }
         String state = failure.getSQLState();
         if (state == null) {
-            // What the pool says, with no state, of a connection that it has found broken.
+            // HikariCP throws this, without a state, for a connection that it has found broken.
             return "Connection is closed".equals(failure.getMessage());
         }
         if (state.equals(PROTOCOL_VIOLATION)) {
-            // Connection poolers end a session with this state. Short of that, it would only happen again.
-            ServerErrorMessage server = fromServer(failure);
+            // A pooler ends a session with this state as FATAL. Any other protocol violation would recur on a retry.
+            ServerErrorMessage server = serverError(failure);
             return server != null && "FATAL".equals(server.getSeverity());
         }
-        return PASSING.stream().anyMatch(state::startsWith);
+        return TEMPORARY_STATES.stream().anyMatch(state::startsWith);
     }
 
     private static Problem ofFile(IOException failure) {
         if (failure instanceof FileSystemException file && file.getFile() != null) {
-            return new Outage(line("cannot use " + file.getFile() + ": " + reason(file)), failure);
+            return new Outage(oneLine("cannot use " + file.getFile() + ": " + reason(file)), failure);
         }
         String reason = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
-        return new Outage(line("cannot read or write a file: " + reason), failure);
+        return new Outage(oneLine("cannot read or write a file: " + reason), failure);
     }
 
     private static String reason(FileSystemException failure) {
@@ -145,7 +154,8 @@ public final class Problems {
         return new Refusal("out of memory: give Java a larger heap, such as with JAVA_OPTS=-Xmx2g", failure);
     }
 
-    private static @Nullable ServerErrorMessage fromServer(SQLException failure) {
+    /** Null if the failure did not come from a PostgreSQL server. */
+    public static @Nullable ServerErrorMessage serverError(SQLException failure) {
         return failure instanceof PSQLException postgres ? postgres.getServerErrorMessage() : null;
     }
 
@@ -153,7 +163,7 @@ public final class Problems {
         return chain.stream().filter(type::isInstance).map(type::cast).findFirst();
     }
 
-    private static String line(String text) {
+    private static String oneLine(String text) {
         return Secrets.hide(text.lines().map(String::strip).collect(joining(" ")));
     }
 }

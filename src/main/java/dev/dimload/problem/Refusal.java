@@ -2,8 +2,6 @@ package dev.dimload.problem;
 
 /** The data or the request is at fault: the file fails, or the command is refused. Trying again will not help. */
 public final class Refusal extends Problem {
-    private static final long serialVersionUID = 1L;
-
     public Refusal(String message) {
         super(message, null);
     }

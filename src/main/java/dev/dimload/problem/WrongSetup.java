@@ -2,8 +2,6 @@ package dev.dimload.problem;
 
 /** A feed file, a setting or the command line is at fault. Data files wait until it is mended. */
 public final class WrongSetup extends Problem {
-    private static final long serialVersionUID = 1L;
-
     public WrongSetup(String message) {
         super(message, null);
     }

@@ -1,16 +1,18 @@
 package dev.dimload.warehouse.embedded;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.dimload.problem.Outage;
-import dev.dimload.warehouse.server.DatabaseUrl;
+import dev.dimload.problem.Problems;
 import dev.dimload.warehouse.server.OwnerOnly;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
@@ -18,19 +20,21 @@ import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.commons.io.file.PathUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The embedded server's files and life cycle. The caller sees to it that only one process acts at a time. */
-public final class Cluster {
+final class Cluster {
     private static final Logger LOG = LoggerFactory.getLogger(Cluster.class);
     private static final String SUPERUSER = "postgres";
     private static final String LOOPBACK = "127.0.0.1";
     private static final Duration RECOVERY = Duration.ofMinutes(10);
     private static final long LOG_LIMIT = 1 << 20;
+    private static final String PID_FILE = "postmaster.pid";
+    private static final int PORT_LINE = 3;
+    private static final int STATUS_LINE = 7;
 
     private final Programs programs;
     private final Path data;
@@ -38,7 +42,10 @@ public final class Cluster {
     private final Path lastPort;
     private final Path log;
 
-    public Cluster(Path folder) {
+    /** The server's main process, as {@code postmaster.pid} describes it. */
+    record Postmaster(ProcessHandle process, int port, boolean ready) {}
+
+    Cluster(Path folder) {
         programs = new Programs(folder);
         data = folder.resolve("data");
         password = folder.resolve("password");
@@ -46,42 +53,52 @@ public final class Cluster {
         log = folder.resolve("server.log");
     }
 
-    public DatabaseUrl ensureRunning() throws IOException {
+    EmbeddedServer.Login ensureRunning() throws IOException {
         // A process that was killed may have left the server halfway up or halfway down.
         Programs.waitWhile(() -> postmaster().filter(server -> !server.ready()).isPresent(), RECOVERY);
         Optional<Postmaster> running = postmaster();
         int port = running.isPresent() ? running.get().port() : start();
-        return new DatabaseUrl(
-                LOOPBACK + ":" + port,
-                SUPERUSER,
-                SUPERUSER,
-                Files.readString(password).strip(),
-                Map.of("sslmode", "disable"));
+        return new EmbeddedServer.Login(
+                LOOPBACK + ":" + port, SUPERUSER, Files.readString(password).strip());
     }
 
-    /** Tells whether there was a server to stop. */
-    public boolean stop() throws IOException {
+    void stop() throws IOException {
         if (postmaster().isEmpty()) {
-            programs.endOrphans();
-            return false;
+            programs.killOrphans();
+            return;
         }
         if (!programs.run("pg_ctl", data, "stop", "--mode=fast", "--no-wait")) {
             throw failure("stop", programs.output());
         }
         Programs.waitWhile(() -> postmaster().isPresent(), RECOVERY);
-        return true;
     }
 
-    private Optional<Postmaster> postmaster() {
-        return Postmaster.of(data, programs);
+    /** Empty if no server is alive on the data folder. */
+    Optional<Postmaster> postmaster() {
+        List<String> lines;
+        try {
+            lines = Files.readAllLines(data.resolve(PID_FILE), ISO_8859_1);
+        } catch (NoSuchFileException e) {
+            return Optional.empty();
+        } catch (IOException e) {
+            throw Problems.explain(e);
+        }
+        if (lines.size() <= PORT_LINE || !lines.get(0).matches("\\d{1,10}")) {
+            return Optional.empty();
+        }
+        boolean ready = lines.size() > STATUS_LINE && lines.get(STATUS_LINE).startsWith("ready");
+        return ProcessHandle.of(Long.parseLong(lines.get(0)))
+                .filter(programs::owns)
+                .map(process -> new Postmaster(
+                        process, Integer.parseInt(lines.get(PORT_LINE).strip()), ready));
     }
 
     private int start() throws IOException {
-        programs.endOrphans();
+        programs.killOrphans();
         if (!Files.exists(data)) {
             create();
         }
-        Files.deleteIfExists(data.resolve(Postmaster.FILE));
+        Files.deleteIfExists(data.resolve(PID_FILE));
         // A copy of the folder may have lost the permissions that PostgreSQL insists on.
         OwnerOnly.folder(data);
         if (Files.exists(log) && Files.size(log) > LOG_LIMIT) {
@@ -95,7 +112,7 @@ public final class Cluster {
         return port;
     }
 
-    /** Works under another name, so that a data folder is either whole or missing. */
+    /** Builds the data folder under another name and then renames it, so that a crash cannot leave half of one. */
     private void create() throws IOException {
         LOG.info("Creating the embedded database in {}", programs.folder());
         Path draft = data.resolveSibling("data.new");

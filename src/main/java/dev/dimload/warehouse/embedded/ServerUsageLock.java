@@ -6,75 +6,78 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
 import dev.dimload.problem.WrongSetup;
-import dev.dimload.warehouse.server.DatabaseSetting;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who is using an embedded server. Each process holds a shared lock on one file, which the system takes back however
+ * Tracks who uses an embedded server. Each process holds a shared lock on one file, which the system takes back however
  * the process ends. A lock on a second file lets one process at a time arrive, start the server or leave.
  */
-public final class ServerUsageLock {
+final class ServerUsageLock {
     /** File locks belong to a whole process, so its users of one folder must share them. */
     private static final Map<Path, ServerUsageLock> BY_FOLDER = new ConcurrentHashMap<>();
 
     private final Path folder;
-    private @Nullable FileLock presence;
+    private @Nullable FileLock sharedLock;
     private int users;
 
-    public interface Step<T> {
-        T take() throws IOException;
+    interface Action<T> {
+        T run() throws IOException;
     }
 
     private ServerUsageLock(Path folder) {
         this.folder = folder;
     }
 
-    public static ServerUsageLock join(Path realFolder) throws IOException {
-        ServerUsageLock attendance = BY_FOLDER.computeIfAbsent(realFolder, ServerUsageLock::new);
-        attendance.inTurn(attendance::arrive);
-        return attendance;
+    static ServerUsageLock join(Path realFolder) throws IOException {
+        ServerUsageLock usage = BY_FOLDER.computeIfAbsent(realFolder, ServerUsageLock::new);
+        usage.exclusively(usage::addUser);
+        return usage;
     }
 
-    public Path folder() {
+    Path folder() {
         return folder;
     }
 
-    public synchronized <T> T inTurn(Step<T> step) throws IOException {
+    synchronized <T> T exclusively(Action<T> action) throws IOException {
         try (FileChannel turn = FileChannel.open(folder.resolve("turn.lock"), CREATE, WRITE)) {
             turn.lock();
-            return step.take();
+            return action.run();
         }
     }
 
-    /** Takes the last step if nobody else remains, in this process or any other. */
-    public synchronized void leave(Step<?> last) throws IOException {
+    /** Closes the server if no other user remains, in this process or any other. */
+    synchronized void leave(Closeable server) throws IOException {
         users--;
         if (users == 0) {
-            FileLock held = requireNonNull(presence);
-            presence = null;
+            FileLock held = requireNonNull(sharedLock);
+            sharedLock = null;
             try (FileChannel channel = held.channel()) {
-                inTurn(() -> {
+                exclusively(() -> {
                     held.release();
-                    return isAlone(channel) ? Optional.of(last.take()) : Optional.empty();
+                    boolean last = isAlone(channel);
+                    if (last) {
+                        server.close();
+                    }
+                    return last;
                 });
             }
         }
     }
 
-    private int arrive() throws IOException {
-        if (presence == null) {
+    private int addUser() throws IOException {
+        if (sharedLock == null) {
             FileChannel channel = FileChannel.open(folder.resolve("users.lock"), CREATE, READ, WRITE);
             try {
                 requireSameMachine(isAlone(channel));
-                presence = channel.lock(0, Long.MAX_VALUE, true);
+                sharedLock = channel.lock(0, Long.MAX_VALUE, true);
             } catch (IOException | RuntimeException e) {
                 channel.close();
                 throw e;
@@ -97,7 +100,7 @@ public final class ServerUsageLock {
             Files.writeString(file, machine);
         } else if (!Files.readString(file).equals(machine)) {
             throw new WrongSetup("the embedded database in " + folder + " is in use from another machine or container: "
-                    + "run the command there, or name a warehouse in " + DatabaseSetting.VARIABLE);
+                    + "run the command there, or " + EmbeddedServer.ALTERNATIVE);
         }
     }
 

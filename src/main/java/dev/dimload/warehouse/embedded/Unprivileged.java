@@ -1,7 +1,6 @@
 package dev.dimload.warehouse.embedded;
 
 import dev.dimload.problem.WrongSetup;
-import dev.dimload.warehouse.server.DatabaseSetting;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -10,20 +9,21 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.SystemUtils;
 
 /** PostgreSQL refuses to run as root. This finds the command that runs it as someone else. */
 final class Unprivileged {
     private static final int ROOT = 0;
     private static final int NOBODY = 65_534;
 
-    /** In a user namespace the files stay root's, and root's own folders stay open. */
+    /** This is tried first, because no file has to change its owner, and the server can still enter root's folders. */
     private static final List<String> IN_NAMESPACE = List.of("unshare", "--user");
 
     private Unprivileged() {}
 
-    /** The words to put before a program that works on the data folder, which may change its owner for it. */
+    /** The command to put before a program that works on the data folder. This may give the folder to "nobody". */
     static List<String> prefix(Path data) throws IOException {
-        if (!"root".equals(System.getProperty("user.name")) || Programs.WINDOWS) {
+        if (!"root".equals(System.getProperty("user.name")) || SystemUtils.IS_OS_WINDOWS) {
             return List.of();
         }
         int owner = (Integer) Files.getAttribute(data, "unix:uid");
@@ -34,7 +34,7 @@ final class Unprivileged {
                 owner == ROOT ? as(NOBODY, NOBODY) : as(owner, (Integer) Files.getAttribute(data, "unix:gid"));
         if (!canWrite(asUser, data)) {
             throw new WrongSetup("PostgreSQL does not run as root, and neither unshare nor setpriv works here: "
-                    + "run dimload as an ordinary user, or name a warehouse in " + DatabaseSetting.VARIABLE);
+                    + "run dimload as an ordinary user, or " + EmbeddedServer.ALTERNATIVE);
         }
         if (owner == ROOT) {
             giveToNobody(data);
@@ -67,7 +67,7 @@ final class Unprivileged {
         }
     }
 
-    /** The folder itself goes last, so that a change that was cut short is made again. */
+    /** The folder itself changes last. If this is cut short, the folder is still root's, and the next start retries. */
     private static void giveToNobody(Path data) throws IOException {
         try (Stream<Path> files = Files.walk(data)) {
             for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {

@@ -1,4 +1,4 @@
-/** The programs and the files of a home's own PostgreSQL. */
+/** A home's own PostgreSQL: unpacking, creating, starting and stopping it. {@code EmbeddedServer} is the way in. */
 @NullMarked
 package dev.dimload.warehouse.embedded;
 

@@ -7,14 +7,11 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
-import java.util.Optional;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** The warehouse of a home. Nothing is started or contacted until the first connection is asked for. */
 public final class Database implements AutoCloseable {
-    private static final String FOLDER = ".dimload";
-    private static final String EMBEDDED = "embedded";
 
     private final Server server;
     private final Schema schema;
@@ -23,7 +20,7 @@ public final class Database implements AutoCloseable {
     private volatile boolean migrated;
     private volatile boolean closed;
 
-    /** Brings dimload's own tables up to date, on the first connection. That one is in autocommit mode. */
+    /** Brings dimload's own tables up to date. It is given the first connection, in autocommit mode. */
     public interface Schema {
         void migrate(Connection first, DataSource more) throws SQLException;
     }
@@ -35,19 +32,8 @@ public final class Database implements AutoCloseable {
     }
 
     public static Database open(Path home, Map<String, String> env, Schema schema) {
-        Sessions.silenceDriver();
-        Path folder = home.toAbsolutePath().normalize().resolve(FOLDER);
-        Optional<String> setting = DatabaseSetting.read(home, env);
-        if (setting.isEmpty()) {
-            NamedServer.refuseIfEverUsed(folder);
-        }
-        String url = setting.orElse(EMBEDDED);
-        return new Database(
-                url.equalsIgnoreCase(EMBEDDED)
-                        ? new EmbeddedServer(folder)
-                        : new NamedServer(folder, DatabaseUrl.parse(url, env)),
-                env,
-                schema);
+        Connections.silenceDriver();
+        return new Database(Server.of(home, env), env, schema);
     }
 
     /** A pooled connection, with autocommit off. */
@@ -62,18 +48,18 @@ public final class Database implements AutoCloseable {
 
     /** A connection outside the pool, with the same settings: autocommit is off here too. */
     public Connection unpooled() {
-        Connection connection = migratedSession();
+        Connection connection = connectAndMigrate();
         try {
             connection.setAutoCommit(false);
             return connection;
         } catch (SQLException e) {
-            throw abandon(connection, e);
+            throw closeAndExplain(connection, e);
         }
     }
 
     /** A connection to the PostgreSQL of a {@code source.url}, in a transaction whose settings are pinned. */
     public Connection connectToSource(String url) throws SQLException {
-        return Sessions.openSource(DatabaseUrl.parse(url, LibpqEnvironment.forSources(env)));
+        return Connections.openSource(DatabaseUrl.parse(url, LibpqEnvironment.forSources(env)));
     }
 
     /** Ends a pooled connection's session, and with it its locks. Call it instead of, or before, closing. */
@@ -96,7 +82,7 @@ public final class Database implements AutoCloseable {
     }
 
     public boolean embedded() {
-        return server instanceof EmbeddedServer;
+        return server instanceof Server.Embedded;
     }
 
     /** Closes the pool, and stops the embedded server unless another process is using it. */
@@ -107,19 +93,19 @@ public final class Database implements AutoCloseable {
         if (current != null) {
             current.close();
         }
-        server.leave();
+        server.close();
     }
 
     private Pool pool() throws SQLException {
         Pool current = pool;
         // Connecting outside the monitor keeps callers from queueing behind each other's time-outs.
-        return current != null ? current : poolAround(migratedSession());
+        return current != null ? current : createPool(connectAndMigrate());
     }
 
-    private synchronized Pool poolAround(Connection first) throws SQLException {
+    private synchronized Pool createPool(Connection first) throws SQLException {
         Pool current = pool;
         if (current == null) {
-            current = new Pool(first, this::session);
+            current = new Pool(first, this::connect);
             pool = current;
         } else {
             first.close();
@@ -127,23 +113,23 @@ public final class Database implements AutoCloseable {
         return current;
     }
 
-    private Connection migratedSession() {
-        Connection connection = session();
+    private Connection connectAndMigrate() {
+        Connection connection = connect();
         if (!migrated) {
             try {
-                server.reached();
-                schema.migrate(connection, new SessionSource(this::session));
+                server.rememberUse();
+                schema.migrate(connection, Connections.dataSource(this::connect));
                 migrated = true;
             } catch (SQLException | RuntimeException e) {
-                throw abandon(connection, e);
+                throw closeAndExplain(connection, e);
             }
         }
         return connection;
     }
 
-    private Connection session() {
+    private Connection connect() {
         requireOpen();
-        return Sessions.open(server.address());
+        return Connections.open(server.address());
     }
 
     private void requireOpen() {
@@ -152,7 +138,7 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    private static Problem abandon(Connection connection, Exception failure) {
+    private static Problem closeAndExplain(Connection connection, Exception failure) {
         try {
             connection.close();
         } catch (SQLException e) {

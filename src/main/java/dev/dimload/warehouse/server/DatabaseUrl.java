@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * A warehouse's address, taken apart so that the password travels on its own and is never part of a text that the
  * driver might log.
  */
-public record DatabaseUrl(
+record DatabaseUrl(
         String hosts,
         String database,
         String user,
@@ -45,7 +45,7 @@ public record DatabaseUrl(
         Map<String, String> options = options(addressAndQuery.length > 1 ? addressAndQuery[1] : "", jdbc);
 
         String address = addressAndQuery[0];
-        // Here, a password would be taken for a part of a name, and shown in every message.
+        // Without the question mark, a password would be read as part of the database's name, which messages show.
         if (address.matches("(?is).*[;&]password=.*")) {
             throw malformed("its settings must follow a question mark");
         }
@@ -72,7 +72,7 @@ public record DatabaseUrl(
         new LibpqEnvironment(env).complete(options);
         // Given a root certificate, psql checks the server against it under require too, and the driver does not.
         if (!driversSslMode
-                && given(options.get("sslrootcert"))
+                && nonEmpty(options.get("sslrootcert"))
                         .filter(file -> Files.exists(Path.of(file)))
                         .isPresent()) {
             options.replace("sslmode", "require", "verify-ca");
@@ -82,20 +82,16 @@ public record DatabaseUrl(
     }
 
     private static DatabaseUrl of(Map<String, String> options) {
-        String user = given(options.remove("user")).orElseGet(() -> System.getProperty("user.name"));
-        String database = given(options.remove("dbname")).orElse(user);
-        String password = given(options.remove("password")).orElse(null);
-        String[] ports = given(options.remove("port")).orElse("5432").split(",", -1);
-        String[] names = given(options.remove("host")).orElse("").split(",", -1);
-        String[] addresses = given(options.remove("hostaddr")).orElse("").split(",", -1);
+        String user = nonEmpty(options.remove("user")).orElseGet(() -> System.getProperty("user.name"));
+        String database = nonEmpty(options.remove("dbname")).orElse(user);
+        String password = nonEmpty(options.remove("password")).orElse(null);
+        String[] ports = nonEmpty(options.remove("port")).orElse("5432").split(",", -1);
+        String[] names = nonEmpty(options.remove("host")).orElse("").split(",", -1);
+        String[] addresses = nonEmpty(options.remove("hostaddr")).orElse("").split(",", -1);
         String hosts = IntStream.range(0, Math.max(names.length, addresses.length))
-                .mapToObj(i -> withPort(nth(names, i), nth(addresses, i), nth(ports, i)))
+                .mapToObj(i -> withPort(nthOrLast(names, i), nthOrLast(addresses, i), nthOrLast(ports, i)))
                 .collect(joining(","));
         return new DatabaseUrl(hosts, database, user, password, options);
-    }
-
-    DatabaseUrl withDatabase(String name) {
-        return new DatabaseUrl(hosts, name, user, password, options);
     }
 
     String jdbcUrl() {
@@ -148,8 +144,7 @@ public record DatabaseUrl(
         return options;
     }
 
-    /** The last of a list stands for all that follow it. */
-    private static String nth(String[] list, int position) {
+    private static String nthOrLast(String[] list, int position) {
         return list[Math.min(position, list.length - 1)];
     }
 
@@ -162,7 +157,7 @@ public record DatabaseUrl(
         if (!port.matches("[1-9]\\d{0,4}") || Integer.parseInt(port) > 65_535) {
             throw malformed("its port, or PGPORT, must be a number from 1 to 65535");
         }
-        return given(bracketed(address)).or(() -> given(parts.group(1))).orElse("localhost") + ":" + port;
+        return nonEmpty(bracketed(address)).or(() -> nonEmpty(parts.group(1))).orElse("localhost") + ":" + port;
     }
 
     /** Outside a URL, an IPv6 address is written without brackets. */
@@ -170,7 +165,7 @@ public record DatabaseUrl(
         return host.matches("\\p{XDigit}*(:[\\p{XDigit}.]*){2,}") ? "[" + host + "]" : host;
     }
 
-    private static Optional<String> given(@Nullable String text) {
+    private static Optional<String> nonEmpty(@Nullable String text) {
         return Optional.ofNullable(text).filter(value -> !value.isEmpty());
     }
 

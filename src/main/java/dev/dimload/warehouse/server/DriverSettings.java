@@ -9,7 +9,7 @@ import java.util.Properties;
 import java.util.Set;
 import org.postgresql.ssl.DefaultJavaSSLFactory;
 
-/** Puts libpq's settings in the JDBC driver's terms. The driver would pass over in silence what it does not know. */
+/** Puts libpq's settings in the JDBC driver's terms. The driver silently ignores names that it does not know. */
 final class DriverSettings {
     private static final Map<String, String> NAMES = Map.of(
             "application_name", "ApplicationName",
@@ -28,8 +28,8 @@ final class DriverSettings {
             "standby", "secondary",
             "prefer-standby", "preferSecondary");
 
-    /** The TLS settings that the driver lacks, each with the values that it meets all the same. */
-    private static final Map<String, Set<String>> LACKING = Map.of(
+    /** The TLS settings that the driver lacks, each with the values that ask for nothing more than it does anyway. */
+    private static final Map<String, Set<String>> UNSUPPORTED = Map.of(
             "ssl_min_protocol_version", Set.of("tlsv1", "tlsv1.1", "tlsv1.2"),
             "ssl_max_protocol_version", Set.of("tlsv1.3"),
             "sslcertmode", Set.of("allow"),
@@ -72,9 +72,9 @@ final class DriverSettings {
         if ("system".equals(settings.get("sslrootcert")) && !mode.equals("verify-full")) {
             throw new WrongSetup("sslrootcert=system trusts every public authority, so set sslmode to verify-full");
         }
-        LACKING.forEach((setting, met) -> {
+        UNSUPPORTED.forEach((setting, harmless) -> {
             String value = settings.getOrDefault(setting, "");
-            if (!value.isEmpty() && !met.contains(value.toLowerCase(Locale.ROOT))) {
+            if (!value.isEmpty() && !harmless.contains(value.toLowerCase(Locale.ROOT))) {
                 throw cannotHonour(setting, value, "turn it off for dimload with " + setting + "= in the URL");
             }
         });
@@ -84,8 +84,8 @@ final class DriverSettings {
         }
     }
 
-    private static WrongSetup cannotHonour(String setting, String value, String wayOut) {
+    private static WrongSetup cannotHonour(String setting, String value, String advice) {
         return new WrongSetup("the JDBC driver cannot honour " + LibpqEnvironment.describe(setting) + ", which is "
-                + value + ", so dimload does not connect; " + wayOut);
+                + value + ", so dimload does not connect; " + advice);
     }
 }

@@ -3,7 +3,6 @@ package dev.dimload.warehouse.server;
 import static java.util.Map.entry;
 
 import dev.dimload.problem.WrongSetup;
-import dev.dimload.warehouse.embedded.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,11 +11,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.commons.lang3.SystemUtils;
 
 /** The connection settings that psql takes from a service file and from the environment. */
 record LibpqEnvironment(Map<String, String> variables) {
     /** These say which server and who logs in, and so belong to the warehouse alone. */
-    private static final Map<String, String> OF_ONE_SERVER = Map.of(
+    private static final Map<String, String> WAREHOUSE_VARIABLES = Map.of(
             "host", "PGHOST",
             "hostaddr", "PGHOSTADDR",
             "port", "PGPORT",
@@ -27,7 +27,7 @@ record LibpqEnvironment(Map<String, String> variables) {
             "options", "PGOPTIONS",
             "target_session_attrs", "PGTARGETSESSIONATTRS");
 
-    private static final Map<String, String> OF_ANY_SERVER = Map.ofEntries(
+    private static final Map<String, String> SHARED_VARIABLES = Map.ofEntries(
             entry("application_name", "PGAPPNAME"),
             entry("channel_binding", "PGCHANNELBINDING"),
             entry("connect_timeout", "PGCONNECT_TIMEOUT"),
@@ -48,16 +48,16 @@ record LibpqEnvironment(Map<String, String> variables) {
             entry("sslrootcert", "PGSSLROOTCERT"),
             entry("sslsni", "PGSSLSNI"));
 
-    /** Without what would send the warehouse's password to another server. */
+    /** Leaves out the warehouse's own variables, so that its password is never sent to a source's server. */
     static Map<String, String> forSources(Map<String, String> variables) {
         Map<String, String> kept = new HashMap<>(variables);
-        kept.keySet().removeAll(OF_ONE_SERVER.values());
+        kept.keySet().removeAll(WAREHOUSE_VARIABLES.values());
         return kept;
     }
 
     /** A setting under both of the names that a user may have given it by. */
     static String describe(String setting) {
-        return setting + " (" + OF_ANY_SERVER.getOrDefault(setting, OF_ONE_SERVER.get(setting)) + ")";
+        return setting + " (" + SHARED_VARIABLES.getOrDefault(setting, WAREHOUSE_VARIABLES.get(setting)) + ")";
     }
 
     /** Adds what a URL leaves unsaid: first from its service, then from the variables, then from the usual files. */
@@ -65,7 +65,7 @@ record LibpqEnvironment(Map<String, String> variables) {
         Optional.ofNullable(settings.remove("service"))
                 .or(() -> variable("PGSERVICE"))
                 .ifPresent(name -> service(name).forEach(settings::putIfAbsent));
-        for (Map<String, String> names : List.of(OF_ONE_SERVER, OF_ANY_SERVER)) {
+        for (Map<String, String> names : List.of(WAREHOUSE_VARIABLES, SHARED_VARIABLES)) {
             names.forEach((setting, name) -> variable(name).ifPresent(value -> settings.putIfAbsent(setting, value)));
         }
         settings.remove("service");
@@ -75,15 +75,15 @@ record LibpqEnvironment(Map<String, String> variables) {
         if ("system".equals(settings.get("sslrootcert"))) {
             settings.putIfAbsent("sslmode", "verify-full");
         }
-        useIfThere(settings, "sslrootcert", "root.crt");
-        useIfThere(settings, "sslcrl", "root.crl");
-        useIfThere(settings, "sslcert", "postgresql.crt");
-        // The first is the driver's own name for the key, which was then converted for it from the second.
-        useIfThere(settings, "sslkey", "postgresql.pk8");
-        useIfThere(settings, "sslkey", "postgresql.key");
+        defaultToFile(settings, "sslrootcert", "root.crt");
+        defaultToFile(settings, "sslcrl", "root.crl");
+        defaultToFile(settings, "sslcert", "postgresql.crt");
+        // postgresql.pk8 comes first: where it exists, it is postgresql.key converted for the JDBC driver.
+        defaultToFile(settings, "sslkey", "postgresql.pk8");
+        defaultToFile(settings, "sslkey", "postgresql.key");
     }
 
-    private void useIfThere(Map<String, String> settings, String setting, String name) {
+    private void defaultToFile(Map<String, String> settings, String setting, String name) {
         Path usual = userFile(".postgresql/" + name, name);
         if (Files.exists(usual)) {
             settings.putIfAbsent(setting, usual.toString());
@@ -129,7 +129,7 @@ record LibpqEnvironment(Map<String, String> variables) {
 
     private Path userFile(String inHome, String onWindows) {
         return variable("APPDATA")
-                .filter(any -> Programs.WINDOWS)
+                .filter(any -> SystemUtils.IS_OS_WINDOWS)
                 .map(folder -> Path.of(folder, "postgresql", onWindows))
                 .orElseGet(() -> Path.of(variable("HOME").orElse(System.getProperty("user.home")), inHome));
     }

@@ -6,8 +6,8 @@ import java.sql.Statement;
 
 /** The settings that results and durability depend on, whatever the server, the database, the role or the URL says. */
 final class SessionSettings {
-    /** How values are read and printed. One that a source does not know is passed over. */
-    private static final String VALUES = """
+    /** How values are read and printed. An older source may lack one of these settings, which is then skipped. */
+    private static final String VALUE_FORMATS = """
             select set_config(name, value, %1$s)
             from (values ('array_nulls', 'on'), ('backslash_quote', 'safe_encoding'), ('bytea_output', 'hex'),
                          ('extra_float_digits', '3'), ('gin_fuzzy_search_limit', '0'), ('IntervalStyle', 'postgres'),
@@ -17,14 +17,15 @@ final class SessionSettings {
             where current_setting(name, true) is not null;
             """;
 
-    /** The locale also says where the point is in a stored amount, so one without hundredths has to stay. */
+    /** The locale also places the decimal point in stored money, so it is only replaced if it has two decimals, as C does. */
     private static final String MONEY =
             "select set_config('lc_monetary', 'C', %1$s) where '1'::money::numeric::text = '1.00';";
 
     /**
-     * Every value of synchronous_commit but off waits for the local disk, and is the owner's choice about replicas. A
-     * session idles while its feed's query runs, and holds the feed's lock. For a role named dimload, the default search
-     * path would put the user's tables among the ledger's.
+     * synchronous_commit is only changed if it is off, because every other value already waits for the local disk.
+     * idle_session_timeout is off, because a session holds its feed's lock while it waits for the feed's query. The
+     * search path of a role named dimload is changed, because the default would put the user's tables in the ledger's
+     * schema.
      */
     private static final String WAREHOUSE =
             """
@@ -48,7 +49,7 @@ final class SessionSettings {
 
     static void pinWarehouse(Connection connection) throws SQLException {
         try (Statement statement = connection.createStatement()) {
-            statement.execute((VALUES + MONEY).formatted(false) + WAREHOUSE);
+            statement.execute((VALUE_FORMATS + MONEY).formatted(false) + WAREHOUSE);
             try {
                 // Without this, a killed client keeps its locks until its running statement ends.
                 statement.execute("set client_connection_check_interval = '1s'");
@@ -64,7 +65,7 @@ final class SessionSettings {
     /** Only until the transaction ends, as a pooler may then hand the session to someone else. */
     static void pinSource(Connection connection) throws SQLException {
         try (Statement statement = connection.createStatement()) {
-            statement.execute((VALUES + MONEY).formatted(true));
+            statement.execute((VALUE_FORMATS + MONEY).formatted(true));
         }
     }
 }

@@ -1,4 +1,4 @@
-/** Reaches the warehouse: its address, pooled connections, the schema's migrations and the embedded server. */
+/** Connects to the warehouse: which server a home uses, its URL, the settings of each session, and the pool. */
 @NullMarked
 package dev.dimload.warehouse.server;
 

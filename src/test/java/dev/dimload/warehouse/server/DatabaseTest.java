@@ -131,7 +131,7 @@ class DatabaseTest {
         assertThatThrownBy(() -> connectOnce(TestServer.url("missing")))
                 .isInstanceOf(Outage.class)
                 .hasMessageEndingWith("has no database named missing");
-        assertThatThrownBy(() -> Sessions.requireSupported(DatabaseUrl.parse("postgres://db/dw", Map.of()), 14))
+        assertThatThrownBy(() -> Connections.requireSupported(DatabaseUrl.parse("postgres://db/dw", Map.of()), 14))
                 .isInstanceOf(Outage.class)
                 .hasMessage("the database at db:5432 is PostgreSQL 14, and dimload needs 15 or newer");
     }

@@ -1,6 +1,7 @@
 package dev.dimload.warehouse.server;
 
 import dev.dimload.NoDatabaseFilter;
+import dev.dimload.warehouse.embedded.EmbeddedServer;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -15,12 +16,12 @@ public final class TestServer {
     private TestServer() {}
 
     public static String url(String database) {
-        return ADMIN.withDatabase(database).forClientsWithPassword();
+        return addressOf(database).forClientsWithPassword();
     }
 
     /** In autocommit mode. */
     public static Connection connect(String database) {
-        return Sessions.open(ADMIN.withDatabase(database));
+        return Connections.open(addressOf(database));
     }
 
     /** To a server that a test runs by itself, in autocommit mode. */
@@ -34,6 +35,10 @@ public final class TestServer {
         execute(ADMIN, statements);
     }
 
+    private static DatabaseUrl addressOf(String database) {
+        return new DatabaseUrl(ADMIN.hosts(), database, ADMIN.user(), ADMIN.password(), ADMIN.options());
+    }
+
     private static DatabaseUrl start() {
         if (NoDatabaseFilter.ACTIVE) {
             throw new IllegalStateException("a test needs a database in a way that NoDatabaseFilter cannot see");
@@ -42,17 +47,17 @@ public final class TestServer {
         if (!named.isBlank()) {
             return DatabaseUrl.parse(named, System.getenv());
         }
-        // Kept between runs, which saves each the unpacking and initdb.
-        EmbeddedServer server =
-                new EmbeddedServer(Path.of("target", "test-server").toAbsolutePath());
-        Runtime.getRuntime().addShutdownHook(new Thread(server::leave));
+        // The folder is kept between runs to save initdb. The forks share the server, and the last to end stops it.
+        Server server = new Server.Embedded(
+                new EmbeddedServer(Path.of("target", "test-server").toAbsolutePath()));
+        Runtime.getRuntime().addShutdownHook(new Thread(server::close));
         DatabaseUrl address = server.address();
         execute(address, "alter system set fsync = off", "select pg_reload_conf()");
         return address;
     }
 
     private static void execute(DatabaseUrl url, String... statements) {
-        try (Connection connection = Sessions.open(url);
+        try (Connection connection = Connections.open(url);
                 Statement statement = connection.createStatement()) {
             for (String sql : statements) {
                 statement.execute(sql);

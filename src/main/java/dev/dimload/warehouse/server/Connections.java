@@ -5,22 +5,36 @@ import static java.util.Objects.requireNonNull;
 import dev.dimload.problem.Outage;
 import dev.dimload.problem.Problems;
 import dev.dimload.problem.Secrets;
+import dev.dimload.problem.WrongSetup;
 import java.io.IOException;
+import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Properties;
+import java.util.function.Supplier;
 import java.util.logging.Level;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
+import org.postgresql.PGConnection;
+import org.postgresql.ds.PGSimpleDataSource;
 
 /** Opens connections, each with the settings that the rest of dimload counts on. */
-final class Sessions {
+final class Connections {
     private static final int OLDEST_VERSION = 15;
+
+    /** Other clients' traffic can hide a shared session in one round, but hardly in all. */
+    private static final int POOLER_ROUNDS = 3;
+
+    private static final int POOLER_TIMEOUT_MILLIS = 2000;
 
     /** The driver logs a URL that it cannot parse, password and all. Loggers are weakly held, hence the field. */
     private static final java.util.logging.Logger DRIVER_LOG = java.util.logging.Logger.getLogger("org.postgresql");
 
-    private Sessions() {}
+    private Connections() {}
 
     static void silenceDriver() {
         DRIVER_LOG.setLevel(Level.OFF);
@@ -32,7 +46,7 @@ final class Sessions {
             Connection connection = connect(url, url.driverProperties());
             try {
                 requireSupported(url, connection.getMetaData().getDatabaseMajorVersion());
-                PoolerCheck.requireOwnSession(connection, url, () -> connect(url, url.driverProperties()));
+                requireOwnSession(connection, url);
                 SessionSettings.pinWarehouse(connection);
                 return connection;
             } catch (SQLException | RuntimeException e) {
@@ -40,7 +54,7 @@ final class Sessions {
                 throw e;
             }
         } catch (SQLException e) {
-            throw new Outage(Secrets.hide(whyNot(url, e)), e);
+            throw new Outage(Secrets.hide(explainFailure(url, e)), e);
         }
     }
 
@@ -54,7 +68,7 @@ final class Sessions {
     /** Unlike the warehouse, a source may be of any version, and behind any pooler. */
     static Connection openSource(DatabaseUrl url) throws SQLException {
         Properties properties = url.driverProperties();
-        // A named statement would outlive the transaction, and meet its namesake in a pooler's shared session.
+        // A prepared statement outlives the transaction, and its name could clash in a session that a pooler shares.
         properties.putIfAbsent("prepareThreshold", "0");
         Connection connection = connect(url, properties);
         try {
@@ -67,6 +81,22 @@ final class Sessions {
         }
     }
 
+    /** HikariCP and Flyway want a {@link DataSource}. The driver's own supplies the methods that do not matter here. */
+    static DataSource dataSource(Supplier<Connection> connections) {
+        return new PGSimpleDataSource() {
+            @Override
+            public Connection getConnection(@Nullable String user, @Nullable String password) {
+                return connections.get();
+            }
+
+            /** When HikariCP closes, it waits this many seconds for a login that is under way. */
+            @Override
+            public int getLoginTimeout() {
+                return 1;
+            }
+        };
+    }
+
     private static Connection connect(DatabaseUrl url, Properties properties) throws SQLException {
         properties.putIfAbsent("ApplicationName", "dimload");
         properties.putIfAbsent("connectTimeout", "5");
@@ -76,7 +106,49 @@ final class Sessions {
         return requireNonNull(new Driver().connect(url.jdbcUrl(), properties));
     }
 
-    private static String whyNot(DatabaseUrl url, SQLException failure) {
+    /**
+     * Refuses a pooler that lends out a session a transaction at a time, because locks and settings would then reach
+     * other clients. The check itself leaves nothing behind in a shared session.
+     */
+    private static void requireOwnSession(Connection connection, DatabaseUrl url) throws SQLException {
+        int backend = backendOf(connection);
+        // A pooler makes up the process id that it announces at login.
+        boolean behindPooler = backend != connection.unwrap(PGConnection.class).getBackendPID();
+        if (behindPooler && isShared(connection, backend, url)) {
+            throw new WrongSetup("the pooler at " + url.hosts() + " is in transaction or statement mode, where"
+                    + " dimload's locks protect nothing; use session mode (pool_mode = session), or connect to"
+                    + " PostgreSQL directly");
+        }
+    }
+
+    /** In session mode, a client keeps its server process, and no other client gets it meanwhile. */
+    private static boolean isShared(Connection connection, int backend, DatabaseUrl url) throws SQLException {
+        try (Connection other = connect(url, url.driverProperties())) {
+            other.setNetworkTimeout(Runnable::run, POOLER_TIMEOUT_MILLIS);
+            for (int round = 0; round < POOLER_ROUNDS; round++) {
+                if (backendOf(connection) != backend || backendOf(other) == backend) {
+                    return true;
+                }
+            }
+            return false;
+        } catch (SQLException e) {
+            // The other client is kept waiting although ours is idle, so ours has its process to itself.
+            if (e.getCause() instanceof SocketTimeoutException) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    private static int backendOf(Connection connection) throws SQLException {
+        try (Statement statement = connection.createStatement();
+                ResultSet row = statement.executeQuery("select pg_backend_pid()")) {
+            row.next();
+            return row.getInt(1);
+        }
+    }
+
+    private static String explainFailure(DatabaseUrl url, SQLException failure) {
         String database = "the database at " + url.hosts();
         String state = String.valueOf(failure.getSQLState());
         if (state.equals("28P01")) {

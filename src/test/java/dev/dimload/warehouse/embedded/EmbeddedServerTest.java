@@ -1,4 +1,4 @@
-package dev.dimload.warehouse.server;
+package dev.dimload.warehouse.embedded;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -8,9 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.dimload.TestDatabase;
 import dev.dimload.ledger.LedgerSchema;
 import dev.dimload.problem.Outage;
-import dev.dimload.warehouse.embedded.Binaries;
-import dev.dimload.warehouse.embedded.Postmaster;
-import dev.dimload.warehouse.embedded.Programs;
+import dev.dimload.warehouse.server.Database;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -62,7 +60,7 @@ class EmbeddedServerTest {
                       current_setting('listen_addresses'), current_setting('unix_socket_directories'), lower('ÄΣЖ')""")).containsExactly("on|on|127.0.0.1||äσж");
             assertThat(run(database, "select distinct auth_method from pg_hba_file_rules"))
                     .containsExactly("scram-sha-256");
-            assertThat(run(database, "show server_version")).containsExactly(Binaries.VERSION);
+            assertThat(run(database, "show server_version")).containsExactly(Programs.VERSION);
 
             Path password = home.resolve(".dimload/password");
             assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(password)))
@@ -190,7 +188,7 @@ class EmbeddedServerTest {
         "Mac OS X, x86_64, false", "Mac OS X, aarch64, false", "Windows 11, amd64, false"
     })
     void hasBinariesFor(String system, String architecture, boolean alpine) {
-        assertThat(Binaries.class.getResource("/postgres-" + Binaries.platform(system, architecture, alpine) + ".txz"))
+        assertThat(Programs.class.getResource("/postgres-" + Programs.platform(system, architecture, alpine) + ".txz"))
                 .isNotNull();
     }
 
@@ -211,9 +209,7 @@ class EmbeddedServerTest {
     }
 
     private static ProcessHandle postmaster() {
-        return Postmaster.of(home.resolve(".dimload/data"), programs())
-                .orElseThrow()
-                .process();
+        return new Cluster(home.resolve(".dimload")).postmaster().orElseThrow().process();
     }
 
     private static void killPostmaster() {

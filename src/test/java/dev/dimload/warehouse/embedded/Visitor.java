@@ -1,9 +1,10 @@
-package dev.dimload.warehouse.server;
+package dev.dimload.warehouse.embedded;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dimload.TestDatabase;
 import dev.dimload.ledger.LedgerSchema;
+import dev.dimload.warehouse.server.Database;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
