@@ -1,6 +1,6 @@
 @import dev.dimload.feed.DimensionFeed
-@import dev.dimload.web.Links
-@import dev.dimload.web.Words
+@import dev.dimload.web.FeedPage
+@import dev.dimload.web.PageText
 @import java.util.List
 @param dev.dimload.web.FeedPage page
 !{String name = page.summary().feed().name();}
@@ -18,7 +18,7 @@
 
   <div class="heading">
     <h2>${page.failedOnly() ? "Failed loads" : "Loads"}</h2>
-    <a href="${Links.feed(name)}${page.failedOnly() ? "" : "?only=failed"}">${page.failedOnly() ? "Show all" : "Show only failed"}</a>
+    <a href="${FeedPage.address(name)}${page.failedOnly() ? "" : "?only=failed"}">${page.failedOnly() ? "Show all" : "Show only failed"}</a>
   </div>
   @if(page.loads().isEmpty())
     <p class="quiet">There are none here.</p>
@@ -32,9 +32,9 @@
               <td class="figure quiet">${load.id()}</td>
               <td class="name">@template.part.file(load)</td>
               <td><span class="badge ${load.status().label()}">${load.status().label()}</span></td>
-              <td class="result">${Words.result(load)}</td>
-              <td class="quiet when">${Words.time(load.startedAt())}</td>
-              <td class="figure quiet">${Words.took(load.took())}</td>
+              <td class="result">${PageText.result(load)}</td>
+              <td class="quiet when">${PageText.time(load.startedAt())}</td>
+              <td class="figure quiet">${PageText.took(load.took())}</td>
             </tr>
           @endfor
         </tbody>

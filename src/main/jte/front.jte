@@ -1,4 +1,4 @@
-@import dev.dimload.web.Words
+@import dev.dimload.web.PageText
 @param dev.dimload.web.FrontPage page
 @template.part.layout(title = page.headline(), content = @`
   <h1 class="verdict ${page.state().style}">${page.headline()}</h1>
@@ -6,9 +6,9 @@
     @if(page.feeds().isEmpty())
       Write a feed file with <code>dimload init</code>, and it shows here.
     @else
-      ${Words.count(page.feeds().size() + page.calendars().size(), "feed")} ·
-      ${Words.count(page.waitingFiles(), "file")} waiting ·
-      ${Words.count(page.failedFiles(), "file")} in <code>failed/</code>
+      ${PageText.count(page.feeds().size() + page.calendars().size(), "feed")} ·
+      ${PageText.count(page.waitingFiles(), "file")} waiting ·
+      ${PageText.count(page.failedFiles(), "file")} in <code>failed/</code>
     @endif
   </p>
 
@@ -24,10 +24,10 @@
           <p>
             @template.part.file(failure.load())
             <span class="quiet">${failure.load().receipt().feed()} ·</span>
-            <span class="quiet when" title="${Words.time(failure.load().startedAt())}">${Words.ago(failure.load().startedAt())}</span>
+            <span class="quiet when" title="${PageText.time(failure.load().startedAt())}">${PageText.ago(failure.load().startedAt())}</span>
             @template.part.retry(failure)
           </p>
-          <p class="reason">${Words.result(failure.load())}</p>
+          <p class="reason">${PageText.result(failure.load())}</p>
         </li>
       @endfor
     </ul>

@@ -1,65 +1,65 @@
 @import dev.dimload.ledger.Status
 @import dev.dimload.value.MessageText
-@import dev.dimload.web.Links
-@import dev.dimload.web.Words
+@import dev.dimload.web.LoadPage
+@import dev.dimload.web.PageText
 @param dev.dimload.web.LoadPage page
 !{var load = page.load();}
 !{var receipt = load.receipt();}
-@template.part.layout(title = Words.file(load), feed = page.feed() == null ? null : receipt.feed(), content = @`
+@template.part.layout(title = PageText.file(load), feed = page.feed() == null ? null : receipt.feed(), content = @`
   <h1>
-    ${Words.file(load)}
+    ${PageText.file(load)}
     <span class="badge ${load.status().label()}">${load.status().label()}</span>
-    @template.part.retry(page.aftermath())
+    @template.part.retry(page.withRetry())
   </h1>
   <p class="lead">
     Load ${load.id()} of ${receipt.feed()}
     @if(receipt.retries() != null)
-      · a new try of <a href="${Links.load(receipt.retries())}">load ${receipt.retries()}</a>
+      · a new try of <a href="${LoadPage.address(receipt.retries())}">load ${receipt.retries()}</a>
     @endif
   </p>
 
   @if(load.status() == Status.FAILED)
     <div class="callout failed">
-      <p>${Words.result(load)}</p>
+      <p>${PageText.result(load)}</p>
       <p class="quiet">
         None of it was loaded.
-        @if(receipt.claim() != null && page.aftermath().retry() == null)
+        @if(receipt.claim() != null && page.withRetry().retry() == null)
           Mend the file in <code>inbox/${receipt.feed()}/failed/</code>, and move it back to the inbox under the name it has there.
         @endif
       </p>
     </div>
   @elseif(load.status() == Status.SKIPPED)
-    <p class="callout skipped">${Words.result(load)}</p>
+    <p class="callout skipped">${PageText.result(load)}</p>
   @else
     @if(load.status() == Status.UNDONE)
       <p class="callout undone">These changes have been taken back.</p>
     @endif
     <ul class="counts">
-      <li class="card"><strong>${Words.number(load.counts().read())}</strong> <span>read</span> <small>rows in all</small></li>
+      <li class="card"><strong>${PageText.number(load.counts().read())}</strong> <span>read</span> <small>rows in all</small></li>
       @for(var outcome : page.outcomes())
         <li class="card">
-          <strong>${Words.number(load.counts().of(outcome))}</strong>
+          <strong>${PageText.number(load.counts().of(outcome))}</strong>
           <span class="swatch ${outcome.label()}">${outcome.label()}</span>
-          <small>${Words.meaning(outcome)}</small>
+          <small>${PageText.meaning(outcome)}</small>
         </li>
       @endfor
     </ul>
   @endif
 
   <dl class="card values">
-    <div><dt>Arrived</dt><dd>${Words.time(receipt.arrivedAt())}</dd></div>
-    <div><dt>Started</dt><dd>${Words.time(load.startedAt())}</dd></div>
+    <div><dt>Arrived</dt><dd>${PageText.time(receipt.arrivedAt())}</dd></div>
+    <div><dt>Started</dt><dd>${PageText.time(load.startedAt())}</dd></div>
     @if(load.effective() != null)
       <div>
         <dt>Dated</dt>
-        <dd>@if(load.effective().time() != null)${Words.time(load.effective().time())}, @endif by ${load.effective().origin().words()}</dd>
+        <dd>@if(load.effective().time() != null)${PageText.time(load.effective().time())}, @endif by ${load.effective().origin().words()}</dd>
       </div>
     @elseif(receipt.asOf() != null)
-      <div><dt>As of</dt><dd>${Words.time(receipt.asOf())}</dd></div>
+      <div><dt>As of</dt><dd>${PageText.time(receipt.asOf())}</dd></div>
     @endif
-    <div><dt>Took</dt><dd>${Words.took(load.took())}</dd></div>
+    <div><dt>Took</dt><dd>${PageText.took(load.took())}</dd></div>
     @if(receipt.hash() != null)
-      <div><dt>Size</dt><dd>${Words.size(receipt.size())}</dd></div>
+      <div><dt>Size</dt><dd>${PageText.size(receipt.size())}</dd></div>
     @endif
   </dl>
 
@@ -76,7 +76,7 @@
     <h2>Reports</h2>
     <ul class="card">
       @for(var report : page.reports())
-        <li><a class="file" href="${report.link()}">${report.name()}</a> <span class="quiet">${Words.size(report.size())}</span></li>
+        <li><a class="file" href="${report.link()}">${report.name()}</a> <span class="quiet">${PageText.size(report.size())}</span></li>
       @endfor
     </ul>
   @endif

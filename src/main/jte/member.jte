@@ -1,5 +1,5 @@
 @import dev.dimload.history.Version
-@import dev.dimload.web.Words
+@import dev.dimload.web.PageText
 @param dev.dimload.web.MemberPage page
 @template.part.layout(title = page.title(), feed = page.feed().name(), content = @`
   <div class="heading">
@@ -10,7 +10,7 @@
     <p class="callout skipped">${page.remark()}</p>
   @else
     <p class="lead">
-      ${Words.count(page.history().versions().size(), "version")} in ${page.feed().table().toString()}, newest first ·
+      ${PageText.count(page.history().versions().size(), "version")} in ${page.feed().table().toString()}, newest first ·
       times in ${page.feed().intake().zone().normalized().equals(java.time.ZoneOffset.UTC) ? "UTC" : page.feed().intake().zone().getId()}
     </p>
     <ol class="timeline">

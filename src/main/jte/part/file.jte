@@ -1,5 +1,5 @@
 @import dev.dimload.ledger.LoadRecord
-@import dev.dimload.web.Links
-@import dev.dimload.web.Words
+@import dev.dimload.web.LoadPage
+@import dev.dimload.web.PageText
 @param LoadRecord load
-<a class="file" href="${Links.load(load.id())}">${Words.file(load)}</a>
+<a class="file" href="${LoadPage.address(load.id())}">${PageText.file(load)}</a>

@@ -1,5 +1,5 @@
-@import dev.dimload.web.Links
-@import dev.dimload.web.Words
+@import dev.dimload.web.FeedPage
+@import dev.dimload.web.PageText
 @import gg.jte.Content
 @import java.time.Instant
 @param String title
@@ -19,9 +19,9 @@
   <nav>
     <a class="brand" href="/"><img src="/icon.svg" alt="" width="20" height="20">dimload</a>
     @if(feed != null)
-      <span class="quiet">/</span> <a href="${Links.feed(feed)}">${feed}</a>
+      <span class="quiet">/</span> <a href="${FeedPage.address(feed)}">${feed}</a>
     @endif
-    <span class="clock quiet">${Words.time(Instant.now())}</span>
+    <span class="clock quiet">${PageText.time(Instant.now())}</span>
   </nav>
 </header>
 <main>

@@ -1,11 +1,11 @@
 @import dev.dimload.web.FeedSummary
-@import dev.dimload.web.Links
-@import dev.dimload.web.Words
+@import dev.dimload.web.FeedPage
+@import dev.dimload.web.PageText
 @param FeedSummary summary
 !{String name = summary.feed().name();}
 <article class="feed" id="feed-${name}">
   <div>
-    <h3><a href="${Links.feed(name)}">${name}</a> <span class="badge ${summary.state().style}">${summary.state().label}</span></h3>
+    <h3><a href="${FeedPage.address(name)}">${name}</a> <span class="badge ${summary.state().style}">${summary.state().label}</span></h3>
     <p class="quiet">${summary.kind()} · ${summary.feed().table().toString()}</p>
   </div>
   <div>
@@ -13,15 +13,15 @@
       <p class="quiet">No loads yet</p>
     @else
       !{var last = summary.recent().get(0);}
-      <p>@template.part.file(last) <span class="quiet when" title="${Words.time(last.startedAt())}">${Words.ago(last.startedAt())}</span></p>
-      <p class="quiet">${last.status() == dev.dimload.ledger.Status.LOADED ? Words.result(last) : last.status().label()}</p>
+      <p>@template.part.file(last) <span class="quiet when" title="${PageText.time(last.startedAt())}">${PageText.ago(last.startedAt())}</span></p>
+      <p class="quiet">${last.status() == dev.dimload.ledger.Status.LOADED ? PageText.result(last) : last.status().label()}</p>
     @endif
   </div>
   <div>
     <p>
-      ${Words.number(summary.waiting().size())} waiting
+      ${PageText.number(summary.waiting().size())} waiting
       @if(summary.failedFiles() > 0)
-        · <a class="alarm" href="${Links.feed(name)}?only=failed">${Words.number(summary.failedFiles())} failed</a>
+        · <a class="alarm" href="${FeedPage.address(name)}?only=failed">${PageText.number(summary.failedFiles())} failed</a>
       @endif
     </p>
     <p class="quiet">Next poll: <span class="when">${summary.nextPoll()}</span></p>

@@ -1,2 +1,2 @@
 @param String text
-@if(text == null)<span class="null">null</span>@else${dev.dimload.web.Words.value(text)}@endif
+@if(text == null)<span class="null">null</span>@else${dev.dimload.web.PageText.value(text)}@endif

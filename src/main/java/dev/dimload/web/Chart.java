@@ -17,7 +17,7 @@ public record Chart(List<Bar> bars) {
     public static final int PITCH = 10;
     public static final int HEIGHT = 52;
     /** A few changes among a million unchanged rows must still show. */
-    private static final int THINNEST = 2;
+    private static final int MIN_SEGMENT_HEIGHT = 2;
 
     private static final List<Outcome> BOTTOM_UP = List.of(
             Outcome.UNCHANGED,
@@ -36,7 +36,7 @@ public record Chart(List<Bar> bars) {
     public record Segment(String style, int y, int height) {}
 
     static Chart of(List<LoadRecord> newestFirst) {
-        long most = newestFirst.stream()
+        long maxRows = newestFirst.stream()
                 .filter(load -> load.status() == Status.LOADED)
                 .mapToLong(Chart::rows)
                 .max()
@@ -44,7 +44,7 @@ public record Chart(List<Bar> bars) {
         List<Bar> bars = new ArrayList<>();
         for (int age = newestFirst.size() - 1; age >= 0; age--) {
             LoadRecord load = newestFirst.get(age);
-            bars.add(new Bar(load, bars.size() * PITCH, segments(load, most)));
+            bars.add(new Bar(load, bars.size() * PITCH, segments(load, maxRows)));
         }
         return new Chart(bars);
     }
@@ -68,21 +68,21 @@ public record Chart(List<Bar> bars) {
                 .toList();
     }
 
-    private static List<Segment> segments(LoadRecord load, long most) {
+    private static List<Segment> segments(LoadRecord load, long maxRows) {
         if (load.status() == Status.FAILED) {
             return List.of(new Segment(load.status().label(), 0, HEIGHT));
         }
         if (load.status() != Status.LOADED || rows(load) == 0) {
-            return List.of(new Segment(load.status().label(), HEIGHT - 2 * THINNEST, 2 * THINNEST));
+            return List.of(new Segment(load.status().label(), HEIGHT - 2 * MIN_SEGMENT_HEIGHT, 2 * MIN_SEGMENT_HEIGHT));
         }
         List<Outcome> present = BOTTOM_UP.stream()
                 .filter(outcome -> load.counts().of(outcome) > 0)
                 .toList();
-        int room = HEIGHT - THINNEST * present.size();
+        int room = HEIGHT - MIN_SEGMENT_HEIGHT * present.size();
         List<Segment> segments = new ArrayList<>();
         int top = HEIGHT;
         for (Outcome outcome : present) {
-            int height = THINNEST + (int) (room * load.counts().of(outcome) / most);
+            int height = MIN_SEGMENT_HEIGHT + (int) (room * load.counts().of(outcome) / maxRows);
             top -= height;
             segments.add(new Segment(outcome.label(), top, height));
         }

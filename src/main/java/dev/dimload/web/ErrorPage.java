@@ -19,7 +19,7 @@ public final class ErrorPage extends RuntimeException {
     }
 
     static ErrorPage of(Problem problem) {
-        String reason = Words.sentence(problem.getMessage());
+        String reason = PageText.sentence(problem.getMessage());
         return problem instanceof Outage
                 ? new ErrorPage(
                         503,

@@ -21,6 +21,10 @@ public record FeedPage(
         @Nullable String older) {
     private static final int SIZE = 50;
 
+    public static String address(String feed) {
+        return "/feeds/" + feed;
+    }
+
     /** The page holds the loads after one id, else those before the other, else the newest. */
     static FeedPage read(
             ServiceView service, RowFeed feed, boolean failedOnly, Optional<Long> after, Optional<Long> before) {
@@ -39,13 +43,13 @@ public record FeedPage(
             }
             long first = loads.get(0).id();
             long last = loads.get(loads.size() - 1).id();
-            String address = Links.feed(name) + (failedOnly ? "?only=failed&" : "?");
+            String link = address(name) + (failedOnly ? "?only=failed&" : "?");
             return new FeedPage(
                     summary,
                     failedOnly,
                     loads,
-                    ledger.after(name, failedOnly, first, 1).isEmpty() ? null : address + "after=" + first,
-                    ledger.before(name, failedOnly, last, 1).isEmpty() ? null : address + "before=" + last);
+                    ledger.after(name, failedOnly, first, 1).isEmpty() ? null : link + "after=" + first,
+                    ledger.before(name, failedOnly, last, 1).isEmpty() ? null : link + "before=" + last);
         });
     }
 }

@@ -53,7 +53,7 @@ public record FeedSummary(
         List<LoadRecord> recent =
                 service.read(session -> new LoadPages(session).before(feed.name(), false, Long.MAX_VALUE, Chart.BARS));
         Optional<String> blockedReason =
-                service.blockingProblem(feed).map(problem -> Words.sentence(problem.getMessage()));
+                service.blockingProblem(feed).map(problem -> PageText.sentence(problem.getMessage()));
         try {
             return new FeedSummary(
                     feed,
@@ -69,7 +69,7 @@ public record FeedSummary(
                     List.of(),
                     0,
                     false,
-                    Words.sentence(Problems.explain(unreadable).getMessage()));
+                    PageText.sentence(Problems.explain(unreadable).getMessage()));
         }
     }
 
@@ -106,7 +106,7 @@ public record FeedSummary(
         String first =
                 waiting.stream().limit(NAMED_FILES).map(MessageText::line).collect(joining(", "));
         return waiting.size() > NAMED_FILES
-                ? first + " and " + Words.number(waiting.size() - NAMED_FILES) + " more"
+                ? first + " and " + PageText.number(waiting.size() - NAMED_FILES) + " more"
                 : first;
     }
 
@@ -114,7 +114,7 @@ public record FeedSummary(
         return Schedule.find(feed)
                 .map(schedule -> schedule.isEverySecond()
                         ? "every second"
-                        : schedule.nextAfter(Instant.now()).map(Words::time).orElse("never again"))
+                        : schedule.nextAfter(Instant.now()).map(PageText::time).orElse("never again"))
                 .orElse("only by hand");
     }
 }

@@ -2,6 +2,7 @@ package dev.dimload.web;
 
 import dev.dimload.feed.CalendarFeed;
 import dev.dimload.ledger.LoadPages;
+import dev.dimload.web.LoadPage.LoadWithRetry;
 import java.util.Comparator;
 import java.util.List;
 
@@ -29,7 +30,7 @@ public record FrontPage(
                         .map(CalendarFeed.class::cast)
                         .toList(),
                 failures,
-                service.userRouteProblems().stream().map(Words::sentence).toList());
+                service.userRouteProblems().stream().map(PageText::sentence).toList());
     }
 
     /** The worst state of any feed. A feed with no loads is ignored, unless no feed has any. */
@@ -52,7 +53,7 @@ public record FrontPage(
             case BLOCKED, FAILED ->
                 needingALook == 0
                         ? "A route needs a look"
-                        : Words.count(needingALook, "feed") + (needingALook == 1 ? " needs" : " need") + " a look";
+                        : PageText.count(needingALook, "feed") + (needingALook == 1 ? " needs" : " need") + " a look";
             case LOADING -> "Loading now";
             case WAITING -> "Files are waiting";
             case UNUSED -> feeds.isEmpty() ? "No feeds yet" : "Nothing has been loaded yet";

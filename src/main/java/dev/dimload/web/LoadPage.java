@@ -7,6 +7,7 @@ import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadPages;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.ledger.SampledChange;
+import dev.dimload.ledger.Status;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -25,14 +26,25 @@ import org.jspecify.annotations.Nullable;
 public record LoadPage(
         LoadRecord load,
         @Nullable Feed feed,
-        LoadWithRetry aftermath,
-        List<Report> reports,
+        LoadWithRetry withRetry,
+        List<ReportFile> reports,
         List<SampledChange> sample) {
 
+    /** A load, and the latest load that tried its file again after it came back from {@code failed/}. */
+    public record LoadWithRetry(LoadRecord load, @Nullable LoadRecord retry) {
+        static LoadWithRetry read(LoadPages ledger, LoadRecord load) {
+            return new LoadWithRetry(load, ledger.latestRetry(load.id()).orElse(null));
+        }
+
+        public boolean isRepaired() {
+            return retry != null && (retry.status() == Status.LOADED || retry.status() == Status.SKIPPED);
+        }
+    }
+
     /** A CSV file of the load's rows that had one outcome. */
-    public record Report(long load, String outcome, Path file) {
+    public record ReportFile(long load, String outcome, Path file) {
         public String link() {
-            return Links.load(load) + "/reports/" + outcome;
+            return address(load) + "/reports/" + outcome;
         }
 
         public String name() {
@@ -53,10 +65,14 @@ public record LoadPage(
         }
     }
 
-    static List<Report> reportsOf(ServiceView service, LoadRecord load) {
+    public static String address(long id) {
+        return "/loads/" + id;
+    }
+
+    static List<ReportFile> reportsOf(ServiceView service, LoadRecord load) {
         return service.inbox(load.receipt().feed()).reportsOf(load.id()).stream()
                 .filter(file -> !Files.isSymbolicLink(file))
-                .map(file -> new Report(
+                .map(file -> new ReportFile(
                         load.id(), String.valueOf(file.getFileName()).replaceAll("^\\d+_|\\.csv$", ""), file))
                 .toList();
     }
@@ -80,7 +96,7 @@ public record LoadPage(
     public List<String> notes() {
         return load.notes().stream()
                 .filter(note -> !note.startsWith("report: "))
-                .map(Words::sentence)
+                .map(PageText::sentence)
                 .toList();
     }
 
@@ -92,6 +108,6 @@ public record LoadPage(
         List<String> key = dimension.key().size() == 1
                 ? List.of(change.key())
                 : List.of(change.key().split(", ", -1));
-        return key.size() == dimension.key().size() ? Links.member(dimension.name(), key) : null;
+        return key.size() == dimension.key().size() ? MemberPage.address(dimension.name(), key) : null;
     }
 }

@@ -1,9 +1,13 @@
 package dev.dimload.web;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import dev.dimload.action.MemberHistory;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.history.Period;
 import dev.dimload.value.MessageText;
+import java.net.URLEncoder;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,6 +41,12 @@ public record MemberPage(
             boolean changed,
             @Nullable String before) {}
 
+    static String address(String feed, List<String> key) {
+        return key.stream()
+                .map(part -> "key=" + URLEncoder.encode(part, UTF_8))
+                .collect(joining("&", FeedPage.address(feed) + "/member?", ""));
+    }
+
     /** A page number out of range gives the nearest page. */
     static MemberPage of(DimensionFeed feed, List<String> key, MemberHistory history, long page) {
         int pages = (history.versions().size() + SIZE - 1) / SIZE;
@@ -60,7 +70,7 @@ public record MemberPage(
     }
 
     public String time(Instant time) {
-        return Words.validity(time, feed.intake().zone());
+        return PageText.validity(time, feed.intake().zone());
     }
 
     public @Nullable String newer() {
@@ -72,7 +82,7 @@ public record MemberPage(
     }
 
     private String link(int other) {
-        return Links.member(feed.name(), key) + "&page=" + other;
+        return address(feed.name(), key) + "&page=" + other;
     }
 
     private Card card(int index) {

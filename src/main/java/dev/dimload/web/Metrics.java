@@ -79,7 +79,7 @@ final class Metrics {
         Counter.builder(name).description(help).tags(tags).register(registry).increment((double) value);
     }
 
-    /** A meter that cannot be read is left out, since a zero would be a lie. */
+    /** A meter that cannot be read is left out, because a zero would look like a real reading. */
     private static <T> Optional<T> ifReadable(Supplier<T> reading) {
         try {
             return Optional.of(reading.get());

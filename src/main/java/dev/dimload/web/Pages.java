@@ -118,7 +118,7 @@ final class Pages {
 
     /** The request only chooses among the load's reports, so that no part of it goes into a file's path. */
     private void report(RoutingContext context) {
-        LoadPage.Report report = LoadPage.reportsOf(service, load(context)).stream()
+        LoadPage.ReportFile report = LoadPage.reportsOf(service, load(context)).stream()
                 .filter(candidate -> candidate.outcome().equals(context.pathParam("outcome")))
                 .findFirst()
                 .orElseThrow(() -> ErrorPage.notFound("This load has no such report."));

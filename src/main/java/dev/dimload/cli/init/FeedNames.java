@@ -8,7 +8,7 @@ import org.apache.commons.lang3.StringUtils;
 /** Names a new feed. */
 public final class FeedNames {
     /** FEED_sk must fit the 63 bytes of a PostgreSQL name. */
-    private static final int LONGEST = 60;
+    private static final int MAX_LENGTH = 60;
 
     private static final String DATE_AND_TIME =
             "(?<!\\d)(19|20)\\d\\d([-_.]?\\d\\d){1,2}([-_ .T]?\\d\\d([-_:.h]?\\d\\d){1,2}Z?)?(?!\\d)"
@@ -25,8 +25,8 @@ public final class FeedNames {
     }
 
     public static void check(String name) {
-        if (!name.matches("[a-z][a-z0-9_]*") || name.length() > LONGEST) {
-            throw new WrongSetup("--name " + MessageText.value(name) + " will not do: use up to " + LONGEST
+        if (!name.matches("[a-z][a-z0-9_]*") || name.length() > MAX_LENGTH) {
+            throw new WrongSetup("--name " + MessageText.value(name) + " will not do: use up to " + MAX_LENGTH
                     + " lower-case letters, digits and _, with a letter first");
         }
     }
@@ -38,6 +38,6 @@ public final class FeedNames {
             throw new WrongSetup(
                     "no feed name can be made of " + MessageText.value(original) + "; give one with --name");
         }
-        return StringUtils.truncate(name, LONGEST);
+        return StringUtils.truncate(name, MAX_LENGTH);
     }
 }

@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Drafts a feed from a sample file. */
 public final class SampleFeed {
-    private static final List<String> POSTGRES_OWN = List.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
+    private static final List<String> POSTGRES_SYSTEM_COLUMNS =
+            List.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
     private static final int MAX_BYTES = 63;
 
     private SampleFeed() {}
@@ -60,7 +61,10 @@ public final class SampleFeed {
                 assumptions);
     }
 
-    /** As a number, a later key 007 would be member 7. Dates keep their type, so that a new spelling is no new member. */
+    /**
+     * A key is text, because as a number a later 007 would be the same member as 7. Dates keep their type, so that a
+     * date in another spelling is still the same member.
+     */
     private static ColumnType keyType(ColumnType guessed) {
         return switch (guessed.kind()) {
             case DATE, TIMESTAMP, TIMESTAMPTZ -> guessed;
@@ -118,7 +122,7 @@ public final class SampleFeed {
 
     /** A name that the table needs for itself, or that SQL would need in quotes for its first digit, gets a prefix. */
     private static List<String> names(String feed, List<SampleGuess.Column> columns) {
-        Set<String> reserved = new HashSet<>(POSTGRES_OWN);
+        Set<String> reserved = new HashSet<>(POSTGRES_SYSTEM_COLUMNS);
         for (SystemColumns.Role role : SystemColumns.Role.values()) {
             FeedTemplate.DEFAULT_SYSTEM.nameOf(role, feed).ifPresent(reserved::add);
         }
@@ -127,20 +131,20 @@ public final class SampleFeed {
         return columns.stream()
                 .map(SampleGuess.Column::name)
                 .map(name -> reserved.contains(name)
-                        ? unused("source_" + name, taken)
-                        : Character.isDigit(name.charAt(0)) ? unused("column_" + name, taken) : name)
+                        ? uniqueName("source_" + name, taken)
+                        : Character.isDigit(name.charAt(0)) ? uniqueName("column_" + name, taken) : name)
                 .toList();
     }
 
-    private static String unused(String base, Set<String> taken) {
-        String name = fitted(base, "");
+    private static String uniqueName(String base, Set<String> taken) {
+        String name = truncated(base, "");
         for (int n = 2; !taken.add(name); n++) {
-            name = fitted(base, "_" + n);
+            name = truncated(base, "_" + n);
         }
         return name;
     }
 
-    private static String fitted(String base, String suffix) {
+    private static String truncated(String base, String suffix) {
         String start = base;
         while ((start + suffix).getBytes(UTF_8).length > MAX_BYTES) {
             start = start.substring(0, start.offsetByCodePoints(start.length(), -1));

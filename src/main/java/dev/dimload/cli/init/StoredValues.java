@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads from an existing table's rows and indexes how it keeps its history. */
 record StoredValues(Session session, Table table) {
-    private static final List<List<String>> USUAL_PAIRS = List.of(
+    private static final List<List<String>> USUAL_FLAG_VALUES = List.of(
             List.of("true", "false"),
             List.of("1", "0"),
             List.of("Y", "N"),
@@ -36,23 +36,23 @@ record StoredValues(Session session, Table table) {
     }
 
     /** A flag's values for current and for expired, as far as its rows tell them. */
-    Optional<List<String>> pair(TableColumn flag, @Nullable TableColumn end) {
+    Optional<List<String>> flagValues(TableColumn flag, @Nullable TableColumn end) {
         List<String> stored = commonest(flag.text(), flag.text() + " is not null", 3);
         if (stored.isEmpty() || stored.size() > 2) {
             return Optional.empty();
         }
-        for (List<String> usual : USUAL_PAIRS) {
+        for (List<String> usual : USUAL_FLAG_VALUES) {
             Optional<String> yes =
                     stored.stream().filter(usual.get(0)::equalsIgnoreCase).findFirst();
             if (yes.isPresent() || (stored.size() == 1 && stored.get(0).equalsIgnoreCase(usual.get(1)))) {
-                return Optional.of(withOther(yes.orElse(usual.get(0)), stored, usual.get(1)));
+                return Optional.of(pairWith(yes.orElse(usual.get(0)), stored, usual.get(1)));
             }
         }
         return end == null || stored.size() < 2
                 ? Optional.empty()
                 : commonest(flag.text(), flag.text() + " is not null and " + isOpen(end), 1).stream()
                         .findFirst()
-                        .map(yes -> withOther(yes, stored, ""));
+                        .map(yes -> pairWith(yes, stored, ""));
     }
 
     /** Whether exactly the open rows have this value, and there are closed rows too. */
@@ -62,7 +62,10 @@ record StoredValues(Session session, Table table) {
                 && !session.exists(rows + isOpen(end) + " <> (" + flag.text() + " is not distinct from ?)", yes);
     }
 
-    /** What the open rows end in, if not null. Without any, what the column's definition asks for. */
+    /**
+     * The end date of open versions, or empty if it is null. If the table has no open versions, it is the column's
+     * default, or 9999-12-31 for a not null column.
+     */
     Optional<String> openEnd(TableColumn end) {
         String defined = end.generator() == null ? "null" : "(" + end.generator() + ")";
         return commonest("coalesce(" + end.text() + ", '')", isOpen(end), 1).stream()
@@ -86,7 +89,7 @@ record StoredValues(Session session, Table table) {
         return "((t." + end.sql() + " <= now() + interval '2 days') is not true)";
     }
 
-    private static List<String> withOther(String yes, List<String> stored, String usual) {
+    private static List<String> pairWith(String yes, List<String> stored, String usual) {
         return List.of(
                 yes,
                 stored.stream().filter(value -> !value.equals(yes)).findFirst().orElse(usual));

@@ -28,11 +28,11 @@ public final class TableFeed {
     private static final List<String> CURRENT = List.of("current", "curr", "latest");
 
     private final List<String> key;
-    private final SystemGuess system;
+    private final SystemColumnGuess system;
     private final List<TableColumn> loaded = new ArrayList<>();
     private final List<String> assumptions = new ArrayList<>();
 
-    private TableFeed(List<String> key, SystemGuess system) {
+    private TableFeed(List<String> key, SystemColumnGuess system) {
         this.key = key;
         this.system = system;
     }
@@ -65,7 +65,7 @@ public final class TableFeed {
                 .map(TableColumn::name)
                 .toList();
         List<String> key = KeyOption.resolve(givenKey, names, names);
-        TableFeed draft = new TableFeed(key, new SystemGuess(session, table, feed, key));
+        TableFeed draft = new TableFeed(key, new SystemColumnGuess(session, table, feed, key));
         List<FeedTemplate.Entry> entries = draft.entries(table);
         return new FeedTemplate(
                 feed,
@@ -80,15 +80,15 @@ public final class TableFeed {
     private List<FeedTemplate.Entry> entries(Table table) {
         assumptions.addAll(system.assumptions());
         for (TableColumn column : table.columns()) {
-            if (!system.has(column)) {
+            if (!system.hasRole(column)) {
                 whyLeftOut(column)
                         .ifPresentOrElse(
                                 why -> assumptions.add(column.name() + " is left out: " + why + "."),
                                 () -> loaded.add(column));
             }
         }
-        Map<TableColumn, TableColumn> current = system.keepsVersions() ? companions(CURRENT, Map.of()) : Map.of();
-        Map<TableColumn, TableColumn> previous = companions(PREVIOUS, current);
+        Map<TableColumn, TableColumn> current = system.keepsVersions() ? takeCompanions(CURRENT, Map.of()) : Map.of();
+        Map<TableColumn, TableColumn> previous = takeCompanions(PREVIOUS, current);
         assumptions.add(
                 "The files' headers are the columns' names, whatever their case and spacing. Name another with from.");
         return loaded.stream()
@@ -110,17 +110,22 @@ public final class TableFeed {
                 .filter(any -> Names.snake(column.name()).startsWith("dbt_") && !column.notNull());
     }
 
-    /** Takes out of the loaded columns those named for another one and one of these words, and gives them by that other. */
-    private Map<TableColumn, TableColumn> companions(List<String> words, Map<TableColumn, TableColumn> served) {
+    /**
+     * Finds companions such as previous_city, whose name is another column's with one of these words. No file brings
+     * them, so they are removed from the loaded columns. The result maps city to previous_city.
+     */
+    private Map<TableColumn, TableColumn> takeCompanions(
+            List<String> words, Map<TableColumn, TableColumn> alreadyPaired) {
         Map<TableColumn, TableColumn> companions = new HashMap<>();
         for (TableColumn base : List.copyOf(loaded)) {
-            if (key.contains(base.name()) || served.containsKey(base) || !loaded.contains(base)) {
+            if (key.contains(base.name()) || alreadyPaired.containsKey(base) || !loaded.contains(base)) {
                 continue;
             }
             String stem = Names.fold(base.name());
             loaded.stream()
-                    .filter(other ->
-                            !key.contains(other.name()) && !companions.containsKey(other) && !served.containsKey(other))
+                    .filter(other -> !key.contains(other.name())
+                            && !companions.containsKey(other)
+                            && !alreadyPaired.containsKey(other))
                     .filter(other -> words.stream()
                             .anyMatch(word -> List.of(word + stem, stem + word).contains(Names.fold(other.name()))))
                     .findFirst()
@@ -138,7 +143,7 @@ public final class TableFeed {
         Scd scd = current != null
                 ? Scd.TYPE_6
                 : previous != null ? Scd.TYPE_3 : system.keepsVersions() ? Scd.TYPE_2 : Scd.TYPE_1;
-        // The catalog gives the type, so it is only a remark.
+        // A load reads the type from the table, so the feed file shows it only in a comment.
         return new FeedTemplate.Entry(
                 column.name(),
                 null,

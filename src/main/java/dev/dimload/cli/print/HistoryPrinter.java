@@ -23,14 +23,15 @@ import org.jspecify.annotations.Nullable;
 public final class HistoryPrinter {
     private final List<String> columns;
     private final List<Item> versions;
-    private final List<Item> valid;
+    private final List<Item> nonEmpty;
     private final ZoneId zone;
     private final PrintStream out;
 
     public HistoryPrinter(MemberHistory history, ZoneId zone, PrintStream out) {
         this.columns = history.columns();
         this.versions = history.versions();
-        this.valid = versions.stream().filter(item -> !period(item).isEmpty()).toList();
+        this.nonEmpty =
+                versions.stream().filter(item -> !period(item).isEmpty()).toList();
         this.zone = zone;
         this.out = out;
     }
@@ -46,8 +47,8 @@ public final class HistoryPrinter {
                 continue;
             }
             place++;
-            print(item, before, place == 1 || place == valid.size());
-            printEnd(item, place < valid.size() ? valid.get(place) : null);
+            print(item, before, place == 1 || place == nonEmpty.size());
+            printEnd(item, place < nonEmpty.size() ? nonEmpty.get(place) : null);
             before = item;
         }
     }
@@ -57,23 +58,23 @@ public final class HistoryPrinter {
                 .allMatch(item -> period(item).from() == null && period(item).to() == null)) {
             throw new WrongSetup("--as-of needs dated versions, and this member's have no dates; leave it out");
         }
-        Optional<Item> started = valid.stream()
+        Optional<Item> started = nonEmpty.stream()
                 .filter(item -> !period(item).start().isAfter(time))
                 .reduce((earlier, later) -> later);
         if (started.filter(item -> item.isValidAt(time)).isEmpty()) {
             String why = started.map(item -> (item.endedBy() == null ? "its version ended " : "it was deleted ")
                             + time(period(item).end()))
                     .orElseGet(() -> "its first version starts "
-                            + time(period((valid.isEmpty() ? versions : valid).get(0))
+                            + time(period((nonEmpty.isEmpty() ? versions : nonEmpty).get(0))
                                     .start()));
             throw new Refusal(subject + " has no version as of " + time(time) + ": " + why);
         }
         out.printf("%s: as of %s%s%n", subject, time(time), zoneNote());
-        int place = valid.indexOf(started.get());
-        print(started.get(), place == 0 ? null : valid.get(place - 1), true);
+        int place = nonEmpty.indexOf(started.get());
+        print(started.get(), place == 0 ? null : nonEmpty.get(place - 1), true);
     }
 
-    private void print(Item item, @Nullable Item before, boolean whole) {
+    private void print(Item item, @Nullable Item before, boolean allColumns) {
         long id = item.version().id();
         out.printf("%n%s%s%n", span(period(item)), id == Version.NO_ID ? "" : ", surrogate key " + id);
         out.println("  " + origin(item));
@@ -83,7 +84,7 @@ public final class HistoryPrinter {
                 .orElse(1);
         for (int i = 0; i < columns.size(); i++) {
             boolean changed = item.changed().contains(columns.get(i));
-            if (whole || changed) {
+            if (allColumns || changed) {
                 String old = changed && before != null ? value(before.values().get(i)) + " -> " : "";
                 String column = MessageText.line(columns.get(i));
                 out.printf(

@@ -16,14 +16,14 @@ import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
 import org.jspecify.annotations.Nullable;
 
-/** Prints a line for each load as it is settled, and on a terminal a bar for one that takes a while. */
+/** Prints the result of each load, and on a terminal a progress bar for a large file. */
 public final class LoadPrinter implements LoadListener {
     private static final long BAR_FROM_BYTES = 16 << 20;
 
     private final Terminal terminal;
     private final boolean json;
     private @Nullable ProgressBar bar;
-    private @Nullable Delivery shown;
+    private @Nullable Delivery barDelivery;
     private boolean anyFailed;
 
     public LoadPrinter(Terminal terminal, boolean json) {
@@ -52,7 +52,7 @@ public final class LoadPrinter implements LoadListener {
                 load.took().toMillis() / 1000.0);
     }
 
-    /** Why it failed, for a place that already names its file. */
+    /** Why the load failed, without the file's name, which the caller already shows. */
     public static String reason(LoadRecord load) {
         return String.valueOf(load.error())
                 .replace(MessageText.line(load.receipt().name()) + ": ", "");
@@ -67,13 +67,13 @@ public final class LoadPrinter implements LoadListener {
         if (!terminal.interactive() || size < BAR_FROM_BYTES) {
             return;
         }
-        if (shown != null
-                && !shown.equals(delivery)
-                && shown.feed().name().equals(delivery.feed().name())) {
+        if (barDelivery != null
+                && !barDelivery.equals(delivery)
+                && barDelivery.feed().name().equals(delivery.feed().name())) {
             closeBar(); // Its load was cut short by an outage.
         }
         if (bar == null) {
-            shown = delivery;
+            barDelivery = delivery;
             bar = new ProgressBarBuilder()
                     .setTaskName(MessageText.line(delivery.name()))
                     .setInitialMax(size)
@@ -83,7 +83,7 @@ public final class LoadPrinter implements LoadListener {
                     .clearDisplayOnFinish()
                     .build();
         }
-        if (delivery.equals(shown)) {
+        if (delivery.equals(barDelivery)) {
             bar.stepTo(bytesRead);
         }
     }
@@ -93,18 +93,18 @@ public final class LoadPrinter implements LoadListener {
         closeBar();
         LoadRecord load = settled.load();
         anyFailed |= load.status() == Status.FAILED;
-        PrintStream people = json ? terminal.err() : terminal.out();
-        people.println(line(load));
+        PrintStream messages = json ? terminal.err() : terminal.out();
+        messages.println(line(load));
         if (load.effective() != null && load.status() == Status.LOADED) {
-            people.println("        " + load.effective().summary());
+            messages.println("        " + load.effective().summary());
         }
-        load.notes().forEach(note -> people.println("        " + note));
+        load.notes().forEach(note -> messages.println("        " + note));
         if (load.id() == LoadRecord.DRY_RUN && !settled.sample().isEmpty()) {
             TextTable sample = new TextTable(List.of("change", "key", "column", "old", "new"));
             settled.sample()
                     .forEach(change -> sample.add(Arrays.asList(
                             change.outcome().label(), change.key(), change.column(), change.before(), change.after())));
-            sample.print(people);
+            sample.print(messages);
         }
         if (json) {
             terminal.out().println(LoadJson.of(load));
@@ -116,6 +116,6 @@ public final class LoadPrinter implements LoadListener {
             bar.close();
         }
         bar = null;
-        shown = null;
+        barDelivery = null;
     }
 }

@@ -39,7 +39,7 @@ public final class ResultPrinter {
             }
             table.add(cells);
             count++;
-            if (table.heldCharacters() > PART_CHARACTERS) {
+            if (table.pendingCharacters() > PART_CHARACTERS) {
                 table.print(out);
                 if (out.checkError()) {
                     break;

@@ -12,14 +12,14 @@ import org.jspecify.annotations.Nullable;
 /** Rows printed in aligned columns. Null is left blank. */
 public final class TextTable {
     /** A wider cell is printed whole, but the other rows are not padded to it. */
-    private static final int WIDEST = 100;
+    private static final int MAX_PADDED_WIDTH = 100;
 
     private final List<String> headings;
     private final int[] widths;
     private final BitSet rightAligned = new BitSet();
     private final List<List<String>> rows = new ArrayList<>();
-    private long heldCharacters;
-    private boolean headed;
+    private long pendingCharacters;
+    private boolean headingsPrinted;
 
     public TextTable(List<String> headings) {
         this.widths = new int[headings.size()];
@@ -36,23 +36,23 @@ public final class TextTable {
     }
 
     /** About how much the next {@link #print} writes. */
-    long heldCharacters() {
-        return heldCharacters;
+    long pendingCharacters() {
+        return pendingCharacters;
     }
 
     /** Prints and forgets the rows added so far, so that a long table can go out in parts under one heading. */
     public void print(PrintStream out) {
         StringBuilder text = new StringBuilder();
-        if (!headed) {
+        if (!headingsPrinted) {
             append(headings, text);
             append(Arrays.stream(widths).mapToObj("-"::repeat).toList(), text);
-            headed = true;
+            headingsPrinted = true;
         }
         rows.forEach(row -> append(row, text));
         out.print(text);
         out.flush();
         rows.clear();
-        heldCharacters = 0;
+        pendingCharacters = 0;
     }
 
     private List<String> measured(List<? extends @Nullable String> cells) {
@@ -60,11 +60,11 @@ public final class TextTable {
         for (int column = 0; column < widths.length; column++) {
             String cell = cells.get(column);
             String text = cell == null ? "" : isAscii(cell) ? cell : MessageText.line(cell);
-            widths[column] = Math.max(widths[column], Math.min(width(text), WIDEST));
-            heldCharacters += Math.max(widths[column], text.length()) + 2;
+            widths[column] = Math.max(widths[column], Math.min(width(text), MAX_PADDED_WIDTH));
+            pendingCharacters += Math.max(widths[column], text.length()) + 2;
             shown.add(text);
         }
-        heldCharacters++;
+        pendingCharacters++;
         return shown;
     }
 

@@ -16,38 +16,38 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Recognises an existing table's bookkeeping columns, by their names and what they hold. */
-final class SystemGuess {
+final class SystemColumnGuess {
     private static final List<Role> AUDIT = List.of(Role.CREATED_AT, Role.CREATED_BY, Role.UPDATED_AT, Role.UPDATED_BY);
 
     private final StoredValues stored;
-    private final List<TableColumn> free;
-    private final boolean oneRowEach;
+    private final List<TableColumn> unassigned;
+    private final boolean keyIsUnique;
     private final Map<Role, TableColumn> roles = new EnumMap<>(Role.class);
     private final List<String> assumptions = new ArrayList<>();
     private final List<String> currentValues;
     private final @Nullable String openEnd;
     private final SystemColumns.@Nullable InclusiveEnd inclusiveEnd;
 
-    SystemGuess(Session session, Table table, String feed, List<String> key) {
+    SystemColumnGuess(Session session, Table table, String feed, List<String> key) {
         stored = new StoredValues(session, table);
-        free = new ArrayList<>(table.columns());
-        free.removeIf(column -> column.computed() || key.contains(column.name()));
+        unassigned = new ArrayList<>(table.columns());
+        unassigned.removeIf(column -> column.computed() || key.contains(column.name()));
         List<List<String>> unique = stored.uniqueKeys();
-        oneRowEach = unique.stream().anyMatch(key::containsAll);
+        keyIsUnique = unique.stream().anyMatch(key::containsAll);
         // A load takes a column with a role's default name for that role, whatever the feed file says.
         for (Role role : Role.values()) {
-            take(role, FeedTemplate.DEFAULT_SYSTEM.nameOf(role, feed).flatMap(table::column).stream());
+            assign(role, FeedTemplate.DEFAULT_SYSTEM.nameOf(role, feed).flatMap(table::column).stream());
         }
-        takeSurrogate(unique);
-        if (!oneRowEach) {
-            takeHistory();
+        assignSurrogate(unique);
+        if (!keyIsUnique) {
+            assignHistory();
         }
         for (Role role : List.of(Role.INFERRED, Role.DELETED, Role.VERSION_TIME)) {
-            take(role, candidates(role));
+            assign(role, candidates(role));
         }
         for (Role role : AUDIT) {
-            // A new row has no update to record.
-            take(
+            // A new row leaves the updated columns null, so a not null column cannot be one of them.
+            assign(
                     role,
                     candidates(role)
                             .filter(column -> role == Role.CREATED_AT || role == Role.CREATED_BY || !column.notNull()));
@@ -58,8 +58,8 @@ final class SystemGuess {
         inclusiveEnd = start == null || end == null
                 ? null
                 : stored.inclusiveEnd(key, start, end).orElse(null);
-        currentValues = flagValues();
-        describe();
+        currentValues = guessCurrentValues();
+        addAssumptions();
     }
 
     SystemColumns columns() {
@@ -72,7 +72,7 @@ final class SystemGuess {
         return assumptions;
     }
 
-    boolean has(TableColumn column) {
+    boolean hasRole(TableColumn column) {
         return roles.containsValue(column);
     }
 
@@ -82,7 +82,7 @@ final class SystemGuess {
     }
 
     boolean keepsVersions() {
-        return hasHistoryColumns() && !oneRowEach;
+        return hasHistoryColumns() && !keyIsUnique;
     }
 
     boolean looksLikeAudit(TableColumn column) {
@@ -90,60 +90,60 @@ final class SystemGuess {
                 .anyMatch(role -> !UsualNames.candidates(role, List.of(column)).isEmpty());
     }
 
-    private void takeSurrogate(List<List<String>> unique) {
-        List<TableColumn> whole = free.stream()
+    private void assignSurrogate(List<List<String>> unique) {
+        List<TableColumn> numbers = unassigned.stream()
                 .filter(column ->
                         column.type().kind() == Kind.INTEGER || column.type().kind() == Kind.NUMERIC)
                 .toList();
-        take(
+        assign(
                 Role.SURROGATE,
                 unique.stream()
                         .limit(1)
-                        .flatMap(names -> whole.stream().filter(column -> names.equals(List.of(column.name())))));
-        take(Role.SURROGATE, whole.stream().filter(column -> column.sequence() != null));
-        take(Role.SURROGATE, candidates(Role.SURROGATE));
+                        .flatMap(names -> numbers.stream().filter(column -> names.equals(List.of(column.name())))));
+        assign(Role.SURROGATE, numbers.stream().filter(column -> column.sequence() != null));
+        assign(Role.SURROGATE, candidates(Role.SURROGATE));
     }
 
-    // One date alone, with no flag, is more likely the member's own.
-    private void takeHistory() {
-        take(Role.CURRENT, candidates(Role.CURRENT));
-        take(
+    /** Takes dates as validity only beside a flag or as a pair, because a lone date is more likely an attribute. */
+    private void assignHistory() {
+        assign(Role.CURRENT, candidates(Role.CURRENT));
+        assign(
                 Role.CURRENT,
-                doubtfulFlags()
-                        .filter(flag -> stored.pair(flag, null)
+                possibleFlags()
+                        .filter(flag -> stored.flagValues(flag, null)
                                 .filter(pair -> pair.get(0).equalsIgnoreCase("current"))
                                 .isPresent()));
         if (roles.containsKey(Role.CURRENT)
                 || Stream.of(Role.VALID_FROM, Role.VALID_TO)
                         .allMatch(role -> roles.containsKey(role)
                                 || candidates(role).findAny().isPresent())) {
-            take(Role.VALID_FROM, candidates(Role.VALID_FROM));
-            take(Role.VALID_TO, candidates(Role.VALID_TO));
+            assign(Role.VALID_FROM, candidates(Role.VALID_FROM));
+            assign(Role.VALID_TO, candidates(Role.VALID_TO));
         }
         TableColumn end = roles.get(Role.VALID_TO);
         if (end != null) {
-            take(
+            assign(
                     Role.CURRENT,
-                    doubtfulFlags()
-                            .filter(flag -> stored.pair(flag, end)
+                    possibleFlags()
+                            .filter(flag -> stored.flagValues(flag, end)
                                     .filter(pair -> stored.marksOpenRows(flag, pair.get(0), end))
                                     .isPresent()));
         }
     }
 
-    private List<String> flagValues() {
+    private List<String> guessCurrentValues() {
         TableColumn flag = roles.get(Role.CURRENT);
         if (flag == null || flag.type().kind() == Kind.BOOLEAN || flag.type().kind() == Kind.BIT) {
             return List.of();
         }
-        return stored.pair(flag, roles.get(Role.VALID_TO)).orElseGet(() -> {
+        return stored.flagValues(flag, roles.get(Role.VALID_TO)).orElseGet(() -> {
             assumptions.add(
                     "The rows do not show what " + flag.name() + " holds, so system.current_values is a guess.");
             return flag.type().kind() == Kind.TEXT ? List.of("Y", "N") : List.of("1", "0");
         });
     }
 
-    private void describe() {
+    private void addAssumptions() {
         if (!roles.isEmpty()) {
             assumptions.add(
                     "The columns under system are the table's bookkeeping, which dimload fills and no file brings.");
@@ -157,7 +157,7 @@ final class SystemGuess {
                     "The table keeps history, so a change starts a version (scd 2). To overwrite a column instead,"
                             + " write scd: 1 with overwrite: all or overwrite: current.");
         } else {
-            assumptions.add((oneRowEach
+            assumptions.add((keyIsUnique
                             ? "The key is unique in the table"
                             : "The table has no validity columns and no current flag")
                     + ", so a change overwrites (scd 1).");
@@ -165,20 +165,20 @@ final class SystemGuess {
     }
 
     private Stream<TableColumn> candidates(Role role) {
-        return UsualNames.candidates(role, free).stream();
+        return UsualNames.candidates(role, unassigned).stream();
     }
 
-    private Stream<TableColumn> doubtfulFlags() {
-        return List.copyOf(free).stream().filter(UsualNames::mayBeCurrentFlag);
+    private Stream<TableColumn> possibleFlags() {
+        return List.copyOf(unassigned).stream().filter(UsualNames::mayBeCurrentFlag);
     }
 
-    private void take(Role role, Stream<TableColumn> candidates) {
+    private void assign(Role role, Stream<TableColumn> candidates) {
         Optional<TableColumn> found = roles.containsKey(role)
                 ? Optional.empty()
-                : candidates.filter(free::contains).findFirst();
+                : candidates.filter(unassigned::contains).findFirst();
         found.ifPresent(column -> {
             roles.put(role, column);
-            free.remove(column);
+            unassigned.remove(column);
         });
     }
 }

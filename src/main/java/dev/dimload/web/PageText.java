@@ -15,11 +15,11 @@ import java.util.Locale;
 import org.apache.commons.lang3.StringUtils;
 
 /** Numbers, times and messages as the pages spell them. */
-public final class Words {
+public final class PageText {
     private static final int LONGEST_VALUE = 1000;
     private static final DateTimeFormatter SECONDS = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
 
-    private Words() {}
+    private PageText() {}
 
     public static String number(long number) {
         return String.format(Locale.ROOT, "%,d", number);
