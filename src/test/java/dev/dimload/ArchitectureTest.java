@@ -3,16 +3,23 @@ package dev.dimload;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
 
 class ArchitectureTest {
+    /** Each with its sub-packages. */
     private static final List<String> ORDER = List.of(
             "problem",
             "value",
@@ -23,9 +30,13 @@ class ArchitectureTest {
             "ledger",
             "inbox",
             "load",
-            "dimension",
+            "dimension.table",
+            "dimension.keys",
+            "dimension.load",
             "fact",
+            "action",
             "route",
+            "service",
             "web",
             "cli");
 
@@ -42,9 +53,9 @@ class ArchitectureTest {
                 .resideInAnyPackage(packages(List.of(name)))
                 .should()
                 .dependOnClassesThat(resideInAnyPackage(packages(later)))
-                .because("the order is " + String.join(", ", ORDER) + ". Move the code to the later package, or have "
-                        + name + " declare an interface for the later one to implement")
-                .allowEmptyShould(true)
+                .because("each package can be read knowing only those before it: " + String.join(", ", ORDER)
+                        + ". Move the code to the later package, or have " + name
+                        + " declare an interface for the later one to implement")
                 .check(PRODUCT);
     }
 
@@ -66,9 +77,49 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .resideInAnyPackage(
                         "org.apache.camel..", "java.sql..", "javax.sql..", "org.postgresql..", "org.springframework..")
-                .because(
-                        "they are pure functions. Pass them plain values, and do the reading and writing in dimension or route")
+                .because("they are pure functions, and are tested without a database. Pass them plain values")
                 .check(PRODUCT);
+    }
+
+    @Test
+    void theStepsOfALoadKnowNothingOfCamel() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(packages(ORDER.subList(ORDER.indexOf("warehouse"), ORDER.indexOf("route"))))
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.apache.camel..")
+                .because(
+                        "the order of the steps, and the branches, must be plain to see in route. Give the step a method, and call it there")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theSeamKnowsNoFormat() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.dimload.source")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("dev.dimload.source.*")
+                .because("a format is one folder and one line in RowFormats. Move what formats share up into source")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void onlyTheLedgerHasSqlOnTheDimloadSchema() throws IOException {
+        Pattern sql = Pattern.compile("(from|into|update|join|copy) dimload\\.\\w");
+        try (Stream<Path> files = Files.walk(Path.of("src/main/java"))) {
+            for (Path file : files.filter(Files::isRegularFile)
+                    .filter(any -> !any.getParent().endsWith("ledger"))
+                    .toList()) {
+                assertThat(sql.matcher(Files.readString(file)).find())
+                        .as(
+                                "%s has SQL on the dimload schema. Its format is a promise to users, so a migration must find all of that in ledger",
+                                file)
+                        .isFalse();
+            }
+        }
     }
 
     private static String[] packages(List<String> names) {

@@ -17,11 +17,10 @@ import dev.dimload.history.Version;
 import dev.dimload.ledger.CreatedKeys;
 import dev.dimload.ledger.FeedState;
 import dev.dimload.ledger.Journal;
-import dev.dimload.load.ChunkReader;
+import dev.dimload.load.Chunk;
 import dev.dimload.problem.Refusal;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Table;
-import dev.dimload.warehouse.TableColumn;
 import dev.dimload.warehouse.UndoDelete;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -30,7 +29,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
 /** Takes a dimension's latest load back out of its table, by the journal. */
@@ -68,7 +66,7 @@ public final class DimensionUndo {
         Iterator<Journal.Line> lines = memory.journal().ofLoad(state.load());
         while (lines.hasNext()) {
             List<Journal.Line> chunk = new ArrayList<>();
-            while (chunk.size() < ChunkReader.CHUNK_ROWS && lines.hasNext()) {
+            while (chunk.size() < Chunk.MOST_ROWS && lines.hasNext()) {
                 chunk.add(lines.next());
             }
             undo(chunk.stream().filter(line -> !line.entry().traces().isEmpty()).toList());
@@ -106,7 +104,7 @@ public final class DimensionUndo {
         }
         String added = "t.%s between %d and %d"
                 .formatted(dimension.system().surrogate().orElseThrow().sql(), range.first(), range.last());
-        UndoDelete.checkNothingAdded(session, dimension.table(), written(), added);
+        UndoDelete.checkNothingAdded(session, dimension.table(), dimension.writtenColumns(), added);
         removed += count;
         if (repointing.hasFacts()) {
             repointing.markForDeletion(range);
@@ -119,11 +117,6 @@ public final class DimensionUndo {
                             dimension.table(),
                             "delete from " + dimension.table().sql() + " t where " + added));
         }
-    }
-
-    private List<TableColumn> written() {
-        return Stream.concat(dimension.slots().stream(), dimension.system().columns().stream())
-                .toList();
     }
 
     private void undo(List<Journal.Line> lines) {
@@ -151,7 +144,7 @@ public final class DimensionUndo {
         UndoDelete.checkNothingAdded(
                 session,
                 dimension.table(),
-                written(),
+                dimension.writtenColumns(),
                 "t.ctid = any (?::tid[]) and " + Table.ADDRESS + " = any (?::text[])",
                 toDelete.stream()
                         .map(row -> StringUtils.substringBefore(requireNonNull(row.address()), " "))
@@ -166,7 +159,13 @@ public final class DimensionUndo {
         } else {
             versions.takeBack(toDelete);
         }
-        versions.writes(edits).forEach(write -> write.run(session));
+        // Rows stop being current before others become so, which keeps a unique index on current rows true throughout.
+        for (boolean current : List.of(false, true)) {
+            versions.write(edits.stream()
+                            .filter(edit -> edit.after().period().current() == current)
+                            .toList())
+                    .ifPresent(write -> write.run(session));
+        }
     }
 
     /** The member's rows before the load, by address. A placeholder goes if a real version comes back. */

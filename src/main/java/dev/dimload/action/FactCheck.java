@@ -2,7 +2,7 @@ package dev.dimload.action;
 
 import dev.dimload.dimension.keys.TrackedDimension;
 import dev.dimload.dimension.table.DimensionTable;
-import dev.dimload.fact.FactParser;
+import dev.dimload.fact.FactLoad;
 import dev.dimload.fact.FactTable;
 import dev.dimload.fact.TrackedFacts;
 import dev.dimload.feed.CalendarFeed;
@@ -44,7 +44,7 @@ public final class FactCheck {
 
     public static List<Finding> of(Session session, FactFeed feed, Feeds feeds) {
         FactCheck check = new FactCheck(session, feed);
-        check.findings.addAll(SourceCheck.of(session, feed.intake().source(), FactParser.wanted(feed)));
+        check.findings.addAll(SourceCheck.of(session, feed.intake().source(), FactLoad.headers(feed)));
         // First, since the facts' links go by the names that their dimensions have now.
         feed.lookups()
                 .forEach(lookup -> check.noting("lookup " + lookup.column() + ": ", () -> check.lookup(lookup, feeds)));
@@ -61,19 +61,12 @@ public final class FactCheck {
         return check.findings;
     }
 
-    public static List<Finding> of(Session session, CalendarFeed calendar) {
-        return Catalog.find(session, calendar.table()).stream()
-                .filter(table -> table.column(calendar.surrogate()).isEmpty())
-                .map(table -> Finding.inFeed(table.lacks(calendar.surrogate())))
-                .toList();
-    }
-
     private void columns(Table table) {
         FactTable.problems(feed, table).forEach(problem -> findings.add(Finding.inFeed(problem)));
         Stream<String> names = Stream.concat(
                 feed.columns().stream().map(Column::name),
                 feed.lookups().stream().map(Lookup::column));
-        findings.addAll(ColumnCheck.of(table, feed.columns(), present(table, names.toList())));
+        findings.addAll(Check.ofColumns(table, feed.columns(), present(table, names.toList())));
     }
 
     private void adviseIndex(Table table) {

@@ -77,7 +77,7 @@ public record MemberHistory(List<String> columns, List<Item> versions) {
         VersionProvenance authors = new VersionProvenance(new Ledger(session), dimension, member);
         List<Item> versions = new ArrayList<>();
         Version before = null;
-        for (Version row : member.rows().stream().sorted(IN_TIME).toList()) {
+        for (Version row : member.rows().stream().sorted(Version.IN_TIME).toList()) {
             Values earlier = before == null ? row.values() : before.values();
             versions.add(new Item(
                     row,
@@ -94,12 +94,6 @@ public record MemberHistory(List<String> columns, List<Item> versions) {
         }
         return new MemberHistory(fields.stream().map(Field::name).toList(), versions);
     }
-
-    private static final Comparator<Version> IN_TIME = Comparator.comparing(
-                    (Version row) -> row.period().start())
-            .thenComparing(row -> row.period().end())
-            .thenComparing(row -> row.period().current())
-            .thenComparingLong(Version::id);
 
     private static Values typed(DimensionTable dimension, List<String> key) {
         Notation notation = Notation.plain(dimension.feed().intake().zone());

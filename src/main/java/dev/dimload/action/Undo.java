@@ -1,14 +1,20 @@
 package dev.dimload.action;
 
+import dev.dimload.dimension.keys.TrackedDimension;
 import dev.dimload.fact.StarSchema;
+import dev.dimload.fact.TrackedFacts;
+import dev.dimload.feed.DimensionFeed;
+import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.FeedStates;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
+import dev.dimload.load.Delivery;
 import dev.dimload.problem.Refusal;
-import dev.dimload.service.Loader;
+import dev.dimload.warehouse.Locks;
 import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.server.Database;
 import java.util.Optional;
 
 /** Takes back a feed's latest load, in one transaction. */
@@ -18,31 +24,42 @@ public final class Undo {
     /** The load, and what became of its rows. */
     public record Undone(LoadRecord load, UndoResult rows) {}
 
-    public static Undone latest(Loader loader, String name) {
-        RowFeed feed = loader.feed(name);
-        return loader.holding(name, session -> {
-            UndoResult rows = takeBack(session, feed, loader.feeds(), false);
+    public static Undone latest(Database database, Feeds feeds, String feed) {
+        RowFeed definition = Delivery.feedNamed(feeds, feed);
+        try (Session session = new Session(database)) {
+            session.lockFeed(feed);
+            UndoResult rows = takeBack(session, feeds, definition, false);
             LoadRecord load = new Ledger(session).find(rows.load()).orElseThrow();
             session.commit();
             return new Undone(load, rows);
-        });
+        }
     }
 
     /** For a file that is to be loaded again in its old place. Refused unless this load is the latest. */
-    public static void load(Session session, RowFeed feed, Feeds feeds, long id) {
-        if (new FeedStates(session, feed.name())
+    public static void toLoadAgain(Session session, Feeds feeds, String feed, long load) {
+        if (new FeedStates(session, feed)
                 .latest()
-                .filter(state -> state.load() == id)
+                .filter(state -> state.load() == load)
                 .isEmpty()) {
             throw new Refusal("later loads build on it");
         }
-        takeBack(session, feed, feeds, true);
+        takeBack(session, feeds, Delivery.feedNamed(feeds, feed), true);
         session.commit();
     }
 
-    private static UndoResult takeBack(Session session, RowFeed feed, Feeds feeds, boolean keepsPlace) {
+    private static UndoResult takeBack(Session session, Feeds feeds, RowFeed feed, boolean keepsPlace) {
         session.tuneForBatches();
-        Optional<UndoResult> undone = new StarSchema(session, feeds).undoLatest(feed);
+        StarSchema star = new StarSchema(session, feeds);
+        Optional<UndoResult> undone;
+        if (feed instanceof DimensionFeed dimension) {
+            Locks.writeDimension(session, feed.table());
+            TrackedDimension tracked = TrackedDimension.follow(session, dimension);
+            star.followFacts(dimension);
+            undone = DimensionUndo.latest(session, tracked);
+        } else {
+            star.lockWithDimensions((FactFeed) feed);
+            undone = FactUndo.latest(session, TrackedFacts.follow(session, (FactFeed) feed), feeds);
+        }
         UndoResult rows = undone.orElseThrow(() -> new Refusal(feed.name() + " has no load to undo"));
         new FeedStates(session, feed.name()).forget(rows.load());
         new Ledger(session).markUndone(rows.load(), keepsPlace);

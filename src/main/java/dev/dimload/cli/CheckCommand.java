@@ -1,20 +1,12 @@
 package dev.dimload.cli;
 
-import dev.dimload.action.FactCheck;
+import dev.dimload.action.Check;
 import dev.dimload.action.Finding;
-import dev.dimload.fact.StarSchema;
-import dev.dimload.feed.CalendarFeed;
 import dev.dimload.feed.Feed;
-import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.file.Feeds;
-import dev.dimload.problem.Refusal;
-import dev.dimload.problem.WrongSetup;
-import dev.dimload.service.Loader;
 import dev.dimload.value.MessageText;
-import dev.dimload.warehouse.Catalog;
-import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.server.Database;
 import java.io.PrintStream;
-import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -45,10 +37,9 @@ final class CheckCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        Feeds all = dimload.feeds();
+        List<Feed> feeds = name == null ? all.all() : List.of(all.named(name));
         try (Workspace workspace = dimload.workspace()) {
-            Loader loader = workspace.loader();
-            List<Feed> feeds =
-                    name == null ? loader.feeds().all() : List.of(loader.feeds().named(name));
             if (feeds.isEmpty()) {
                 dimload.terminal().err().println(dimload.noFeeds());
             }
@@ -59,7 +50,8 @@ final class CheckCommand implements Callable<Integer> {
                 status = Math.max(
                         status,
                         report(
-                                loader,
+                                workspace.database(),
+                                all,
                                 feed,
                                 feed.name() + " ".repeat(width - feed.name().length())));
             }
@@ -68,15 +60,12 @@ final class CheckCommand implements Callable<Integer> {
     }
 
     // Each feed as it is done, since a large table takes a while.
-    private int report(Loader loader, Feed feed, String label) {
+    private int report(Database database, Feeds feeds, Feed feed, String label) {
         PrintStream out = dimload.terminal().out();
-        List<Finding> findings = findings(loader, feed).stream()
-                .sorted(Comparator.comparing(Finding::level).reversed())
-                .toList();
+        List<Finding> findings = Check.of(database, feeds, feed);
         int status = findings.isEmpty() ? 0 : exitStatus(findings.get(0).level());
         if (status == 0) {
-            boolean exists =
-                    loader.read(session -> Catalog.find(session, feed.table()).isPresent());
+            boolean exists = Check.tableExists(database, feed);
             out.printf(
                     "%s  %-10s  %s%s%n",
                     label, "ok", feed.table(), exists ? "" : " is not there yet; the first load creates it");
@@ -86,20 +75,6 @@ final class CheckCommand implements Callable<Integer> {
             out.printf("%s  %-10s  %s%n", label, word(finding.level()), MessageText.line(text));
         }
         return status;
-    }
-
-    private static List<Finding> findings(Loader loader, Feed feed) {
-        try {
-            return loader.read(session -> check(session, feed, loader.feeds()));
-        } catch (WrongSetup | Refusal stopped) {
-            return List.of(Finding.inFeed(stopped.getMessage()));
-        }
-    }
-
-    private static List<Finding> check(Session session, Feed feed, Feeds feeds) {
-        return feed instanceof RowFeed rows
-                ? new StarSchema(session, feeds).check(rows)
-                : FactCheck.of(session, (CalendarFeed) feed);
     }
 
     private static int exitStatus(Finding.Level level) {

@@ -9,6 +9,7 @@ import dev.dimload.cli.demo.DemoTour;
 import dev.dimload.cli.demo.Examples;
 import dev.dimload.cli.demo.SampleDrop;
 import dev.dimload.cli.print.LoadPrinter;
+import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.ledger.Status;
 import dev.dimload.problem.Refusal;
@@ -42,14 +43,15 @@ final class DemoCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        Feeds own = dimload.feeds();
         Path scratch = Files.createTempDirectory("dimload-demo-");
         try (Workspace workspace = dimload.workspace()) {
             out().println("Loading the examples into " + workspace.database().describe());
-            List<String> names = choose(workspace, scratch);
+            List<String> names = choose(new Examples(workspace, own), scratch);
             install(names);
-            workspace.with(Examples.read(names, scratch.resolve("chosen")));
-            DemoTour tour = new DemoTour(workspace.loader());
-            loadDays(names, new SampleDrop(workspace, scratch), tour);
+            Feeds chosen = Examples.read(names, scratch.resolve("chosen"));
+            DemoTour tour = new DemoTour(workspace, chosen);
+            loadDays(names, SampleDrop.start(workspace, chosen, scratch), tour);
             tour.print(out());
             suggest(names);
             return 0;
@@ -58,9 +60,8 @@ final class DemoCommand implements Callable<Integer> {
         }
     }
 
-    private List<String> choose(Workspace workspace, Path scratch) throws IOException {
-        Map<String, String> obstacles =
-                new Examples(workspace.loader()).obstacles(Examples.read(Examples.NAMES, scratch.resolve("all")));
+    private List<String> choose(Examples examples, Path scratch) throws IOException {
+        Map<String, String> obstacles = examples.obstacles(Examples.read(Examples.NAMES, scratch.resolve("all")));
         obstacles.forEach((name, reason) -> out().println("Leaving out the example " + name + ": " + reason + "."));
         if (Bundled.samples().stream().map(Sample::feed).allMatch(obstacles::containsKey)) {
             throw new Refusal("no example is left to load; try it in a new home: dimload --home demo-home demo");

@@ -115,14 +115,8 @@ public final class Dimload {
         return Feeds.read(home().resolve("routes"), env);
     }
 
-    /** Reads the feed files, and opens the warehouse for as long as the workspace is open. */
+    /** Opens the warehouse for as long as the workspace is open. */
     Workspace workspace() {
-        Feeds feeds = feeds();
-        return workspaceWithoutFeeds().with(feeds);
-    }
-
-    /** For a command that must work although a feed file is broken. */
-    Workspace workspaceWithoutFeeds() {
         return new Workspace(home(), LedgerSchema.open(home(), env));
     }
 

@@ -62,8 +62,8 @@ final class HistoryCommand implements Callable<Integer> {
         Instant time = asOf == null
                 ? null
                 : Arguments.time("--as-of", asOf, feed.intake().zone());
-        try (Workspace workspace = dimload.workspaceWithoutFeeds().with(feeds)) {
-            MemberHistory history = workspace.loader().read(session -> MemberHistory.of(session, feed, key));
+        try (Workspace workspace = dimload.workspace()) {
+            MemberHistory history = workspace.read(session -> MemberHistory.of(session, feed, key));
             if (history.versions().isEmpty()) {
                 throw new Refusal(
                         history.columns().isEmpty()

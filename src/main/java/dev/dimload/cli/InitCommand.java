@@ -101,7 +101,7 @@ final class InitCommand implements Callable<Integer> {
     }
 
     private FeedTemplate fromTable(String written) {
-        try (Workspace workspace = dimload.workspaceWithoutFeeds();
+        try (Workspace workspace = dimload.workspace();
                 Session session = new Session(workspace.database())) {
             Table found = TableFeed.find(session, written);
             String feed =

@@ -5,10 +5,12 @@ import dev.dimload.dimension.keys.CalendarTable;
 import dev.dimload.feed.CalendarFeed;
 import dev.dimload.feed.Feed;
 import dev.dimload.feed.RowFeed;
+import dev.dimload.feed.file.Feeds;
 import dev.dimload.load.Delivery;
 import dev.dimload.problem.WrongSetup;
 import dev.dimload.service.Engine;
-import dev.dimload.service.Loader;
+import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.server.Database;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -60,15 +62,15 @@ final class LoadCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        Feeds feeds = dimload.feeds();
         try (Workspace workspace = dimload.workspace()) {
-            Feed feed = workspace.loader().feeds().named(name);
+            Feed feed = feeds.named(name);
             if (feed instanceof CalendarFeed calendar) {
-                return fill(workspace.loader(), calendar);
+                return fill(workspace.database(), calendar);
             }
             List<Delivery> deliveries = deliveries((RowFeed) feed);
             LoadPrinter printer = new LoadPrinter(dimload.terminal(), json);
-            workspace.loader().listen(printer);
-            deliveries.forEach(workspace.start(Engine.Mode.COMMAND)::load);
+            deliveries.forEach(workspace.start(feeds, Engine.Mode.COMMAND, printer)::load);
             return printer.exitStatus();
         }
     }
@@ -97,17 +99,17 @@ final class LoadCommand implements Callable<Integer> {
                         .toList();
     }
 
-    private int fill(Loader loader, CalendarFeed calendar) {
+    private int fill(Database database, CalendarFeed calendar) {
         if (!files.isEmpty()) {
             throw new WrongSetup(name + " is a calendar, which takes no files");
         }
-        long days = loader.holding(name, session -> {
-            long added = new CalendarTable(session, calendar).daysAdded();
+        long days;
+        try (Session session = new Session(database)) {
+            days = CalendarTable.open(session, calendar).fill();
             if (!dryRun) {
                 session.commit();
             }
-            return added;
-        });
+        }
         (json ? dimload.terminal().err() : dimload.terminal().out())
                 .printf(Locale.ROOT, "%s: %,d days %s%n", name, days, dryRun ? "would be added" : "added");
         return 0;

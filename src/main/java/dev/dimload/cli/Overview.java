@@ -6,11 +6,9 @@ import dev.dimload.feed.CalendarFeed;
 import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.Feed;
 import dev.dimload.feed.RowFeed;
-import dev.dimload.inbox.WaitingFiles;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadJson;
 import dev.dimload.ledger.LoadRecord;
-import dev.dimload.service.Loader;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.util.List;
@@ -22,18 +20,18 @@ record Overview(String database, List<Item> feeds, List<LoadRecord> loads) {
     /** One feed. A file that is being loaded counts as waiting. */
     record Item(Feed feed, @Nullable LoadRecord lastLoad, long waitingFiles, long failedFiles) {
 
-        static Item of(Loader loader, Feed feed) {
+        static Item of(Workspace workspace, Feed feed) {
             if (!(feed instanceof RowFeed rows)) {
                 return new Item(feed, null, 0, 0);
             }
-            WaitingFiles waiting = loader.waiting(feed.name());
+
             return new Item(
                     feed,
-                    loader.read(session -> new Ledger(session).recent(feed.name(), 1)).stream()
+                    workspace.read(session -> new Ledger(session).recent(feed.name(), 1)).stream()
                             .findFirst()
                             .orElse(null),
-                    (long) waiting.files(rows).size() + waiting.claims().size(),
-                    loader.inbox(feed.name()).failedFiles());
+                    workspace.inboxes().waitingNames(rows).size(),
+                    workspace.inboxes().of(feed.name()).failedFiles());
         }
 
         String kind() {

@@ -2,12 +2,13 @@ package dev.dimload.cli;
 
 import dev.dimload.cli.print.LoadPrinter;
 import dev.dimload.feed.Feed;
+import dev.dimload.feed.file.Feeds;
 import dev.dimload.problem.Problem;
 import dev.dimload.service.Engine;
-import dev.dimload.service.Loader;
 import dev.dimload.service.Schedule;
 import dev.dimload.web.Access;
 import dev.dimload.web.StatusServer;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.slf4j.Logger;
@@ -46,40 +47,39 @@ final class RunCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Access access = once || port == 0 ? null : Access.of(host, port, dimload.home(), dimload.env());
+        Feeds feeds = dimload.feeds();
         try (Workspace workspace = dimload.workspace()) {
-            Loader loader = workspace.loader();
             LoadPrinter printer = new LoadPrinter(dimload.terminal(), json);
-            loader.listen(printer);
+            Engine engine = workspace.start(feeds, once ? Engine.Mode.ONCE : Engine.Mode.SERVICE, printer);
             if (once) {
-                workspace.start(Engine.Mode.ONCE).pollOnce();
-                return loader.troubles().all().stream()
+                engine.pollOnce();
+                return engine.blocked().all().stream()
                         .mapToInt(Problem::exitStatus)
                         .max()
                         .orElse(printer.exitStatus());
             }
-            Engine engine = workspace.start(Engine.Mode.SERVICE);
-            greet(loader);
+            greet(engine, dimload.home());
             if (access != null) {
-                StatusServer.start(engine.camel(), loader, access);
+                StatusServer.start(engine, access);
             }
             workspace.awaitStop();
             return 0;
         }
     }
 
-    private static void greet(Loader loader) {
+    private static void greet(Engine engine, Path home) {
         Logger log = LoggerFactory.getLogger(RunCommand.class);
-        List<String> feeds = loader.feeds().all().stream()
+        List<String> feeds = engine.feeds().all().stream()
                 .filter(feed -> Schedule.find(feed).isPresent())
                 .map(Feed::name)
                 .toList();
-        log.info("loading into {}", loader.database().describe());
+        log.info("loading into {}", engine.database().describe());
         if (feeds.isEmpty()) {
             log.warn(
                     "{} has no feed to watch yet; add one with dimload init, or try dimload demo",
-                    loader.home().resolve("routes"));
+                    home.resolve("routes"));
         } else {
-            log.info("watching {} for {}; stop with Ctrl-C", loader.home().resolve("inbox"), String.join(", ", feeds));
+            log.info("watching {} for {}; stop with Ctrl-C", home.resolve("inbox"), String.join(", ", feeds));
         }
     }
 }

@@ -36,7 +36,7 @@ final class SqlCommand implements Callable<Integer> {
         if (url == (query != null) || (query != null && query.matches("\\s*|--?[\\w-]+"))) {
             throw new WrongSetup("give either --url or the SQL in quotes, as in: dimload sql \"select now()\"");
         }
-        try (Workspace workspace = dimload.workspaceWithoutFeeds()) {
+        try (Workspace workspace = dimload.workspace()) {
             if (query == null) {
                 printUrl(workspace.database());
             } else {

@@ -49,7 +49,7 @@ final class StatusCommand implements Callable<Integer> {
         if (limit < 0) {
             throw new WrongSetup("--limit must be 0 or more");
         }
-        try (Workspace workspace = dimload.workspaceWithoutFeeds()) {
+        try (Workspace workspace = dimload.workspace()) {
             Feeds feeds;
             try {
                 feeds = dimload.feeds();
@@ -58,12 +58,12 @@ final class StatusCommand implements Callable<Integer> {
                 print(new Overview(workspace.database().describe(), List.of(), recent(workspace)));
                 throw broken;
             }
-            workspace.with(feeds);
+
             List<Feed> shown = name == null ? feeds.all() : List.of(feeds.named(name));
             print(new Overview(
                     workspace.database().describe(),
                     shown.stream()
-                            .map(feed -> Overview.Item.of(workspace.loader(), feed))
+                            .map(feed -> Overview.Item.of(workspace, feed))
                             .toList(),
                     recent(workspace)));
             if (shown.isEmpty()) {

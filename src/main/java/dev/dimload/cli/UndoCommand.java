@@ -1,6 +1,7 @@
 package dev.dimload.cli;
 
 import dev.dimload.action.Undo;
+import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.value.MessageText;
 import java.util.concurrent.Callable;
@@ -19,8 +20,9 @@ final class UndoCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        Feeds feeds = dimload.feeds();
         try (Workspace workspace = dimload.workspace()) {
-            Undo.Undone undone = Undo.latest(workspace.loader(), name);
+            Undo.Undone undone = Undo.latest(workspace.database(), feeds, name);
             LoadRecord load = undone.load();
             dimload.terminal()
                     .out()

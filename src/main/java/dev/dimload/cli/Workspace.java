@@ -1,19 +1,19 @@
 package dev.dimload.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.dimload.feed.file.Feeds;
+import dev.dimload.inbox.Inboxes;
+import dev.dimload.load.LoadListener;
 import dev.dimload.problem.Outage;
 import dev.dimload.problem.Problem;
 import dev.dimload.problem.Problems;
 import dev.dimload.service.Engine;
-import dev.dimload.service.Loader;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.server.Database;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A command's database and routes. They close in order when it ends, and also on Ctrl-C or SIGTERM. */
@@ -22,33 +22,37 @@ public final class Workspace implements AutoCloseable {
     private final Database database;
     private final Thread hook = new Thread(this::stop, "stop");
     private final CountDownLatch stopped = new CountDownLatch(1);
-    private @Nullable Loader loader;
+    private final Inboxes inboxes;
     private @Nullable Engine engine;
 
     Workspace(Path home, Database database) {
         this.home = home;
         this.database = database;
+        this.inboxes = new Inboxes(home, database);
         Runtime.getRuntime().addShutdownHook(hook);
-    }
-
-    /** Comes before {@link #loader} and {@link #start}. */
-    Workspace with(Feeds feeds) {
-        loader = new Loader(home, database, feeds);
-        return this;
     }
 
     Database database() {
         return database;
     }
 
-    public Loader loader() {
-        return requireNonNull(loader);
+    public Path home() {
+        return home;
+    }
+
+    public Inboxes inboxes() {
+        return inboxes;
+    }
+
+    /** Runs work that changes nothing. */
+    public <T> T read(Function<Session, T> work) {
+        return Session.read(database, work);
     }
 
     /** Starts the routes, and meanwhile the first connection, which takes about as long. */
-    public synchronized Engine start(Engine.Mode mode) {
+    public synchronized Engine start(Feeds feeds, Engine.Mode mode, LoadListener listener) {
         CompletableFuture<Void> connected = CompletableFuture.runAsync(() -> new Session(database).close());
-        Engine started = new Engine(loader(), mode);
+        Engine started = Engine.start(home, database, feeds, mode, listener);
         engine = started;
         try {
             connected.join();

@@ -4,171 +4,239 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.file.Feeds;
+import dev.dimload.history.Key;
 import dev.dimload.history.Outcome;
-import dev.dimload.ledger.EffectiveTime;
+import dev.dimload.history.Values;
 import dev.dimload.ledger.FactBlocks;
 import dev.dimload.ledger.FeedState;
 import dev.dimload.ledger.FeedStates;
+import dev.dimload.ledger.Ledger;
+import dev.dimload.load.BatchWrites;
+import dev.dimload.load.Branch;
+import dev.dimload.load.Chunk;
 import dev.dimload.load.ChunkReader;
-import dev.dimload.load.Load;
-import dev.dimload.load.Retyping;
+import dev.dimload.load.ConstraintRowLocator;
+import dev.dimload.load.Rejection;
+import dev.dimload.load.RepeatedKeys;
+import dev.dimload.load.RowTally;
 import dev.dimload.load.TableLoad;
 import dev.dimload.problem.Refusal;
 import dev.dimload.source.ExpectedHeader;
-import dev.dimload.source.Rows;
+import dev.dimload.warehouse.LazyIterator;
 import dev.dimload.warehouse.Session;
-import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
-import dev.dimload.warehouse.Write;
+import dev.dimload.warehouse.TableDdl;
+import dev.dimload.warehouse.TableWriter;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The steps of the fact route, for one load. */
-public final class FactLoad implements TableLoad {
-    private final Load load;
+/** A fact table's part in each step of the route. */
+public final class FactLoad implements TableLoad<Fact, Fact, FactLoad.FactChange> {
+    /** A fact with its surrogate keys and any stored row, and its branch. */
+    record FactChange(Fact fact, Branch branch, boolean needsWriting) implements Change {}
+
     private final Session session;
     private final FactFeed feed;
-    private final Feeds feeds;
-    private final Optional<Table> found;
-    private final EffectiveTime effective;
-    private final RepeatedFacts repeated;
-    private @Nullable Steps steps;
+    private final FactTable facts;
+    private final Key key;
+    private final Start start;
+    private final ChunkReader reader;
+    private final RowTally tally;
+    private final RepeatedKeys repeatedKeys;
+    private final FactLookups lookups;
+    private final FactParser parser;
+    private final FactBlocks blocks;
+    private final Optional<LaterFacts> later;
+    private final StoredFacts stored;
+    private final boolean keepsUnchanged;
+    private @Nullable Instant latest;
+    private long replaced;
 
-    /** {@code stored} is missing where the table was empty, or a later file has replaced all of it. */
-    private record Steps(
-            FactTable facts,
-            FactParser parser,
-            FactBlocks blocks,
-            FactLookups lookups,
-            Optional<LaterFacts> later,
-            Optional<StoredFacts> stored,
-            FactBatches batches) {}
+    /** The table as a pass finds it, and what its lookups read. */
+    private record Prepared(FactTable facts, boolean isEmpty, FactLookups lookups) {}
 
-    /** Locks the dimensions and the table, and finds where the feed stands. */
-    public FactLoad(Load load, Feeds feeds) {
-        this.load = load;
-        this.session = load.session();
-        this.feed = (FactFeed) load.feed();
-        this.feeds = feeds;
-        this.repeated = new RepeatedFacts(load);
-        TrackedFacts tracked = new StarSchema(session, feeds)
-                .forLoad(feed, load.delivery().options().force());
-        this.found = tracked.table();
-        this.effective = load.startFrom(tracked.carryOn());
+    private FactLoad(
+            Session session,
+            Feeds feeds,
+            Prepared table,
+            Start start,
+            ChunkReader reader,
+            RowTally tally,
+            RepeatedKeys repeatedKeys) {
+        this.session = session;
+        this.facts = table.facts();
+        this.feed = facts.feed();
+        this.key = facts.key();
+        this.start = start;
+        this.reader = reader;
+        this.tally = tally;
+        this.repeatedKeys = repeatedKeys;
+        this.lookups = table.lookups();
+        this.parser = new FactParser(facts, lookups.targets(), reader.rows());
+        this.blocks = new FactBlocks(session, facts.table());
+        this.later = LaterFacts.read(session, facts, feeds, blocks, start.effective());
+        this.stored = table.isEmpty()
+                ? StoredFacts.LEFT_ALONE
+                : switch (feed.mode()) {
+                    case KEY -> new KeyedFacts(session, facts, parser::carries, lookups);
+                    case REPLACE_SLICES -> new ReplacedFacts(session, facts, blocks, start.id());
+                    case REPLACE_ALL ->
+                        later.isPresent()
+                                ? StoredFacts.LEFT_ALONE
+                                : new ReplacedFacts(session, facts, blocks, start.id());
+                    case APPEND -> StoredFacts.LEFT_ALONE;
+                };
+        // Neither a late file nor a repaired one may overwrite what this one confirms.
+        this.keepsUnchanged = feed.mode() == FactFeed.Mode.KEY
+                && (start.effective().isGiven() || new Ledger(session).awaitsRepair(feed.name()));
     }
 
-    @Override
-    public List<ExpectedHeader> wanted() {
+    /** For facts whose table and dimensions are locked. If the table is no longer the one that was loaded, the feed starts afresh. */
+    static Target target(Session session, TrackedFacts tracked, Feeds feeds) {
+        return new Target(tracked.carryOn(), headers(tracked.feed()), (start, reader, tally, repeatedKeys) -> {
+            FactTable facts = FactTable.prepare(session, tracked.feed(), tracked.table());
+            boolean empty = !facts.table().hasRows(session);
+            facts = empty ? facts : facts.index(session);
+            if (!empty && !facts.identity().isIndexed()) {
+                tally.note("%s", facts.identity().indexAdvice());
+            }
+            TableDdl.retypeAdvice(facts.table(), tracked.feed().columns()).forEach(advice -> tally.note("%s", advice));
+            Prepared prepared =
+                    new Prepared(facts, empty, FactLookups.open(session, facts, feeds, start.ticket(), tally));
+            return new FactLoad(session, feeds, prepared, start, reader, tally, repeatedKeys);
+        });
+    }
+
+    public static List<ExpectedHeader> headers(FactFeed feed) {
         return FactParser.wanted(feed);
     }
 
+    /** With their surrogate keys. Placeholders are added here, and only for the facts that are kept, so that the lookup only reads. */
     @Override
-    public boolean needsPass() {
-        load.checkRunning();
-        return !load.isSkipped() && (steps == null || repeated.isSpoiled());
+    public Iterator<Chunk<Fact>> chunks() {
+        return LazyIterator.mapping(reader.chunks(parser::parse), chunk -> {
+            parser.complete(session, chunk.rows());
+            lookups.resolve(chunk);
+            if (!feed.hasLookupInIdentity()) {
+                leaveOutDuplicates(chunk);
+            }
+            lookups.addStandIns(chunk.rows());
+            if (feed.hasLookupInIdentity()) {
+                leaveOutDuplicates(chunk);
+            }
+            return repeatedKeys.needsSecondPass() ? new Chunk<>() : chunk;
+        });
     }
 
     @Override
-    public Iterator<FactChunk> chunks(Rows rows, ChunkReader reading) {
-        repeated.beginPass();
-        FactTable prepared = FactTable.prepare(session, feed, found);
-        boolean empty = !prepared.table().hasRows(session);
-        FactTable facts = empty ? prepared : prepared.index(session);
-        if (!empty && !facts.identity().isIndexed()) {
-            load.note("%s", facts.identity().indexAdvice());
-        }
-        Retyping.notes(facts.table(), feed.columns()).forEach(note -> load.note("%s", note));
-        FactBlocks blocks = new FactBlocks(session, facts.table());
-        FactLookups lookups = new FactLookups(load, feeds, facts::show);
-        FactParser parser = new FactParser(facts, lookups.targets(), rows);
-        Optional<LaterFacts> later = LaterFacts.read(session, facts, feeds, blocks, effective);
-        boolean superseded = later.isPresent() && feed.mode() == FactFeed.Mode.REPLACE_ALL;
-        steps = new Steps(
-                facts,
-                parser,
-                blocks,
-                lookups,
-                later,
-                empty || superseded
-                        ? Optional.empty()
-                        : Optional.of(new StoredFacts(load, facts, blocks, parser::carries)),
-                new FactBatches(load, facts, blocks, effective.isGiven()));
-        return reading.chunks(parser::parse);
+    public List<Fact> lookUp(Chunk<Fact> chunk) {
+        stored.match(chunk.rows());
+        return chunk.rows();
     }
 
-    /** Looks up the chunk's surrogate keys, and its stored rows. */
-    public FactChunk lookUp(FactChunk chunk) {
-        Steps now = steps();
-
-        now.parser().complete(session, chunk.facts());
-        now.lookups().resolve(chunk);
-        if (!feed.hasLookupInIdentity()) {
-            siftDuplicates(chunk);
-        }
-        now.lookups().addStandIns(chunk);
-        if (feed.hasLookupInIdentity()) {
-            siftDuplicates(chunk);
-        }
-        if (repeated.isSpoiled()) {
-            return new FactChunk();
-        }
-        now.lookups().count(chunk);
-        now.stored().ifPresent(stored -> stored.meet(chunk.facts()));
-        if (now.stored().filter(StoredFacts::keepsTime).isPresent()) {
-            now.lookups().takeVersions(chunk);
-        }
-        return chunk;
+    @Override
+    public List<FactChange> classify(Chunk<Fact> chunk, List<Fact> matched) {
+        return matched.stream()
+                .map(fact -> {
+                    TableWriter.Update update = fact.update();
+                    Branch branch = update == null
+                            ? Branch.NEW
+                            : Arrays.equals(update.before(), update.after()) ? Branch.UNCHANGED : Branch.TYPE_1;
+                    return new FactChange(fact, branch, branch != Branch.UNCHANGED || keepsUnchanged);
+                })
+                .toList();
     }
 
-    public void count(FactGroup group) {
-        steps().batches().count(group);
-    }
-
-    /** Adds the group to its branch's batch, and gives the statements if that is now full. */
-    public List<Write> aggregate(FactGroup group) {
-        return steps().batches().add(group);
-    }
-
-    /** Once the file has passed every check: a group for each branch that flushes what is left in its batch. */
-    public List<FactGroup> lastGroups() {
-        load.tally().balance();
-        if (feed.mode() == FactFeed.Mode.REPLACE_ALL
-                && load.tally().of(Outcome.NEW) == 0
-                && steps().later().isEmpty()
-                && !load.delivery().options().force()) {
-            throw new Refusal(
-                    "it has no rows, so replace: all would empty the table; if that is meant, load it with --force");
+    @Override
+    public void count(FactChange change) {
+        Fact fact = change.fact();
+        Outcome outcome = change.branch() == Branch.NEW
+                ? Outcome.NEW
+                : change.branch() == Branch.TYPE_1 ? Outcome.TYPE1 : Outcome.UNCHANGED;
+        latest = FeedState.later(latest, fact.time());
+        lookups.count(fact);
+        if (tally.count(outcome)) {
+            tally.describe(outcome, fact.line(), facts.show(fact), facts.differences(fact));
         }
-        return steps().batches().lastGroups();
     }
 
+    @Override
+    public BatchWrites writes(Branch branch, List<FactChange> changes) {
+        List<Fact> batch = changes.stream().map(FactChange::fact).toList();
+        List<TableColumn> columns = facts.columns();
+        List<@Nullable String[]> rows = batch.stream().map(Fact::cells).toList();
+        TableWriter writer = new TableWriter(facts.table(), columns);
+        BatchWrites writes = new BatchWrites(new ConstraintRowLocator(
+                columns.stream().map(TableColumn::name).toList(),
+                () -> batch.stream()
+                        .map(fact -> new ConstraintRowLocator.Suspect(fact.line(), facts.show(fact), fact.values()))));
+        if (branch == Branch.NEW) {
+            replaced += stored.makeRoom(batch);
+            writes.add(BatchWrites.Statement.INSERT_ROWS, writer.insert(rows));
+            writes.add(BatchWrites.Statement.JOURNAL, blocks.keep(start.id(), FactBlocks.Kind.ADDED, columns, rows));
+        } else if (branch == Branch.TYPE_1) {
+            List<TableWriter.Update> updates =
+                    batch.stream().map(fact -> requireNonNull(fact.update())).toList();
+            writes.add(
+                    BatchWrites.Statement.OVERWRITE_VALUES,
+                    writer.update(updates).orElseThrow());
+            writes.add(
+                    BatchWrites.Statement.JOURNAL,
+                    blocks.keep(
+                            start.id(),
+                            FactBlocks.Kind.UPDATED,
+                            columns,
+                            updates.stream().map(TableWriter.Update::before).toList()));
+            writes.add(BatchWrites.Statement.JOURNAL, blocks.keep(start.id(), FactBlocks.Kind.WRITTEN, columns, rows));
+        } else {
+            writes.add(
+                    BatchWrites.Statement.JOURNAL,
+                    blocks.keep(
+                            start.id(),
+                            FactBlocks.Kind.CONFIRMED,
+                            facts.identity().columns(),
+                            batch.stream()
+                                    .map(fact -> key.of(fact.values()).array())
+                                    .toList()));
+        }
+        return writes;
+    }
+
+    @Override
+    public void checkFile() {
+        if (feed.mode() == FactFeed.Mode.REPLACE_ALL && tally.of(Outcome.NEW) == 0 && later.isEmpty()) {
+            if (!start.force()) {
+                throw new Refusal(
+                        "it has no rows, so replace: all would empty the table; if that is meant, load it with --force");
+            }
+            replaced += stored.makeRoom(List.of());
+        }
+    }
+
+    @Override
+    public boolean putsOldValuesBack() {
+        return outOfTurn().putsOldValuesBack();
+    }
+
+    @Override
     public void finish() {
-        Steps done = steps();
-        FactTable facts = done.facts();
-        OutOfTurnCheck overwrites = new OutOfTurnCheck(load, facts, done.blocks());
-        if (load.isTrial()) {
-            load.endTrial(overwrites.putsOldValuesBack());
-            return;
-        }
-        overwrites.checkRepaired(effective);
+        outOfTurn().checkRepaired();
         facts.index(session);
-        done.lookups().finish(load);
-        done.stored()
-                .filter(stored -> stored.replaced() > 0)
-                .ifPresent(stored -> load.note("%,d stored rows were replaced", stored.replaced()));
-        feed.dimensions()
-                .forEach(dimension ->
-                        facts.link(session, dimension, done.batches().latest()));
-        Instant since = FeedState.later(
-                load.state().map(FeedState::since).orElse(null), done.batches().latest());
-        List<String> key = feed.mode() == FactFeed.Mode.KEY
-                ? facts.identity().columns().stream().map(TableColumn::name).toList()
-                : List.of();
+        lookups.finish(tally);
+        if (replaced > 0) {
+            tally.note("%,d stored rows were replaced", replaced);
+        }
+        feed.dimensions().forEach(dimension -> facts.link(session, dimension, latest));
+
+        Instant since = FeedState.later(start.state().map(FeedState::since).orElse(null), latest);
+        List<TableColumn> keyColumns =
+                feed.mode() == FactFeed.Mode.KEY ? facts.identity().columns() : List.of();
         FeedState.Shape shape = new FeedState.Shape(
-                key,
+                keyColumns.stream().map(TableColumn::name).toList(),
                 facts.columns().stream().map(TableColumn::name).toList(),
                 List.of(),
                 List.of(),
@@ -176,23 +244,31 @@ public final class FactLoad implements TableLoad {
                 List.of());
         new FeedStates(session, feed.name())
                 .insert(new FeedState(
-                        load.id(),
+                        start.id(),
                         shape,
-                        load.id(),
+                        start.id(),
                         since,
                         since,
                         null,
                         facts.table().hasRows(session)));
     }
 
-    private void siftDuplicates(FactChunk chunk) {
+    /** Those whose key comes again further down, and those that a later-dated file has written. */
+    private void leaveOutDuplicates(Chunk<Fact> chunk) {
         if (feed.mode() == FactFeed.Mode.KEY) {
-            repeated.sift(chunk, steps().facts().key());
+            boolean byLookup = feed.hasLookupInIdentity();
+            chunk.leaveOut(fact -> {
+                Values values = byLookup ? lookups.steadyCells(fact) : fact.values();
+                long last = repeatedKeys.meet(key.hash(values, 0), () -> key.hash(values, 1), fact.line());
+                return fact.line() < last
+                        ? Rejection.duplicate(feed.intake(), facts.show(fact), fact.line(), last, reader::place)
+                        : null;
+            });
         }
-        steps().later().ifPresent(later -> later.sift(chunk));
+        later.ifPresent(files -> files.leaveOut(chunk));
     }
 
-    private Steps steps() {
-        return requireNonNull(steps);
+    private OutOfTurnCheck outOfTurn() {
+        return new OutOfTurnCheck(session, start, tally, facts, blocks);
     }
 }

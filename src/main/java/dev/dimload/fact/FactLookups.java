@@ -9,7 +9,6 @@ import dev.dimload.dimension.keys.TableKeyResolver;
 import dev.dimload.dimension.table.VersionColumns;
 import dev.dimload.feed.CalendarFeed;
 import dev.dimload.feed.DimensionFeed;
-import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.Feed;
 import dev.dimload.feed.Lookup;
 import dev.dimload.feed.file.Feeds;
@@ -17,8 +16,12 @@ import dev.dimload.history.Outcome;
 import dev.dimload.history.Values;
 import dev.dimload.history.Version;
 import dev.dimload.history.VersionSelector;
-import dev.dimload.load.Load;
+import dev.dimload.ledger.Ledger;
+import dev.dimload.load.Chunk;
 import dev.dimload.load.Rejection;
+import dev.dimload.load.RowTally;
+import dev.dimload.warehouse.Session;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -35,16 +38,50 @@ final class FactLookups {
     private final long[] inferred;
     private final long[] unknown;
 
-    FactLookups(Load load, Feeds feeds, Function<Fact, String> keyOf) {
-        FactFeed feed = (FactFeed) load.feed();
-        Map<Lookup.Target, SurrogateKeyResolver> opened = new HashMap<>();
-        this.lookups = feed.lookups();
-        this.targets = lookups.stream()
-                .map(lookup -> opened.computeIfAbsent(lookup.target(), target -> open(load, feeds, target)))
-                .toList();
+    private FactLookups(List<Lookup> lookups, List<SurrogateKeyResolver> targets, Function<Fact, String> keyOf) {
+        this.lookups = lookups;
+        this.targets = targets;
         this.keyOf = keyOf;
         this.inferred = new long[lookups.size()];
         this.unknown = new long[lookups.size()];
+    }
+
+    /** Creates the dimensions and fills the calendars that are not there yet. */
+    static FactLookups open(Session session, FactTable facts, Feeds feeds, Ledger.Ticket ticket, RowTally tally) {
+        Function<Lookup.Target, SurrogateKeyResolver> open = target -> {
+            if (target instanceof Lookup.OfTable table) {
+                return new TableKeyResolver(session, facts.feed().name(), table);
+            }
+            Feed feed = feeds.named(((Lookup.OfFeed) target).feed());
+            if (feed instanceof DimensionFeed dimension) {
+                return DimensionKeyResolver.open(session, dimension, ticket, note -> tally.note("%s", note));
+            }
+            CalendarTable calendar = CalendarTable.open(session, (CalendarFeed) feed);
+            calendar.fill();
+            return calendar;
+        };
+        Map<Lookup.Target, SurrogateKeyResolver> opened = new HashMap<>();
+        List<Lookup> lookups = facts.feed().lookups();
+        return new FactLookups(
+                lookups,
+                lookups.stream()
+                        .map(lookup -> opened.computeIfAbsent(lookup.target(), open))
+                        .toList(),
+                facts::show);
+    }
+
+    /** The fact's cells, with the business key in place of a placeholder's surrogate key, which a second pass would draw anew. */
+    Values steadyCells(Fact fact) {
+        @Nullable String[] cells = fact.cells().clone();
+        for (int i = 0; i < lookups.size(); i++) {
+            if (fact.taken(i).inferred()) {
+                cells[cells.length - lookups.size() + i] = "inferred "
+                        + Arrays.toString(targets.get(i)
+                                .normal(requireNonNull(fact.key(i)))
+                                .array());
+            }
+        }
+        return new Values(cells);
     }
 
     List<SurrogateKeyResolver> targets() {
@@ -52,24 +89,24 @@ final class FactLookups {
     }
 
     /** Takes the versions that are there, and leaves out the facts that no stand-in may serve. */
-    void resolve(FactChunk chunk) {
-        takeVersions(chunk);
+    void resolve(Chunk<Fact> chunk) {
+        takeVersions(chunk.rows());
         for (int i = 0; i < lookups.size(); i++) {
             int lookup = i;
-            if (chunk.facts().stream().anyMatch(fact -> !fact.isResolved(lookup))) {
+            if (chunk.rows().stream().anyMatch(fact -> !fact.isResolved(lookup))) {
                 boolean noUnknown = targets.get(lookup) instanceof TableKeyResolver table && !table.provideUnknown();
-                chunk.sift(fact -> fact.isResolved(lookup) ? null : obstacle(lookup, fact, noUnknown));
+                chunk.leaveOut(fact -> fact.isResolved(lookup) ? null : obstacle(lookup, fact, noUnknown));
             }
         }
     }
 
     /** Only now, so that a row that is left out leaves no placeholder behind. */
-    void addStandIns(FactChunk chunk) {
+    void addStandIns(List<Fact> facts) {
         for (int i = 0; i < lookups.size(); i++) {
             int lookup = i;
             SurrogateKeyResolver target = targets.get(lookup);
             boolean infers = lookups.get(lookup).missing() == Lookup.Missing.INFER;
-            Map<Boolean, List<Fact>> open = chunk.facts().stream()
+            Map<Boolean, List<Fact>> open = facts.stream()
                     .filter(fact -> !fact.isResolved(lookup))
                     .collect(Collectors.partitioningBy(fact -> infers && fact.key(lookup) != null));
             take(lookup, requireNonNull(open.get(true)), target::infer);
@@ -81,33 +118,26 @@ final class FactLookups {
     }
 
     /** Gives each fact the version of its time, where its member has any. */
-    void takeVersions(FactChunk chunk) {
+    void takeVersions(List<Fact> facts) {
         for (int i = 0; i < lookups.size(); i++) {
             int lookup = i;
-            take(
-                    lookup,
-                    chunk.facts().stream()
-                            .filter(fact -> fact.key(lookup) != null)
-                            .toList(),
-                    targets.get(lookup)::find);
+            take(lookup, facts.stream().filter(fact -> fact.key(lookup) != null).toList(), targets.get(lookup)::find);
         }
     }
 
-    /** For the facts that are loaded in the end. */
-    void count(FactChunk chunk) {
-        for (Fact fact : chunk.facts()) {
-            for (int lookup = 0; lookup < lookups.size(); lookup++) {
-                inferred[lookup] += fact.taken(lookup).inferred() ? 1 : 0;
-                unknown[lookup] += fact.taken(lookup).id() == VersionColumns.UNKNOWN ? 1 : 0;
-            }
+    /** For a fact that is loaded in the end. */
+    void count(Fact fact) {
+        for (int lookup = 0; lookup < lookups.size(); lookup++) {
+            inferred[lookup] += fact.taken(lookup).inferred() ? 1 : 0;
+            unknown[lookup] += fact.taken(lookup).id() == VersionColumns.UNKNOWN ? 1 : 0;
         }
     }
 
-    void finish(Load load) {
+    void finish(RowTally tally) {
         targets.stream().distinct().forEach(SurrogateKeyResolver::finish);
         for (int i = 0; i < lookups.size(); i++) {
             if (inferred[i] + unknown[i] > 0) {
-                load.note(
+                tally.note(
                         "%s: %,d took an inferred member and %,d the unknown member of %s",
                         lookups.get(i).column(),
                         inferred[i],
@@ -155,15 +185,5 @@ final class FactLookups {
                         String.join(", ", lookup.from()),
                         key == null ? null : key.toString(),
                         reason);
-    }
-
-    private static SurrogateKeyResolver open(Load load, Feeds feeds, Lookup.Target target) {
-        if (target instanceof Lookup.OfTable table) {
-            return new TableKeyResolver(load.session(), (FactFeed) load.feed(), table);
-        }
-        Feed feed = feeds.named(((Lookup.OfFeed) target).feed());
-        return feed instanceof CalendarFeed calendar
-                ? new CalendarTable(load.session(), calendar)
-                : new DimensionKeyResolver(load, (DimensionFeed) feed);
     }
 }

@@ -7,9 +7,9 @@ import dev.dimload.feed.FactFeed;
 import dev.dimload.history.Field;
 import dev.dimload.history.Key;
 import dev.dimload.history.Values;
-import dev.dimload.load.BadCell;
+import dev.dimload.load.BadRow;
 import dev.dimload.load.CellReader;
-import dev.dimload.load.Rejection;
+import dev.dimload.load.Chunk;
 import dev.dimload.source.ExpectedHeader;
 import dev.dimload.source.Rows;
 import dev.dimload.source.SourceRow;
@@ -91,23 +91,21 @@ public final class FactParser {
         facts.identity().checkFolding(session, () -> chunk.stream().map(fact -> key.partsOf(fact.values())));
     }
 
-    FactChunk parse(List<SourceRow> source) {
-        FactChunk chunk = new FactChunk();
+    Chunk<Fact> parse(List<SourceRow> source) {
+        Chunk<Fact> chunk = new Chunk<>();
         for (SourceRow row : source) {
+            chunk.grow(row.cells());
             try {
-                if (row.problem() == null) {
-                    chunk.facts().add(fact(row));
-                } else {
-                    chunk.leftOut().add(Rejection.ofRow(row.line(), CellReader.show(identity, row), row.problem()));
-                }
-            } catch (BadCell bad) {
+                BadRow.checkShape(row);
+                chunk.rows().add(fact(row));
+            } catch (BadRow bad) {
                 chunk.leftOut().add(bad.in(row, CellReader.show(identity, row)));
             }
         }
         return chunk;
     }
 
-    private Fact fact(SourceRow row) throws BadCell {
+    private Fact fact(SourceRow row) throws BadRow {
         @Nullable String[] values = new String[inKey.length];
         for (int i = 0; i < cells.size(); i++) {
             TableColumn column = facts.columns().get(i);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.Lookup;
+import dev.dimload.history.Difference;
 import dev.dimload.history.Key;
 import dev.dimload.ledger.FactLinks;
 import dev.dimload.ledger.KnownTables;
@@ -15,6 +16,7 @@ import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
 import dev.dimload.warehouse.TableDdl;
+import dev.dimload.warehouse.TableWriter;
 import dev.dimload.warehouse.TimeColumn;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -25,6 +27,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -94,6 +97,17 @@ public record FactTable(FactFeed feed, Table table, List<TableColumn> columns, K
         return feed.mode() == FactFeed.Mode.KEY
                 ? key().show(fact.values())
                 : fact.values().range(0, feed.columns().size()).toString();
+    }
+
+    /** Where a fact differs from the stored row that it updates. */
+    List<Difference> differences(Fact fact) {
+        TableWriter.Update update = fact.update();
+        return update == null
+                ? List.of()
+                : IntStream.range(0, columns.size())
+                        .filter(i -> !Objects.equals(update.before()[i], update.after()[i]))
+                        .mapToObj(i -> new Difference(columns.get(i).name(), update.before()[i], update.after()[i]))
+                        .toList();
     }
 
     /** Enters which of its columns point at a dimension, and the time of its latest fact. */

@@ -11,6 +11,7 @@ import dev.dimload.ledger.EffectiveTime;
 import dev.dimload.ledger.FactBlocks;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
+import dev.dimload.load.Chunk;
 import dev.dimload.load.KeyHashes;
 import dev.dimload.load.Rejection;
 import dev.dimload.value.MessageText;
@@ -63,11 +64,11 @@ final class LaterFacts {
     }
 
     /** Leaves out the facts that a later file has written, as duplicates. */
-    void sift(FactChunk chunk) {
+    void leaveOut(Chunk<Fact> chunk) {
         String reason = later.size() == 1
                 ? MessageText.value(later.get(0).receipt().name()) + " is dated later, and what it wrote stays"
                 : "a file that is dated later has written it, and that stays";
-        chunk.sift(fact -> facts.feed().mode() == FactFeed.Mode.REPLACE_ALL
+        chunk.leaveOut(fact -> facts.feed().mode() == FactFeed.Mode.REPLACE_ALL
                         || (first.contains(key.hash(fact.values(), 0)) && second.contains(key.hash(fact.values(), 1)))
                 ? new Rejection(Outcome.DUPLICATE, fact.line(), facts.show(fact), null, null, reason)
                 : null);

@@ -7,8 +7,10 @@ import dev.dimload.ledger.FactBlocks;
 import dev.dimload.ledger.FactBlocks.Kind;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
-import dev.dimload.load.Load;
+import dev.dimload.load.RowTally;
+import dev.dimload.load.TableLoad;
 import dev.dimload.problem.Refusal;
+import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Sql;
 import dev.dimload.warehouse.TableColumn;
 import java.util.List;
@@ -16,25 +18,25 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Facts that have no dates to go by apply in order of arrival, so a file that comes out of turn is checked for what it would overwrite. */
-record OutOfTurnCheck(Load load, FactTable facts, FactBlocks blocks) {
+record OutOfTurnCheck(Session session, TableLoad.Start start, RowTally tally, FactTable facts, FactBlocks blocks) {
 
     /** For a file that was loaded before: whether it changes facts that later loads wrote. */
     boolean putsOldValuesBack() {
-        Ledger ledger = new Ledger(load.session());
-        long first = ledger.latestInForce(facts.feed().name(), load.receipt().name())
+        Ledger ledger = new Ledger(session);
+        long first = ledger.latestInForce(facts.feed().name(), start.receipt().name())
                 .orElseThrow()
                 .id();
         return changedTable() && meets(ledger.inForceSince(facts.feed().name(), first));
     }
 
     /** Refuses a repaired file that would put its rows over those of a file that arrived after it. */
-    void checkRepaired(EffectiveTime time) {
-        if (load.receipt().retries() == null || facts.feed().mode() == FactFeed.Mode.APPEND) {
+    void checkRepaired() {
+        if (start.receipt().retries() == null || facts.feed().mode() == FactFeed.Mode.APPEND) {
             return;
         }
-        List<LoadRecord> later = new Ledger(load.session())
-                .inForceArrivedAfter(facts.feed().name(), load.receipt().arrivedAt()).stream()
-                        .filter(other -> !datesDecide(time, other.effective()))
+        List<LoadRecord> later = new Ledger(session)
+                .inForceArrivedAfter(facts.feed().name(), start.receipt().arrivedAt()).stream()
+                        .filter(other -> !datesDecide(start.effective(), other.effective()))
                         .toList();
         if (!later.isEmpty() && (meets(later) || later.stream().anyMatch(this::mayHaveConfirmed))) {
             throw new Refusal("it first arrived before "
@@ -49,12 +51,11 @@ record OutOfTurnCheck(Load load, FactTable facts, FactBlocks blocks) {
 
     private boolean changedTable() {
         if (facts.feed().mode() == FactFeed.Mode.KEY) {
-            return load.tally().of(Outcome.TYPE1) > 0;
+            return tally.of(Outcome.TYPE1) > 0;
         }
-        String added = rows(facts.columns(), List.of(load.id()), Kind.ADDED);
-        String removed = rows(facts.columns(), List.of(load.id()), Kind.REMOVED);
-        return load.session()
-                .exists("(%1$s except all %2$s) union all (%2$s except all %1$s)".formatted(added, removed));
+        String added = rows(facts.columns(), List.of(start.id()), Kind.ADDED);
+        String removed = rows(facts.columns(), List.of(start.id()), Kind.REMOVED);
+        return session.exists("(%1$s except all %2$s) union all (%2$s except all %1$s)".formatted(added, removed));
     }
 
     /** Whether this load overwrites a key or a slice that one of these gave. */
@@ -64,16 +65,15 @@ record OutOfTurnCheck(Load load, FactTable facts, FactBlocks blocks) {
             return true;
         }
         String own = rows(
-                facts.identity().columns(), List.of(load.id()), mode == FactFeed.Mode.KEY ? Kind.UPDATED : Kind.ADDED);
+                facts.identity().columns(), List.of(start.id()), mode == FactFeed.Mode.KEY ? Kind.UPDATED : Kind.ADDED);
         List<Long> ids = later.stream().map(LoadRecord::id).toList();
-        return load.session()
-                .exists(own + " intersect "
-                        + rows(facts.identity().columns(), ids, Kind.ADDED, Kind.UPDATED, Kind.CONFIRMED));
+        return session.exists(
+                own + " intersect " + rows(facts.identity().columns(), ids, Kind.ADDED, Kind.UPDATED, Kind.CONFIRMED));
     }
 
     /** Where the keys of a load's unchanged rows were not kept, any of them may be one that this file changes. */
     private boolean mayHaveConfirmed(LoadRecord later) {
-        return load.tally().of(Outcome.TYPE1) > 0
+        return tally.of(Outcome.TYPE1) > 0
                 && later.counts().of(Outcome.UNCHANGED) > 0
                 && blocks.columns(later.id(), Kind.CONFIRMED).isEmpty();
     }

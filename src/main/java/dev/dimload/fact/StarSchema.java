@@ -1,12 +1,7 @@
 package dev.dimload.fact;
 
-import dev.dimload.action.DimensionCheck;
-import dev.dimload.action.DimensionUndo;
-import dev.dimload.action.FactCheck;
-import dev.dimload.action.FactUndo;
-import dev.dimload.action.Finding;
-import dev.dimload.action.UndoResult;
 import dev.dimload.dimension.keys.TrackedDimension;
+import dev.dimload.dimension.load.DimensionLoad;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.Feed;
@@ -16,12 +11,12 @@ import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.FactLinks;
 import dev.dimload.ledger.KnownTable;
 import dev.dimload.ledger.KnownTables;
+import dev.dimload.load.TableLoad;
 import dev.dimload.problem.WrongSetup;
 import dev.dimload.warehouse.Catalog;
 import dev.dimload.warehouse.Locks;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Table;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -30,66 +25,32 @@ import java.util.Optional;
  * them. A dimension and its facts are followed together, since either may have been renamed.
  */
 public record StarSchema(Session session, Feeds feeds) {
-    /** For a load of the dimension, which is refused where it would mislead stored facts. */
-    public TrackedDimension forLoad(DimensionFeed feed, boolean force) {
-        Locks.writeDimension(session, feed.table());
-        TrackedDimension dimension = TrackedDimension.follow(session, feed);
-        refuse(followFacts(feed));
-        dimension.checkLoadable(force);
-        return dimension;
-    }
-
-    /** For a load of the facts. */
-    public TrackedFacts forLoad(FactFeed feed, boolean force) {
-        lock(feed);
-        List<TrackedDimension> dimensions = followDimensions(feed);
-        TrackedFacts facts = TrackedFacts.follow(session, feed);
-        facts.checkLoadable(force);
-        feed.dimensions().forEach(dimension -> refuse(facts.keysOfAnother(feeds, dimension)));
-        dimensions.forEach(dimension -> dimension.checkLoadable(false));
-        return facts;
-    }
-
-    public Optional<UndoResult> undoLatest(RowFeed feed) {
-        if (feed instanceof DimensionFeed dimension) {
+    /** Refuses a load that would split a history or mislead stored facts. {@code force} gives up a table that was renamed. */
+    public TableLoad.Target lockForLoad(RowFeed feed, boolean force) {
+        if (feed instanceof DimensionFeed definition) {
             Locks.writeDimension(session, feed.table());
-            TrackedDimension tracked = TrackedDimension.follow(session, dimension);
-            followFacts(dimension);
-            return DimensionUndo.latest(session, tracked);
+            TrackedDimension dimension = TrackedDimension.follow(session, definition);
+            refuse(followFacts(definition));
+            dimension.checkLoadable(force);
+            return DimensionLoad.target(session, dimension);
         }
-        FactFeed facts = (FactFeed) feed;
-        lock(facts);
-        followDimensions(facts);
-        return FactUndo.latest(session, TrackedFacts.follow(session, facts), feeds);
+        FactFeed definition = (FactFeed) feed;
+        List<TrackedDimension> dimensions = lockWithDimensions(definition);
+        TrackedFacts facts = TrackedFacts.follow(session, definition);
+        facts.checkLoadable(force);
+        definition.dimensions().forEach(dimension -> refuse(facts.keysOfAnother(feeds, dimension)));
+        dimensions.forEach(dimension -> dimension.checkLoadable(false));
+        return FactLoad.target(session, facts, feeds);
     }
 
-    /** It takes no lock. The caller rolls back what it follows of renames. */
-    public List<Finding> check(RowFeed feed) {
-        if (feed instanceof FactFeed facts) {
-            return FactCheck.of(session, facts, feeds);
-        }
-        DimensionFeed dimension = (DimensionFeed) feed;
-        List<Finding> findings = new ArrayList<>(DimensionCheck.source(session, dimension));
-        try {
-            TrackedDimension tracked = TrackedDimension.follow(session, dimension);
-            followFacts(dimension).map(Finding::inData).ifPresent(findings::add);
-            findings.addAll(DimensionCheck.table(session, tracked));
-        } catch (WrongSetup misfit) {
-            findings.add(Finding.inFeed(misfit.getMessage()));
-        }
-        return findings;
-    }
-
-    private void lock(FactFeed feed) {
+    /** Fact loads share their dimensions. */
+    public List<TrackedDimension> lockWithDimensions(FactFeed feed) {
         Locks.readDimensions(
                 session,
                 feed.dimensions().stream()
                         .map(name -> feeds.named(name).table())
                         .toList());
         Locks.writeFacts(session, List.of(feed.table()));
-    }
-
-    private List<TrackedDimension> followDimensions(FactFeed feed) {
         return feed.dimensions().stream()
                 .map(feeds::named)
                 .filter(DimensionFeed.class::isInstance)
@@ -97,8 +58,8 @@ public record StarSchema(Session session, Feeds feeds) {
                 .toList();
     }
 
-    /** Gives the first reason why some facts do not belong to the dimension's table. */
-    private Optional<String> followFacts(DimensionFeed dimension) {
+    /** Follows the facts that look the dimension up, and gives the first reason why some do not belong to its table. */
+    public Optional<String> followFacts(DimensionFeed dimension) {
         Optional<String> conflict = Optional.empty();
         for (Feed feed : feeds.all()) {
             if (feed instanceof FactFeed facts

@@ -39,6 +39,9 @@ public final class Timeline {
     private LastKnownValues knownNow;
     private @Nullable Observation last;
 
+    /** {@code isLatest} where the snapshot supersedes all that is stored, even rows that are dated after it. */
+    public record SnapshotTime(Instant fileTime, boolean isLatest) {}
+
     /** {@code maySight} tells which sightings are cheaper than journal entries in this load. */
     public Timeline(Rules rules, StoredMember member, Sightings sightings, Predicate<Plan.Sighted> maySight) {
         this.rules = rules;
@@ -64,11 +67,10 @@ public final class Timeline {
     /**
      * For a snapshot whose rows carry their own times. A source may change a row, or bring it back, and leave its time as it
      * was. That is no correction of the past, so a member's newest row with a time that is not new takes the file's.
-     *
-     * @param isLatest whether the snapshot supersedes all that is stored, even rows that are dated after it
      */
-    public List<Observation> redate(List<Observation> rows, Instant fileTime, boolean isLatest) {
-        Instant upTo = isLatest ? Instant.MAX : fileTime;
+    List<Observation> redate(List<Observation> rows, SnapshotTime snapshot) {
+        Instant fileTime = snapshot.fileTime();
+        Instant upTo = snapshot.isLatest() ? Instant.MAX : fileTime;
         LastKnownValues known = knownBefore;
         Instant lastHeard =
                 Collections.max(List.of(past.sealedUntil(), sightings.latest(member, upTo, Long.MAX_VALUE)));

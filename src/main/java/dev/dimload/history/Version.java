@@ -1,5 +1,6 @@
 package dev.dimload.history;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -14,12 +15,18 @@ import org.jspecify.annotations.Nullable;
 public record Version(long id, @Nullable String address, Values values, Period period, boolean inferred) {
     public static final long NO_ID = Long.MIN_VALUE;
 
-    /** Ends with the version that a new observation is compared with. */
+    /** The order of a member's versions. Of those with one start, the empty intervals come first. */
+    public static final Comparator<Version> IN_TIME = Comparator.<Version, Instant>comparing(
+                    version -> version.period().start())
+            .thenComparing(version -> !version.period().isEmpty())
+            .thenComparing(version -> version.period().current())
+            .thenComparingLong(Version::id);
+
+    /** Ends with the version that a new observation is compared with, even if an empty interval lies after that. */
     static final Comparator<Version> NEWEST_LAST = Comparator.<Version, Boolean>comparing(
                     version -> version.period().current())
             .thenComparing(version -> !version.period().isEmpty())
-            .thenComparing(version -> version.period().start())
-            .thenComparingLong(Version::id);
+            .thenComparing(IN_TIME);
 
     public Version with(Values other) {
         return new Version(id, address, other, period, inferred);

@@ -2,7 +2,6 @@ package dev.dimload.history;
 
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -21,9 +20,7 @@ public final class VersionSelector {
             if (!candidates.stream().allMatch(Version::inferred)) {
                 candidates.removeIf(Version::inferred);
             }
-            candidates.sort(Comparator.comparing((Version row) -> row.period().start())
-                    .thenComparing(row -> row.period().current())
-                    .thenComparingLong(Version::id));
+            candidates.sort(Version.IN_TIME);
         }
         return candidates;
     }

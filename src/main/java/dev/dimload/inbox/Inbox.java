@@ -23,10 +23,6 @@ public record Inbox(Path folder) {
     private static final String QUERY_FILE = ".query.jsonl";
     private static final int LONGEST_NAME_BYTES = 255 - REASON.length();
 
-    public static Inbox of(Path home, String feed) {
-        return new Inbox(home.resolve("inbox").resolve(feed));
-    }
-
     public Path done() {
         return folder.resolve("done");
     }

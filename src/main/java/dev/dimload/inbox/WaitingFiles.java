@@ -77,7 +77,28 @@ public final class WaitingFiles {
         return Stream.concat(returning, LoadOrder.of(fresh, feed).stream()).toList();
     }
 
-    /** Files that were claimed and not settled, because of a crash or an outage, or because they are loading now. */
+    /**
+     * What a poll may take, in order: the claims that were left, and the files as far as the first that is not ready, since
+     * none may overtake that one. Claims are looked for before and after the listing, as another instance may be moving one.
+     */
+    public List<Path> ready(RowFeed feed) {
+        List<Claim> before = claims();
+        List<Path> files = files(feed).stream()
+                .takeWhile(file -> isReady(file, feed.intake().source()))
+                .toList();
+        return Stream.concat(
+                        Stream.concat(before.stream(), claims().stream())
+                                .map(Claim::file)
+                                .distinct(),
+                        files.stream())
+                .toList();
+    }
+
+    public boolean isReady(Path file, Source source) {
+        return readyIn(file, source).filter(Duration::isZero).isPresent();
+    }
+
+    /** Files that were claimed and not archived, because of a crash or an outage, or because they are loading now. */
     public List<Claim> claims() {
         return Claim.all(inbox);
     }

@@ -34,9 +34,6 @@ public final class FactBlocks {
     public FactBlocks(Session session, Table table) {
         this.session = session;
         this.table = table;
-        // Several times faster than the default, where the server has it.
-        session.update(
-                "select set_config(name, 'lz4', true) from pg_settings where name = 'default_toast_compression' and 'lz4' = any (enumvals)");
     }
 
     public Write keep(long load, Kind kind, List<TableColumn> columns, List<@Nullable String[]> rows) {

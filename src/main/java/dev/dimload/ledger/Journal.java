@@ -8,7 +8,7 @@ import dev.dimload.history.Key;
 import dev.dimload.history.Observation;
 import dev.dimload.history.Plan;
 import dev.dimload.history.Values;
-import dev.dimload.warehouse.CopyText;
+import dev.dimload.source.CopyText;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Write;
 import java.time.Instant;

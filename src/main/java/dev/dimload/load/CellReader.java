@@ -63,7 +63,7 @@ public final class CellReader {
         return position < 0 ? null : row.cells()[position];
     }
 
-    public @Nullable String value(SourceRow row, ColumnType type) throws BadCell {
+    public @Nullable String value(SourceRow row, ColumnType type) throws BadRow {
         String raw = raw(row);
         try {
             String cleaned = notation.clean(raw);
@@ -74,33 +74,32 @@ public final class CellReader {
             numbers.see(row.line(), type, cleaned, value);
             return value;
         } catch (BadValue bad) {
-            throw new BadCell(column, raw, String.valueOf(bad.getMessage()));
+            throw new BadRow(column, raw, String.valueOf(bad.getMessage()));
         }
     }
 
     /** The value for a table's column, which may forbid null. */
-    public @Nullable String value(SourceRow row, TableColumn target) throws BadCell {
+    public @Nullable String value(SourceRow row, TableColumn target) throws BadRow {
         String value = value(row, target.type());
         if (value == null && target.notNull() && !isAbsent()) {
-            throw new BadCell(column, null, "is empty, but the table's column is NOT NULL; give it a value");
+            throw new BadRow(column, null, "is empty, but the table's column is NOT NULL; give it a value");
         }
         return value;
     }
 
-    public String keyPart(SourceRow row, ColumnType type) throws BadCell {
+    public String keyPart(SourceRow row, ColumnType type) throws BadRow {
         String value = value(row, type);
         if (value == null) {
-            throw new BadCell(
-                    column, null, "is empty, but it is part of the key; give it a value or leave the row out");
+            throw new BadRow(column, null, "is empty, but it is part of the key; give it a value or leave the row out");
         }
         return value;
     }
 
-    public @Nullable Instant instant(SourceRow row) throws BadCell {
+    public @Nullable Instant instant(SourceRow row) throws BadRow {
         return read(row, notation::instant);
     }
 
-    public @Nullable LocalDate day(SourceRow row) throws BadCell {
+    public @Nullable LocalDate day(SourceRow row) throws BadRow {
         return read(row, notation::day);
     }
 
@@ -111,12 +110,12 @@ public final class CellReader {
                 .collect(joining(", "));
     }
 
-    private <T> @Nullable T read(SourceRow row, Parser<T> parser) throws BadCell {
+    private <T> @Nullable T read(SourceRow row, Parser<T> parser) throws BadRow {
         try {
             String cleaned = notation.clean(raw(row));
             return cleaned == null ? null : parser.of(cleaned);
         } catch (BadValue bad) {
-            throw new BadCell(column, raw(row), String.valueOf(bad.getMessage()));
+            throw new BadRow(column, raw(row), String.valueOf(bad.getMessage()));
         }
     }
 }

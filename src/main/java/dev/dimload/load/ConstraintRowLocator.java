@@ -15,7 +15,7 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.postgresql.util.PSQLException;
 
 /**
- * The batch that is being written. PostgreSQL names the values that break a constraint, and this finds whose they are.
+ * Finds the row of a batch that broke a constraint, by the values that PostgreSQL names in its error.
  *
  * @param columns the names of each row's values
  */

@@ -12,33 +12,35 @@ import dev.dimload.ledger.Counts;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.ledger.Receipt;
+import dev.dimload.ledger.SampledChange;
 import dev.dimload.ledger.Status;
 import dev.dimload.problem.Outage;
-import dev.dimload.problem.Problem;
-import dev.dimload.problem.Problems;
 import dev.dimload.problem.Refusal;
 import dev.dimload.source.TextEnd;
 import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.Session;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.LongConsumer;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Opens a load's ledger entry and closes it: the load commits whole, or is rolled back and entered as failed. */
+/** One delivery in one transaction: it commits whole with its ledger entry, or is rolled back and entered as failed. */
 public final class LoadTransaction {
     private static final Logger LOG = LoggerFactory.getLogger(LoadTransaction.class);
     private static final Set<Outcome> EXPLAIN_FAILURE = EnumSet.of(Outcome.REJECTED, Outcome.FIXED, Outcome.DUPLICATE);
+
+    /** High enough that a host that keeps being restarted does not fail a good file. */
+    private static final int MOST_CRASHES = 10;
 
     /** A sender that has ended its last line this many times running is taken always to do so. */
     private static final int FILES_FOR_A_HABIT = 5;
@@ -47,147 +49,72 @@ public final class LoadTransaction {
     private final Session session;
     private final Delivery delivery;
     private final Ledger ledger;
-    private final @Nullable Reports reports;
-    private final Load load;
     private @Nullable FileContent content;
-    private @Nullable Refusal unreadable;
     private List<Path> published = List.of();
 
     /** The session must hold the feed's lock. */
-    public LoadTransaction(Session session, Delivery delivery, Inbox inbox, LongConsumer progress) {
+    public LoadTransaction(Session session, Delivery delivery) {
         this.session = session;
         this.delivery = delivery;
         this.ledger = new Ledger(session);
-        // Hashing a large file takes long enough for a server to end a transaction that idles.
-        session.rollback();
-        try {
-            content = delivery.file() == null ? null : FileContent.of(delivery.file());
-        } catch (Refusal refusal) {
-            unreadable = refusal;
+    }
+
+    /** Runs the steps and commits. After an {@link Outage} or a {@link WrongSetup}, which are thrown, nothing is entered. */
+    public LoadResult run(Inbox inbox, LoadListener listener, BooleanSupplier stopping, Consumer<FileLoad> steps) {
+        Claim claim = delivery.claim();
+        Optional<LoadRecord> committed = claim == null ? Optional.empty() : ledger.ofClaim(claim.id());
+        if (committed.isPresent()) {
+            return new LoadResult(committed.get(), List.of());
         }
+        FirstFailure failure = new FirstFailure(stopping);
+        inspectFile(failure);
         Ledger.Ticket ticket =
                 ledger.open(delivery.feed().name(), delivery.options().dryRun());
-        this.reports = delivery.options().dryRun() ? null : new Reports(inbox, ticket.id(), delivery.file());
-        this.load = new Load(session, delivery, ticket, receipt(ticket), reports, progress);
-    }
-
-    public Load load() {
-        return load;
-    }
-
-    /** Runs the work and settles it. An {@link Outage} or a {@link WrongSetup} settles nothing, and is thrown. */
-    public LoadResult around(Runnable work) {
+        Receipt receipt = receipt(ticket);
+        Reports reports = delivery.options().dryRun() ? null : new Reports(inbox, ticket.id(), delivery.file());
+        FileLoad load = new FileLoad(
+                session,
+                delivery,
+                ticket,
+                receipt,
+                reports,
+                bytes -> listener.progress(delivery, bytes, receipt.size()),
+                failure);
+        Ending ending = new Ending(ticket, receipt, load, reports);
         try {
-            if (unreadable != null) {
-                throw unreadable;
-            }
+            failure.rethrow();
             session.tuneForBatches();
-            work.run();
-            load.checkRunning();
-            return load.isSkipped() ? skip() : keep();
-        } catch (RuntimeException | Error failure) {
-            load.closeReading();
-            LOG.debug("load {} stopped", load.id(), failure);
-            Problem problem = Problems.explain(failure);
-            if (problem instanceof Refusal refusal) {
-                return fail(refusal);
+            steps.accept(load);
+            failure.rethrow();
+            return load.isSkipped() ? ending.skip() : ending.keep();
+        } catch (RuntimeException | Error thrown) {
+            load.close();
+            LOG.debug("load {} stopped", ticket.id(), thrown);
+            if (failure.note(thrown) instanceof Refusal refusal) {
+                return ending.fail(refusal);
             }
-            throw problem;
+            throw failure.note(thrown);
         } finally {
-            load.closeReading();
+            load.close();
             if (reports != null) {
                 reports.discard();
             }
         }
     }
 
-    private LoadResult keep() {
-        checkUnchanged();
-        checkNotCutShort();
-        load.tally().firstReject().ifPresent(reject -> load.note("the first bad row is at %s", reject));
-        publish(outcome -> true);
-        LoadResult settled = new LoadResult(
-                record(Status.LOADED, null, load.tally().counts(), load.notes()),
-                load.tally().sample());
-        if (delivery.options().dryRun()) {
-            session.update("set constraints all immediate");
-        } else {
-            ledger.insertSample(load.id(), settled.sample());
-        }
-        return close(settled);
-    }
-
-    private LoadResult skip() {
+    private void inspectFile(FirstFailure failure) {
+        // Hashing a large file takes long enough for a server to end a transaction that idles.
         session.rollback();
-        checkUnchanged();
-        return close(new LoadResult(record(Status.SKIPPED, null, Counts.NONE, List.of()), List.of()));
-    }
-
-    private LoadResult fail(Refusal refusal) {
-        session.rollback();
-        published.forEach(report -> report.toFile().delete());
-        published = List.of();
-        checkUnchanged();
-        publish(EXPLAIN_FAILURE::contains);
-        long rejected = load.tally().of(Outcome.REJECTED);
-        Counts counts = new Counts(rejected, Map.of(Outcome.REJECTED, rejected));
-        String error = MessageText.line(load.receipt().name() + ": " + load.explain(refusal));
-        return close(new LoadResult(record(Status.FAILED, error, counts, List.of()), List.of()));
-    }
-
-    /** The ledger entry is the last statement, so it fails, and is missed, if anything before it did. */
-    private LoadResult close(LoadResult settled) {
-        if (delivery.options().dryRun()) {
-            session.rollback();
-        } else {
-            ledger.insert(settled.load());
-            session.commit();
-        }
-        return settled;
-    }
-
-    private void checkNotCutShort() {
-        if (load.textEnd() instanceof TextEnd.InValue cut
-                && !delivery.options().force()
-                && ledger.allEndedTheirLines(delivery.feed().name(), FILES_FOR_A_HABIT)) {
-            throw new Refusal(
-                    "line %d stops at %s with no line end, though the feed's last %d files all had one, so the value may be cut short; send the file again, or if it is whole, add the line end or load it with --force"
-                            .formatted(cut.line(), MessageText.value(cut.value()), FILES_FOR_A_HABIT));
-        }
-    }
-
-    private void checkUnchanged() {
-        if (content != null && !content.isStillIn(requireNonNull(delivery.file()))) {
-            if (delivery.claim() != null) {
-                throw new Outage(delivery.name() + " is still being written");
+        try {
+            long crashes = delivery.claim() == null ? 0 : delivery.claim().beginAttempt();
+            content = delivery.file() == null ? null : FileContent.of(delivery.file());
+            if (crashes >= MOST_CRASHES) {
+                throw new Refusal("the process ended " + MOST_CRASHES
+                        + " times while loading this file; check the machine's memory and its log");
             }
-            content = null;
-            throw new Refusal("the file changed while it was read; load it when it is complete");
+        } catch (Refusal refusal) {
+            failure.note(refusal);
         }
-    }
-
-    private void publish(Predicate<Outcome> wanted) {
-        if (reports != null) {
-            published = reports.publish(wanted);
-        }
-    }
-
-    private LoadRecord record(Status status, @Nullable String error, Counts counts, List<String> notes) {
-        List<String> all = Stream.concat(notes.stream(), published.stream().map(report -> "report: " + report))
-                .map(MessageText::line)
-                .toList();
-        return new LoadRecord(
-                load.id(),
-                load.receipt(),
-                status,
-                error,
-                status == Status.SKIPPED ? null : load.effective(),
-                (status == Status.LOADED && content != null) ? load.textEnd().equals(TextEnd.LINE_END) : null,
-                counts,
-                all,
-                status == Status.FAILED,
-                load.ticket().now(),
-                Duration.ofNanos(System.nanoTime() - started));
     }
 
     private Receipt receipt(Ledger.Ticket ticket) {
@@ -198,9 +125,6 @@ public final class LoadTransaction {
         }
         Optional<LoadRecord> earlier = ArchivedNames.loadOf(ledger, feed, delivery.name());
         Optional<LoadRecord> retried = earlier.filter(LoadRecord::keepsPlace);
-        Instant arrival = retried.filter(any -> !delivery.options().again())
-                .map(first -> first.receipt().arrivedAt())
-                .orElse(ticket.arrival());
         Claim claim = delivery.claim();
         return new Receipt(
                 feed,
@@ -210,7 +134,105 @@ public final class LoadTransaction {
                 content == null ? null : content.hash(),
                 content == null ? null : content.unpackedHash(),
                 delivery.options().asOf(),
-                arrival,
+                retried.filter(any -> !delivery.options().again())
+                        .map(first -> first.receipt().arrivedAt())
+                        .orElse(ticket.arrival()),
                 retried.map(LoadRecord::id).orElse(null));
+    }
+
+    private void checkFileUnchanged() {
+        if (content != null && !content.isStillIn(requireNonNull(delivery.file()))) {
+            if (delivery.claim() != null) {
+                throw new Outage(delivery.name() + " is still being written");
+            }
+            content = null;
+            throw new Refusal("the file changed while it was read; load it when it is complete");
+        }
+    }
+
+    /** The three ways in which a load is entered in the ledger. */
+    private final class Ending {
+        private final Ledger.Ticket ticket;
+        private final Receipt receipt;
+        private final FileLoad load;
+        private final @Nullable Reports reports;
+
+        Ending(Ledger.Ticket ticket, Receipt receipt, FileLoad load, @Nullable Reports reports) {
+            this.ticket = ticket;
+            this.receipt = receipt;
+            this.load = load;
+            this.reports = reports;
+        }
+
+        LoadResult keep() {
+            checkFileUnchanged();
+            if (load.rows().textEnd() instanceof TextEnd.InValue cut
+                    && !delivery.options().force()
+                    && ledger.allEndedTheirLines(receipt.feed(), FILES_FOR_A_HABIT)) {
+                throw new Refusal(
+                        "line %d stops at %s with no line end, though the feed's last %d files all had one, so the value may be cut short; send the file again, or if it is whole, add the line end or load it with --force"
+                                .formatted(cut.line(), MessageText.value(cut.value()), FILES_FOR_A_HABIT));
+            }
+            publish(outcome -> true);
+            List<SampledChange> sample = load.tally().sample();
+            if (delivery.options().dryRun()) {
+                session.update("set constraints all immediate");
+            } else {
+                ledger.insertSample(ticket.id(), sample);
+            }
+            List<String> notes = Stream.concat(load.tally().notes().stream(), load.rows().notes().stream())
+                    .toList();
+            return new LoadResult(commit(Status.LOADED, null, load.tally().counts(), notes), sample);
+        }
+
+        LoadResult skip() {
+            session.rollback();
+            checkFileUnchanged();
+            return new LoadResult(commit(Status.SKIPPED, null, Counts.NONE, List.of()), List.of());
+        }
+
+        LoadResult fail(Refusal refusal) {
+            session.rollback();
+            published.forEach(report -> report.toFile().delete());
+            published = List.of();
+            checkFileUnchanged();
+            publish(EXPLAIN_FAILURE::contains);
+            long rejected = load.tally().of(Outcome.REJECTED);
+            String error = MessageText.line(receipt.name() + ": " + load.explain(refusal));
+            return new LoadResult(
+                    commit(Status.FAILED, error, new Counts(rejected, Map.of(Outcome.REJECTED, rejected)), List.of()),
+                    List.of());
+        }
+
+        private void publish(Predicate<Outcome> wanted) {
+            published = reports == null ? List.of() : reports.publish(wanted);
+        }
+
+        /** The ledger entry is the last statement, so it fails, and is missed, if anything before it did. */
+        private LoadRecord commit(Status status, @Nullable String error, Counts counts, List<String> notes) {
+            LoadRecord entry = new LoadRecord(
+                    ticket.id(),
+                    receipt,
+                    status,
+                    error,
+                    status == Status.SKIPPED ? null : load.effective(),
+                    (status == Status.LOADED && content != null)
+                            ? load.rows().textEnd().equals(TextEnd.LINE_END)
+                            : null,
+                    counts,
+                    Stream.concat(notes.stream(), published.stream().map(report -> "report: " + report))
+                            .map(MessageText::line)
+                            .toList(),
+                    status == Status.FAILED,
+                    ticket.now(),
+                    Duration.ofNanos(System.nanoTime() - started));
+            if (delivery.options().dryRun()) {
+                session.rollback();
+            } else {
+                ledger.insert(entry);
+                session.commit();
+            }
+            return entry;
+        }
     }
 }

@@ -21,12 +21,17 @@ final class ReadAhead<T> implements AutoCloseable {
     private final Semaphore room;
     private final Thread thread;
 
-    ReadAhead(String name, Iterator<T> source, ToLongFunction<T> bytes, long budget) {
+    private ReadAhead(String name, Iterator<T> source, ToLongFunction<T> bytes, long budget) {
         this.budget = (int) Math.min(budget, Runtime.getRuntime().maxMemory() / 24);
         this.room = new Semaphore(this.budget);
         thread = new Thread(() -> fill(source, bytes), name);
         thread.setDaemon(true);
-        thread.start();
+    }
+
+    static <T> ReadAhead<T> start(String name, Iterator<T> source, ToLongFunction<T> bytes, long budget) {
+        ReadAhead<T> ahead = new ReadAhead<>(name, source, bytes, budget);
+        ahead.thread.start();
+        return ahead;
     }
 
     /** Throws what the source threw, in its turn. */

@@ -1,8 +1,10 @@
 package dev.dimload.load;
 
+import dev.dimload.feed.Intake;
 import dev.dimload.history.Outcome;
 import dev.dimload.problem.Refusal;
 import dev.dimload.value.MessageText;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A row that is left out, as {@code REJECTED} or {@code DUPLICATE}, and why. */
@@ -18,15 +20,20 @@ public record Rejection(
         return new Rejection(Outcome.REJECTED, line, key, null, null, reason);
     }
 
-    public static Rejection duplicate(long line, String key, String winner) {
+    /** For a row whose key comes again on a later line. It fails the file where the feed allows no duplicates. */
+    public static Rejection duplicate(
+            Intake intake, String key, long line, long laterLine, LongFunction<String> place) {
+        if (intake.failOnDuplicate()) {
+            throw new Refusal("the key %s comes twice, at %s and at %s; remove the duplicate, or set on_duplicate: last"
+                    .formatted(MessageText.value(key), place.apply(line), place.apply(laterLine)));
+        }
         return new Rejection(
-                Outcome.DUPLICATE, line, key, null, null, "the same key comes again at " + winner + ", which wins");
-    }
-
-    /** For a feed that allows no duplicates. */
-    public static Refusal keyTwice(String key, String first, String second) {
-        return new Refusal("the key %s comes twice, at %s and at %s; remove the duplicate, or set on_duplicate: last"
-                .formatted(MessageText.value(key), first, second));
+                Outcome.DUPLICATE,
+                line,
+                key,
+                null,
+                null,
+                "the same key comes again at " + place.apply(laterLine) + ", which wins");
     }
 
     String describe(String place) {

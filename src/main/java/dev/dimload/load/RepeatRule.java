@@ -1,11 +1,10 @@
 package dev.dimload.load;
 
 import dev.dimload.feed.FactFeed;
-import dev.dimload.ledger.FeedState;
+import dev.dimload.ledger.EffectiveTime;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.Receipt;
 import java.util.Objects;
-import java.util.Optional;
 
 /** Decides about a file that has been loaded before. */
 enum RepeatRule {
@@ -15,18 +14,24 @@ enum RepeatRule {
     /** It may be a re-send or a real return to old values: it is skipped if it would change nothing, and else fails. */
     SKIP_IF_HARMLESS;
 
-    static RepeatRule of(
-            Ledger ledger, Delivery delivery, Receipt receipt, Optional<FeedState> state, boolean datedByArrival) {
-        if (receipt.hash() == null || delivery.options().again() || state.isEmpty()) {
+    static RepeatRule of(Ledger ledger, Delivery delivery, TableLoad.Start start) {
+        Receipt receipt = start.receipt();
+        if (receipt.hash() == null
+                || delivery.options().again()
+                || start.state().isEmpty()) {
             return LOAD;
         }
         if (delivery.feed() instanceof FactFeed facts && facts.mode() == FactFeed.Mode.APPEND) {
             return ledger.inForceWithContent(receipt).isPresent() ? SKIP : LOAD;
         }
+        boolean datedByArrival = start.effective().origin() == EffectiveTime.Origin.ARRIVAL;
         return ledger.latestInForce(receipt.feed(), receipt.name())
                 .filter(same -> receipt.hasSameContent(same.receipt())
                         && Objects.equals(same.receipt().asOf(), receipt.asOf()))
-                .map(same -> datedByArrival && same.id() != state.get().load() ? SKIP_IF_HARMLESS : SKIP)
+                .map(same -> datedByArrival
+                                && same.id() != start.state().orElseThrow().load()
+                        ? SKIP_IF_HARMLESS
+                        : SKIP)
                 .orElse(LOAD);
     }
 }

@@ -14,14 +14,15 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Accounts for every row of a load: the counts, the reports, a sample of the changes, and the limit on bad rows. */
+/** Accounts for every row of a load: the counts, the reports, a sample of the changes, notes, and the limit on bad rows. */
 public final class RowTally {
     private static final int SAMPLED_ROWS = 10;
     private static final int LONGEST_SAMPLE = 200;
@@ -35,7 +36,10 @@ public final class RowTally {
     private final List<SampledChange> sample = new ArrayList<>();
     private final List<String> firstRejects = new ArrayList<>();
     private final boolean[] reported = new boolean[counts.length];
+    private final Set<String> notes = new LinkedHashSet<>();
     private long read;
+    private long misshapen;
+    private @Nullable Long transformed;
 
     RowTally(Intake intake, @Nullable Reports reports) {
         this.intake = intake;
@@ -43,7 +47,18 @@ public final class RowTally {
         intake.report().forEach(outcome -> reported[outcome.ordinal()] = reports != null);
     }
 
-    public void read(long rows) {
+    /** Adds a sentence to what the load tells its user. */
+    public void note(String format, Object... arguments) {
+        notes.add(String.format(Locale.ROOT, format, arguments));
+    }
+
+    /** So many of the file's rows went into its transform. Those that were read so far were too misshapen for that. */
+    void transformed(long incoming) {
+        transformed = incoming;
+        misshapen = read;
+    }
+
+    void read(long rows) {
         read += rows;
     }
 
@@ -116,8 +131,14 @@ public final class RowTally {
         }
     }
 
-    Optional<String> firstReject() {
-        return firstRejects.stream().findFirst();
+    List<String> notes() {
+        firstRejects.stream().findFirst().ifPresent(reject -> note("the first bad row is at %s", reject));
+        if (transformed != null) {
+            note(
+                    "the transform made %,d %s of the file's %,d",
+                    read - misshapen, read - misshapen == 1 ? "row" : "rows", transformed);
+        }
+        return List.copyOf(notes);
     }
 
     Counts counts() {

@@ -1,129 +1,139 @@
 package dev.dimload.route;
 
-import static dev.dimload.route.Steps.load;
-import static dev.dimload.route.Steps.tableLoad;
-import static java.util.Objects.requireNonNull;
+import static dev.dimload.route.step.Steps.computed;
+import static dev.dimload.route.step.Steps.load;
 
-import dev.dimload.fact.FactLoad;
-import dev.dimload.feed.DimensionFeed;
-import dev.dimload.load.ChunkReader;
-import dev.dimload.load.Load;
-import dev.dimload.load.QueryResult;
-import dev.dimload.load.Sources;
-import dev.dimload.load.TableLoad;
-import dev.dimload.problem.Problems;
-import dev.dimload.service.AfterCommit;
-import dev.dimload.service.Loader;
-import dev.dimload.source.ExpectedHeader;
+import dev.dimload.fact.StarSchema;
+import dev.dimload.feed.file.Feeds;
+import dev.dimload.inbox.Inboxes;
+import dev.dimload.load.Branch;
+import dev.dimload.load.ChangeBatch;
+import dev.dimload.load.Chunk;
+import dev.dimload.load.Delivery;
+import dev.dimload.load.FileLoad;
+import dev.dimload.load.LoadListener;
+import dev.dimload.load.LoadResult;
+import dev.dimload.load.LoadTransaction;
+import dev.dimload.load.RunningLoads;
+import dev.dimload.route.step.Steps;
 import dev.dimload.source.Rows;
-import dev.dimload.value.MessageText;
-import java.io.IOException;
-import java.sql.SQLException;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.camel.Exchange;
+import org.apache.camel.Predicate;
 import org.apache.camel.builder.RouteBuilder;
 
-/** The way of every delivery, whatever its source: one transaction, then the move, then the news. */
+/** The way of every delivery, into a dimension or a fact table. The body is a {@link Delivery}, and then a {@link LoadResult}. */
 public final class LoadRoutes extends RouteBuilder {
     static final String LOAD = "direct:dimload-load";
-    static final String ROWS = "direct:dimload-rows";
-    private static final String TRANSACTION = "direct:dimload-transaction";
+    private static final String CHUNK = "direct:dimload-chunk";
+    private static final String LOOKUP = "direct:dimload-lookup";
 
-    private static final String QUERY_RESULT = "dimload.queryResult";
+    private final Supplier<Feeds> feeds;
+    private final Inboxes inboxes;
+    private final RunningLoads running;
+    private final LoadListener listener;
+    private final BranchRoutes branches = new BranchRoutes();
 
-    private final Loader loader;
-    private final boolean patient;
+    public LoadRoutes(Supplier<Feeds> feeds, Inboxes inboxes, RunningLoads running, LoadListener listener) {
+        this.feeds = feeds;
+        this.inboxes = inboxes;
+        this.running = running;
+        this.listener = listener;
+    }
 
-    /** A {@code patient} service holds content from users' own routes through an outage. */
-    public LoadRoutes(Loader loader, boolean patient) {
-        this.loader = loader;
-        this.patient = patient;
+    /** These routes, and those of the branches that they lead to. */
+    public List<RouteBuilder> withBranches() {
+        return List.of(branches, this);
     }
 
     @Override
     public void configure() {
         // A handled error would let a half-done load go on to commit, so errors travel out to the transaction.
         errorHandler(noErrorHandler());
-        AfterCommit aftermath = new AfterCommit(loader, getContext());
 
         // spotless:off
         from(LOAD).routeId("dimload-load")
-                .process(new LoadEndpoint(loader))
-                .to(TRANSACTION)
-                .process(aftermath::moveAndAnnounce);
+            .policy(Steps.around(this::oneTransaction))
+            .process(this::lockTable)
+            .loopDoWhile(LoadRoutes::needsPass)
+                .process(branches::discardOpenBatches)
+                .setBody(exchange -> load(exchange).beginPass())
+                .unmarshal(new RowFormats())
+                .filter(LoadRoutes::hasTransform).setBody(LoadRoutes::transform).end()
+                .split(computed(LoadRoutes::chunks)).streaming().stopOnException().to(CHUNK).end()
+            .end()
+            .filter(exchange -> !load(exchange).isSkipped())
+                .process(exchange -> load(exchange).steps().checkFile())
+                .process(branches::completeOpenBatches)
+                .process(exchange -> load(exchange).finish());
 
-        from(TRANSACTION).routeId("dimload-transaction")
-                .policy(Steps.around(new OneTransaction(loader, patient)))
-                .policy(Steps.around(this::queryFirst))
+        from(CHUNK).routeId("dimload-chunk")
+            .policy(Steps.around((exchange, steps) -> load(exchange).failure().absorb(steps)))
+            .enrich(LOOKUP, Steps.merging(LoadRoutes::classify))
+            .split(body()).stopOnException()
                 .choice()
-                    .when(exchange -> load(exchange).feed() instanceof DimensionFeed).to(DimensionRoutes.DIMENSION)
-                    .otherwise().to(FactRoutes.FACT)
-                .end();
+                    .when(is(Branch.NEW)).to(BranchRoutes.NEW)
+                    .when(is(Branch.TYPE_1)).to(BranchRoutes.TYPE_1)
+                    .when(is(Branch.TYPE_2)).to(BranchRoutes.TYPE_2)
+                    .when(is(Branch.TYPE_3)).to(BranchRoutes.TYPE_3)
+                    .when(is(Branch.UNCHANGED)).to(BranchRoutes.UNCHANGED)
+                    .otherwise().to(BranchRoutes.REWRITE);
 
-        from(ROWS).routeId("dimload-rows")
-                .process(exchange -> load(exchange).beginPass())
-                .choice()
-                    .when(exchange -> load(exchange).delivery().file() == null).process(this::openQueryResult)
-                    .otherwise().process(this::openFile).unmarshal(new RowFormats())
-                .end()
-                .filter(exchange -> load(exchange).feed().intake().source().transform() != null)
-                    .process(this::transform)
-                .end()
-                .setBody(this::typedChunks);
+        from(LOOKUP).routeId("dimload-lookup")
+            .setBody(exchange -> load(exchange).steps().lookUp(Steps.body(exchange, Chunk.class)));
         // spotless:on
     }
 
-    private void openFile(Exchange exchange) {
-        exchange.getMessage().setBody(Sources.file(load(exchange), wanted(exchange)));
+    private void oneTransaction(Exchange exchange, Runnable steps) {
+        Delivery delivery = Steps.body(exchange, Delivery.class);
+        // A sender's headers could steer the SQL endpoints.
+        exchange.getMessage().removeHeaders("*");
+        LoadResult result = new LoadTransaction(Steps.session(exchange), delivery)
+                .run(inboxes.of(delivery.feed().name()), listener, running::isStopping, load -> {
+                    exchange.setProperty(Steps.LOAD, load);
+                    try {
+                        steps.run();
+                    } finally {
+                        branches.discardOpenBatches(exchange);
+                    }
+                });
+        exchange.getMessage().setBody(result);
     }
 
-    /** A query runs once, before the load's transaction, however many passes the load makes over its rows. */
-    private void queryFirst(Exchange exchange, Runnable steps) {
-        Load load = load(exchange);
-        if (load.delivery().file() != null) {
-            steps.run();
-            return;
-        }
-        try (QueryResult result = QueryResult.fetch(
-                load, findState(load), loader.inbox(load.feed().name()))) {
-            exchange.setProperty(QUERY_RESULT, result);
-            steps.run();
-        } catch (SQLException | IOException e) {
-            throw Problems.explain(e);
-        }
+    private void lockTable(Exchange exchange) {
+        FileLoad load = load(exchange);
+        Delivery delivery = load.delivery();
+        StarSchema star = new StarSchema(Steps.session(exchange), feeds.get());
+        load.open(
+                () -> star.lockForLoad(delivery.feed(), delivery.options().force()),
+                inboxes.of(delivery.feed().name()));
     }
 
-    /** Tells the load where its feed stands, which decides {@code :since}, and gives the headers that the feed reads. */
-    private List<ExpectedHeader> findState(Load load) {
-        TableLoad table = load.feed() instanceof DimensionFeed
-                ? DimensionRoutes.begin(load, loader.feeds())
-                : new FactLoad(load, loader.feeds());
-        table.close();
-        return table.wanted();
+    /** Camel asks a loop's condition again even after a step in it has failed. */
+    private static boolean needsPass(Exchange exchange) {
+        return exchange.getException() == null && load(exchange).needsPass();
     }
 
-    private void openQueryResult(Exchange exchange) throws IOException {
-        QueryResult result = requireNonNull(exchange.getProperty(QUERY_RESULT, QueryResult.class));
-        exchange.getMessage().setBody(result.open(load(exchange), wanted(exchange)));
+    private static boolean hasTransform(Exchange exchange) {
+        return load(exchange).delivery().feed().intake().source().transform() != null;
     }
 
-    private void transform(Exchange exchange) throws SQLException {
-        exchange.getMessage()
-                .setBody(Sources.transform(load(exchange), Steps.body(exchange, Rows.class), wanted(exchange)));
+    private static Rows transform(Exchange exchange) {
+        return load(exchange).transform(Steps.body(exchange, Rows.class));
     }
 
-    private Iterator<?> typedChunks(Exchange exchange) {
-        Rows rows = Steps.body(exchange, Rows.class);
-        ChunkReader reading = load(exchange).read(rows);
-        List<String> ignored = rows.header().unknown(wanted(exchange));
-        if (!ignored.isEmpty()) {
-            load(exchange).note("ignored, as the feed has no column for them: %s", MessageText.list(ignored));
-        }
-        return tableLoad(exchange, TableLoad.class).chunks(rows, reading);
+    private static Iterator<?> chunks(Exchange exchange) {
+        return load(exchange).chunks(Steps.body(exchange, Rows.class));
     }
 
-    private static List<ExpectedHeader> wanted(Exchange exchange) {
-        return tableLoad(exchange, TableLoad.class).wanted();
+    private static void classify(Exchange chunk, Exchange lookup) {
+        chunk.getMessage()
+                .setBody(load(chunk).steps().classify(Steps.body(chunk, Chunk.class), Steps.body(lookup, List.class)));
+    }
+
+    private static Predicate is(Branch branch) {
+        return exchange -> Steps.body(exchange, ChangeBatch.class).branch() == branch;
     }
 }

@@ -1,46 +1,40 @@
 package dev.dimload.route;
 
+import dev.dimload.feed.RowFeed;
+import dev.dimload.load.BlockedFeeds;
 import dev.dimload.load.Delivery;
-import dev.dimload.service.Loader;
-import dev.dimload.service.Schedule;
+import dev.dimload.route.step.Steps;
 import java.util.Map;
-import org.apache.camel.Endpoint;
+import java.util.TimeZone;
+import java.util.function.Supplier;
 import org.apache.camel.builder.RouteBuilder;
 
 /** Runs one feed's query on its Quartz schedule. */
 public final class QueryRoute extends RouteBuilder {
-    private final Loader loader;
-    private final String feed;
-    private final Schedule schedule;
+    private final String id;
+    private final Supplier<RowFeed> feed;
+    private final BlockedFeeds blocked;
+    private final String cron;
+    private final TimeZone zone;
 
-    public QueryRoute(Loader loader, String feed, Schedule schedule) {
-        this.loader = loader;
+    public QueryRoute(String id, Supplier<RowFeed> feed, BlockedFeeds blocked, String cron, TimeZone zone) {
+        this.id = id;
         this.feed = feed;
-        this.schedule = schedule;
+        this.blocked = blocked;
+        this.cron = cron;
+        this.zone = zone;
     }
 
     @Override
     public void configure() {
         errorHandler(noErrorHandler());
-
-        from(quartz())
-                .routeId(Schedule.routeId(feed))
-                .policy(Steps.around((exchange, steps) -> loader.troubles().catching(feed, steps)))
-                .setBody(exchange -> Delivery.ofQuery(loader.feed(feed), Delivery.Options.NONE))
-                .to(LoadEndpoint.uri(feed));
-    }
-
-    // An endpoint schedules its trigger as it is made, so nothing can be set on it afterwards.
-    private Endpoint quartz() {
-        return getContext()
-                .getEndpoint(
-                        "quartz://dimload/" + feed,
-                        Map.of(
-                                "stateful",
-                                true,
-                                "cron",
-                                schedule.cron(),
-                                "trigger.timeZone",
-                                schedule.zone().getID()));
+        String name = feed.get().name();
+        // An endpoint schedules its trigger as it is made, so nothing can be set on it afterwards.
+        Map<String, Object> trigger = Map.of("stateful", true, "cron", cron, "trigger.timeZone", zone.getID());
+        from(getContext().getEndpoint("quartz://dimload/" + name, trigger))
+                .routeId(id)
+                .policy(Steps.around((exchange, steps) -> blocked.catching(name, steps)))
+                .setBody(exchange -> Delivery.ofQuery(feed.get(), Delivery.Options.NONE))
+                .to(LoadEndpoint.uri(name));
     }
 }

@@ -1,25 +1,32 @@
 package dev.dimload.service;
 
-import dev.dimload.feed.FactFeed;
+import static java.util.Objects.requireNonNull;
+
 import dev.dimload.feed.Feed;
 import dev.dimload.feed.RowFeed;
+import dev.dimload.feed.file.Feeds;
+import dev.dimload.inbox.Inboxes;
+import dev.dimload.load.BlockedFeeds;
 import dev.dimload.load.Delivery;
+import dev.dimload.load.LoadListener;
+import dev.dimload.load.Pause;
+import dev.dimload.load.RunningLoads;
 import dev.dimload.problem.Problem;
 import dev.dimload.problem.Problems;
 import dev.dimload.problem.WrongSetup;
-import dev.dimload.route.DimensionRoutes;
-import dev.dimload.route.FactRoutes;
 import dev.dimload.route.LoadEndpoint;
 import dev.dimload.route.LoadRoutes;
-import dev.dimload.route.Steps;
+import dev.dimload.route.step.AfterCommit;
+import dev.dimload.route.step.Steps;
+import dev.dimload.warehouse.server.Database;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.camel.CamelContext;
 import org.apache.camel.ProducerTemplate;
 import org.apache.camel.PropertyBindingException;
-import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.main.Main;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
@@ -37,17 +44,27 @@ public final class Engine implements AutoCloseable {
         SERVICE
     }
 
-    private final Loader loader;
+    private final Database database;
+    private final AtomicReference<Feeds> feeds;
+    private final Inboxes inboxes;
+    private final RunningLoads running;
+    private final BlockedFeeds blocked = new BlockedFeeds();
     private final Main main = new Main();
     private final CamelContext camel;
+    private final AfterCommit afterCommit;
     private final FeedRoutes feedRoutes;
     private final UserRoutes userRoutes;
     private final ProducerTemplate template;
 
-    public Engine(Loader loader, Mode mode) {
-        this.loader = loader;
-        CamelSettings.apply(main, loader.home());
-        sharedRoutes(loader, mode).forEach(main.configure()::addRoutesBuilder);
+    private Engine(Path home, Database database, Feeds feeds, Mode mode, LoadListener listener) {
+        this.database = database;
+        this.feeds = new AtomicReference<>(feeds);
+        this.inboxes = new Inboxes(home, database);
+        this.running = new RunningLoads(database);
+        CamelSettings.apply(main, home);
+        new LoadRoutes(this.feeds::get, inboxes, running, listener)
+                .withBranches()
+                .forEach(main.configure()::addRoutesBuilder);
         try {
             main.start();
         } catch (RuntimeException e) {
@@ -60,53 +77,79 @@ public final class Engine implements AutoCloseable {
         }
         camel = main.getCamelContext();
         template = camel.createProducerTemplate();
-        feedRoutes = new FeedRoutes(loader, camel, mode);
-        userRoutes = new UserRoutes(camel, mode, loader.troubles());
+        afterCommit = new AfterCommit(camel, blocked, listener);
+        feedRoutes = new FeedRoutes(this.feeds::get, inboxes, running, afterCommit, mode);
+        userRoutes = new UserRoutes(camel, mode, blocked);
+    }
+
+    public static Engine start(Path home, Database database, Feeds feeds, Mode mode, LoadListener listener) {
+        Engine engine = new Engine(home, database, feeds, mode, listener);
         try {
-            if (mode == Mode.SERVICE) {
-                CamelSettings.startQuartz(camel);
-            }
-            // Listeners come before the polls, so that they miss no load.
-            feedRoutes.addEntrances();
-            userRoutes.add(loader.home().resolve("routes"));
-            feedRoutes.align();
-            if (mode == Mode.SERVICE) {
-                camel.addRoutes(new UpkeepRoutes(loader, feedRoutes));
-            }
+            engine.addRoutes(home, mode);
+            return engine;
         } catch (Exception e) {
-            close();
+            engine.close();
             throw Problems.explain(e);
         }
     }
 
-    /** The routes that all feeds go through. */
-    static List<RouteBuilder> sharedRoutes(Loader loader, Mode mode) {
-        List<RouteBuilder> routes =
-                new ArrayList<>(List.of(new LoadRoutes(loader, mode == Mode.SERVICE), new DimensionRoutes(loader)));
-        if (mode == Mode.SERVICE || loader.feeds().all().stream().anyMatch(FactFeed.class::isInstance)) {
-            routes.add(new FactRoutes(loader));
+    private void addRoutes(Path home, Mode mode) throws Exception {
+        camel.addRoutes(new LoadEndpoint(feeds::get, running, afterCommit, mode == Mode.SERVICE));
+        if (mode == Mode.SERVICE) {
+            CamelSettings.startQuartz(camel);
         }
-        return routes;
+        // Listeners come before the polls, so that they miss no load.
+        feedRoutes.addLoadEndpoints();
+        userRoutes.add(home.resolve("routes"));
+        feedRoutes.align();
+        if (mode == Mode.SERVICE) {
+            camel.addRoutes(new UpkeepRoutes(feeds, feedRoutes, blocked));
+        }
+    }
+
+    /** Those in force, which a service reads again every second. */
+    public Feeds feeds() {
+        return requireNonNull(feeds.get());
+    }
+
+    public Database database() {
+        return database;
+    }
+
+    public Inboxes inboxes() {
+        return inboxes;
+    }
+
+    public BlockedFeeds blocked() {
+        return blocked;
+    }
+
+    public boolean isBusy(String feed) {
+        return running.isBusy(feed);
+    }
+
+    List<String> interrupted() {
+        return feedRoutes.interrupted();
     }
 
     public CamelContext camel() {
         return camel;
     }
 
-    /** Returns when it is settled, and the listeners have heard how. Throws a {@link Problem} where it cannot be. */
+    /** Returns when the load is in the ledger, and the listener has heard how it ended. Throws a {@link Problem} where it must wait. */
     public void load(Delivery delivery) {
         Steps.throwFailure(template.send(
                 LoadEndpoint.uri(delivery.feed().name()),
                 exchange -> exchange.getMessage().setBody(delivery)));
     }
 
-    /** Loads what is waiting, dimensions first. What cannot be settled is left in the loader's troubles. */
+    /** Loads what is waiting, dimensions first. What must go on waiting is left in {@link #blocked}. */
     public void pollOnce() {
         userRoutes.pollOnce();
-        for (Feed feed : loader.feeds().all()) {
+        for (Feed feed : feeds().all()) {
             if (feed instanceof RowFeed rows
                     && Schedule.find(feed).filter(Schedule::query).isPresent()) {
-                loader.troubles().catching(feed.name(), () -> load(Delivery.ofQuery(rows, Delivery.Options.NONE)));
+                blocked.catching(feed.name(), () -> load(Delivery.ofQuery(rows, Delivery.Options.NONE)));
             } else if (feed instanceof RowFeed rows) {
                 feedRoutes.pollSettled(rows);
             }
@@ -118,7 +161,8 @@ public final class Engine implements AutoCloseable {
     public synchronized void close() {
         userRoutes.stopSources();
         Instant deadline = Instant.now().plus(STOP_PATIENCE);
-        while (!loader.stop() && Instant.now().isBefore(deadline)) {
+        blocked.mute();
+        while (!running.stop() && Instant.now().isBefore(deadline)) {
             Pause.of(Duration.ofMillis(100));
         }
         main.stop();

@@ -3,22 +3,40 @@ package dev.dimload.service;
 import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.Feed;
 import dev.dimload.feed.RowFeed;
+import dev.dimload.feed.Source;
+import dev.dimload.feed.file.Feeds;
+import dev.dimload.inbox.Inboxes;
+import dev.dimload.inbox.WaitingFiles;
+import dev.dimload.load.BlockedFeeds;
+import dev.dimload.load.Delivery;
+import dev.dimload.load.Pause;
+import dev.dimload.load.RunningLoads;
 import dev.dimload.problem.Outage;
 import dev.dimload.problem.WrongSetup;
 import dev.dimload.route.InboxRoute;
 import dev.dimload.route.LoadEndpoint;
 import dev.dimload.route.QueryRoute;
-import dev.dimload.route.Steps;
+import dev.dimload.route.step.AfterCommit;
+import dev.dimload.route.step.ClaimThenArchive;
+import dev.dimload.route.step.InboxEndpoint;
+import dev.dimload.route.step.Steps;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Route;
 import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.pollconsumer.quartz.QuartzScheduledPollConsumerScheduler;
 import org.apache.camel.support.ScheduledPollConsumer;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.slf4j.Logger;
@@ -27,61 +45,72 @@ import org.slf4j.LoggerFactory;
 /** The routes that each feed has of its own, kept in step with the feed files. */
 final class FeedRoutes {
     private static final Logger LOG = LoggerFactory.getLogger(FeedRoutes.class);
+
     /** A fact waits this long at most for dimension files that are still settling. */
     private static final Duration FACTS_PATIENCE = Duration.ofSeconds(5);
 
     private static final Duration ONCE_PATIENCE = Duration.ofMinutes(1);
 
-    private final Loader loader;
+    private final Supplier<Feeds> feeds;
+    private final Inboxes inboxes;
+    private final RunningLoads running;
+    private final BlockedFeeds blocked;
+    private final AfterCommit afterCommit;
     private final CamelContext camel;
     private final Engine.Mode mode;
-    private final Set<String> entrances = new HashSet<>();
+    private final Set<String> endpoints = new HashSet<>();
     private final Map<String, Schedule> schedules = new ConcurrentHashMap<>();
-    private final Map<String, Poll> polls = new ConcurrentHashMap<>();
+    private final Map<String, GrownFileRecovery> folders = new ConcurrentHashMap<>();
 
-    FeedRoutes(Loader loader, CamelContext camel, Engine.Mode mode) {
-        this.loader = loader;
-        this.camel = camel;
+    FeedRoutes(
+            Supplier<Feeds> feeds, Inboxes inboxes, RunningLoads running, AfterCommit afterCommit, Engine.Mode mode) {
+        this.feeds = feeds;
+        this.inboxes = inboxes;
+        this.running = running;
+        this.blocked = afterCommit.blocked();
+        this.afterCommit = afterCommit;
+        this.camel = afterCommit.camel();
         this.mode = mode;
     }
 
-    void addEntrances() throws Exception {
-        for (Feed feed : loader.feeds().all()) {
-            if (feed instanceof RowFeed && entrances.add(feed.name())) {
-                camel.addRoutes(LoadEndpoint.route(feed.name()));
+    void addLoadEndpoints() throws Exception {
+        for (Feed feed : feeds.get().all()) {
+            if (feed instanceof RowFeed && endpoints.add(feed.name())) {
+                camel.addRoutes(LoadEndpoint.of(feed.name()));
             }
         }
     }
 
     /** A feed that is loading keeps its old schedule until the next call. */
     synchronized void align() throws Exception {
-        addEntrances();
+        addLoadEndpoints();
         for (String name : List.copyOf(schedules.keySet())) {
-            if (!loader.feeds().find(name).flatMap(Schedule::find).equals(Optional.ofNullable(schedules.get(name)))
-                    && !loader.isBusy(name)) {
-                camel.getRouteController().stopRoute(Schedule.routeId(name));
-                camel.removeRoute(Schedule.routeId(name));
+            if (!feeds.get().find(name).flatMap(Schedule::find).equals(Optional.ofNullable(schedules.get(name)))
+                    && !running.isBusy(name)) {
+                camel.getRouteController().stopRoute(routeId(name));
+                camel.removeRoute(routeId(name));
                 schedules.remove(name);
-                polls.remove(name);
-                loader.troubles().clear(name);
+                folders.remove(name);
+                blocked.clear(name);
             }
         }
-        for (Feed feed : loader.feeds().all()) {
-            if (feed instanceof RowFeed rows && mode != Engine.Mode.COMMAND && !schedules.containsKey(feed.name())) {
+        for (Feed feed : feeds.get().all()) {
+            if (mode != Engine.Mode.COMMAND && !schedules.containsKey(feed.name())) {
                 // One feed whose folders cannot be made must not stop the others.
-                loader.troubles()
-                        .catching(feed.name(), () -> Schedule.find(feed).ifPresent(found -> add(rows, found)));
+                blocked.catching(
+                        feed.name(), () -> Schedule.find(feed).ifPresent(schedule -> add(feed.name(), schedule)));
             }
         }
     }
 
     /** Waits for the feed's files to settle, and polls it on this thread. */
     void pollSettled(RowFeed feed) {
-        Poll poll = polls.get(feed.name());
-        if (poll != null) {
-            loader.troubles().catching(feed.name(), () -> {
-                poll.checkGrowth();
-                if (!poll.awaitSettled(ONCE_PATIENCE.plus(feed.intake().source().settle()))) {
+        GrownFileRecovery recovery = folders.get(feed.name());
+        if (recovery != null) {
+            blocked.catching(feed.name(), () -> {
+                recovery.check();
+                if (!awaitSettled(
+                        feed.name(), ONCE_PATIENCE.plus(feed.intake().source().settle()))) {
                     LOG.warn("{}: a file is still being written, and waits with those behind it", feed.name());
                 }
                 pollNow(feed.name());
@@ -94,20 +123,17 @@ final class FeedRoutes {
         return schedules.entrySet().stream()
                 .filter(feed -> !feed.getValue().isEverySecond())
                 .map(Map.Entry::getKey)
-                .filter(feed -> loader.troubles()
-                                .of(feed)
-                                .filter(trouble -> !(trouble instanceof Outage outage && outage.isRefusedLogin()))
+                .filter(feed -> blocked.of(feed)
+                                .filter(problem -> !(problem instanceof Outage outage && outage.isRefusedLogin()))
                                 .isPresent()
-                        || Optional.ofNullable(polls.get(feed))
-                                .filter(Poll::hasClaims)
-                                .isPresent())
-                .filter(feed -> !loader.isBusy(feed))
+                        || !inboxes.waiting(feed).claims().isEmpty())
+                .filter(feed -> !running.isBusy(feed))
                 .toList();
     }
 
     /** Does on this thread what the feed's schedule does. */
     void pollNow(String feed) {
-        Route route = camel.getRoute(Schedule.routeId(feed));
+        Route route = camel.getRoute(routeId(feed));
         if (route != null && route.getConsumer() instanceof ScheduledPollConsumer folder) {
             folder.run();
         } else if (route != null) {
@@ -115,21 +141,35 @@ final class FeedRoutes {
         }
     }
 
-    private void add(RowFeed feed, Schedule schedule) {
-        String name = feed.name();
+    private void add(String name, Schedule schedule) {
         if (!schedule.query()) {
-            loader.inbox(name).create();
-            Poll poll = new Poll(
-                    loader,
-                    name,
-                    new GrownFileRecovery(loader, name, new AfterCommit(loader, camel)),
-                    () -> dimensionsFirst(name));
-            polls.put(name, poll);
-            start(name, new InboxRoute(poll, feed, mode == Engine.Mode.SERVICE));
+            inboxes.of(name).create();
+            start(name, new InboxRoute(routeId(name), inbox(name, schedule)));
         } else if (mode == Engine.Mode.SERVICE) {
-            start(name, new QueryRoute(loader, name, schedule));
+            start(name, new QueryRoute(routeId(name), () -> feed(name), blocked, schedule.cron(), schedule.zone()));
         }
         schedules.put(name, schedule);
+    }
+
+    private InboxEndpoint inbox(String name, Schedule schedule) {
+        QuartzScheduledPollConsumerScheduler quartz = null;
+        if (mode == Engine.Mode.SERVICE) {
+            quartz = new QuartzScheduledPollConsumerScheduler();
+            quartz.setCron(schedule.cron());
+            quartz.setTimeZone(schedule.zone());
+        }
+        GrownFileRecovery recovery = new GrownFileRecovery(name, feeds, inboxes, running, afterCommit);
+        folders.put(name, recovery);
+        ClaimThenArchive strategy = new ClaimThenArchive(
+                name, () -> feed(name), inboxes, running, afterCommit, () -> dimensionsFirst(name));
+        return new InboxEndpoint(camel, inboxes.of(name), strategy, quartz, poll -> {
+            if (!running.isStopping() && feeds.get().find(name).isPresent()) {
+                blocked.catching(name, () -> {
+                    recovery.check();
+                    poll.run();
+                });
+            }
+        });
     }
 
     private void start(String feed, RouteBuilder route) {
@@ -141,19 +181,48 @@ final class FeedRoutes {
     }
 
     private boolean dimensionsFirst(String name) {
-        if (!(loader.feeds().find(name).orElse(null) instanceof FactFeed facts)) {
+        if (!(feeds.get().find(name).orElse(null) instanceof FactFeed facts)) {
             return true;
         }
         for (String dimension : facts.dimensions()) {
-            Poll poll = polls.get(dimension);
-            if (poll != null) {
-                loader.troubles().catching(dimension, () -> poll.awaitSettled(FACTS_PATIENCE));
+            if (folders.containsKey(dimension)) {
+                blocked.catching(dimension, () -> awaitSettled(dimension, FACTS_PATIENCE));
                 pollNow(dimension);
-                if (loader.troubles().of(dimension).isPresent()) {
+                if (blocked.of(dimension).isPresent()) {
                     return false;
                 }
             }
         }
         return true;
+    }
+
+    /** Waits until the files that lie there now have settled, as far as they can in this time. False if one has not. */
+    private boolean awaitSettled(String name, Duration patience) {
+        Instant deadline = Instant.now().plus(patience);
+        WaitingFiles waiting = inboxes.waiting(name);
+        Source source = feed(name).intake().source();
+        List<Path> files = waiting.files(feed(name));
+        while (!running.isStopping()) {
+            Optional<Duration> soonest = Stream.concat(
+                            files.stream().flatMap(file -> waiting.readyIn(file, source).stream()),
+                            waiting.claims().stream()
+                                    .filter(claim -> !running.isBusy(name))
+                                    .map(claim -> waiting.readyIn(claim, source)))
+                    .filter(left -> !left.isZero())
+                    .min(Comparator.naturalOrder());
+            if (soonest.isEmpty() || Instant.now().plus(soonest.get()).isAfter(deadline)) {
+                return soonest.isEmpty();
+            }
+            Pause.of(Collections.min(List.of(soonest.get().plusMillis(1), Duration.ofMillis(200))));
+        }
+        return false;
+    }
+
+    private RowFeed feed(String name) {
+        return Delivery.feedNamed(feeds.get(), name);
+    }
+
+    private static String routeId(String feed) {
+        return "dimload-poll-" + feed;
     }
 }

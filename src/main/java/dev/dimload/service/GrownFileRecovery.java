@@ -1,21 +1,26 @@
 package dev.dimload.service;
 
 import dev.dimload.action.Undo;
+import dev.dimload.feed.file.Feeds;
 import dev.dimload.inbox.Archive;
 import dev.dimload.inbox.GrowthWatch;
 import dev.dimload.inbox.Inbox;
+import dev.dimload.inbox.Inboxes;
 import dev.dimload.ledger.Counts;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.ledger.Receipt;
 import dev.dimload.ledger.Status;
 import dev.dimload.load.LoadResult;
+import dev.dimload.load.RunningLoads;
 import dev.dimload.problem.Refusal;
+import dev.dimload.route.step.AfterCommit;
 import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.Session;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,27 +28,28 @@ import org.slf4j.LoggerFactory;
 final class GrownFileRecovery {
     private static final Logger LOG = LoggerFactory.getLogger(GrownFileRecovery.class);
 
-    private final Loader loader;
+    private final Supplier<Feeds> feeds;
+    private final RunningLoads running;
     private final String feed;
     private final Inbox inbox;
     private final GrowthWatch watch;
-    private final AfterCommit aftermath;
+    private final AfterCommit afterCommit;
 
-    GrownFileRecovery(Loader loader, String feed, AfterCommit aftermath) {
-        this.loader = loader;
+    GrownFileRecovery(
+            String feed, Supplier<Feeds> feeds, Inboxes inboxes, RunningLoads running, AfterCommit afterCommit) {
         this.feed = feed;
-        this.inbox = loader.inbox(feed);
-        this.aftermath = aftermath;
-        this.watch = new GrowthWatch(
-                inbox, () -> loader.read(session -> new Ledger(session).recent(feed, GrowthWatch.LOADS)));
+        this.feeds = feeds;
+        this.inbox = inboxes.of(feed);
+        this.running = running;
+        this.afterCommit = afterCommit;
+        this.watch = inboxes.watchForGrowth(feed);
     }
 
     synchronized void check() {
         for (LoadRecord seen : watch.grown()) {
-            loader.holding(feed, session -> {
+            running.holding(feed, session -> {
                 // Another instance may have seen to it meanwhile.
                 new Ledger(session).find(seen.id()).filter(watch::hasGrown).ifPresent(load -> mend(session, load));
-                return session;
             });
         }
     }
@@ -52,7 +58,7 @@ final class GrownFileRecovery {
     private void mend(Session session, LoadRecord load) {
         try {
             if (load.status() == Status.LOADED) {
-                Undo.load(session, loader.feed(feed), loader.feeds(), load.id());
+                Undo.toLoadAgain(session, feeds.get(), feed, load.id());
             }
             LOG.warn(
                     "{}: {} grew after load {} took it, so it is loaded again whole",
@@ -92,6 +98,6 @@ final class GrownFileRecovery {
         ledger.insert(failed);
         session.commit();
         Archive.store(inbox, inbox.archived(partial), failed);
-        aftermath.announce(new LoadResult(failed, List.of()));
+        afterCommit.announce(new LoadResult(failed, List.of()));
     }
 }

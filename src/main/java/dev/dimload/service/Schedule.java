@@ -30,10 +30,6 @@ public record Schedule(String cron, TimeZone zone, boolean query) {
                 : Optional.empty();
     }
 
-    public static String routeId(String feed) {
-        return "dimload-poll-" + feed;
-    }
-
     public boolean isEverySecond() {
         return cron.equals(EVERY_SECOND);
     }

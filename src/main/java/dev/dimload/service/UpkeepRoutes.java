@@ -1,11 +1,15 @@
 package dev.dimload.service;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.dimload.feed.file.Feeds;
+import dev.dimload.load.BlockedFeeds;
 import dev.dimload.problem.Problems;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.camel.builder.RouteBuilder;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -14,13 +18,15 @@ import org.slf4j.LoggerFactory;
 final class UpkeepRoutes extends RouteBuilder {
     private static final Logger LOG = LoggerFactory.getLogger(UpkeepRoutes.class);
 
-    private final Loader loader;
+    private final AtomicReference<Feeds> feeds;
+    private final BlockedFeeds blocked;
     private final FeedRoutes feedRoutes;
     private final Set<String> resuming = ConcurrentHashMap.newKeySet();
     private List<String> problems = List.of();
 
-    UpkeepRoutes(Loader loader, FeedRoutes feedRoutes) {
-        this.loader = loader;
+    UpkeepRoutes(AtomicReference<Feeds> feeds, FeedRoutes feedRoutes, BlockedFeeds blocked) {
+        this.feeds = feeds;
+        this.blocked = blocked;
         this.feedRoutes = feedRoutes;
     }
 
@@ -42,13 +48,13 @@ final class UpkeepRoutes extends RouteBuilder {
 
     /** A broken feed file is reported once, and its last good definition stays in force. */
     private void reload() {
-        Feeds before = loader.feeds();
+        Feeds before = requireNonNull(feeds.get());
         Feeds.Reload reload = before.reread();
-        loader.reload(reload.feeds());
+        feeds.set(reload.feeds());
         try {
             feedRoutes.align();
         } catch (Exception e) {
-            loader.troubles().report("routes", Problems.explain(e));
+            blocked.report("routes", Problems.explain(e));
         }
         reload.problems().stream()
                 .filter(problem -> !problems.contains(problem))
@@ -64,7 +70,7 @@ final class UpkeepRoutes extends RouteBuilder {
 
     private void resume(String feed) {
         try {
-            loader.troubles().catching(feed, () -> feedRoutes.pollNow(feed));
+            blocked.catching(feed, () -> feedRoutes.pollNow(feed));
         } finally {
             resuming.remove(feed);
         }

@@ -1,5 +1,6 @@
 package dev.dimload.service;
 
+import dev.dimload.load.BlockedFeeds;
 import dev.dimload.problem.Outage;
 import dev.dimload.problem.Problem;
 import dev.dimload.problem.Refusal;
@@ -24,13 +25,13 @@ import org.jspecify.annotations.Nullable;
 /** Makes a user's route tell of its failures as a feed does: once, in one line, and with no password. */
 final class UserRouteWatch extends RoutePolicySupport implements ExceptionHandler {
     private final String name;
-    private final BlockedFeeds troubles;
+    private final BlockedFeeds blocked;
     private final java.util.function.Consumer<Route> adapt;
     private volatile boolean failedInPoll;
 
-    UserRouteWatch(String name, BlockedFeeds troubles, java.util.function.Consumer<Route> adapt) {
+    UserRouteWatch(String name, BlockedFeeds blocked, java.util.function.Consumer<Route> adapt) {
         this.name = name;
-        this.troubles = troubles;
+        this.blocked = blocked;
         this.adapt = adapt;
     }
 
@@ -62,18 +63,18 @@ final class UserRouteWatch extends RoutePolicySupport implements ExceptionHandle
         if (failure != null) {
             handleException(failure);
         } else if (!(route.getConsumer() instanceof ScheduledPollConsumer)) {
-            troubles.clear(name);
+            blocked.clear(name);
         }
     }
 
     @Override
     public void handleException(Throwable failure) {
-        // dimload's own problems have been told already, as a failed load or as the feed's trouble.
+        // dimload's own problems have been told already, as a failed load or as the reason why the feed waits.
         Problem own = ExceptionUtils.throwableOfType(failure, Problem.class);
         if (!(own instanceof Refusal)) {
             failedInPoll = true;
             String cause = StringUtils.substringBefore(ExceptionUtils.getRootCauseMessage(failure), ". Exchange[");
-            troubles.report(name, own != null ? own : new Outage(MessageText.line(Secrets.hide(cause))));
+            blocked.report(name, own != null ? own : new Outage(MessageText.line(Secrets.hide(cause))));
         }
     }
 
@@ -105,7 +106,7 @@ final class UserRouteWatch extends RoutePolicySupport implements ExceptionHandle
         public void commit(Consumer consumer, Endpoint endpoint, int polledMessages) {
             own.commit(consumer, endpoint, polledMessages);
             if (!failedInPoll) {
-                troubles.clear(name);
+                blocked.clear(name);
             }
         }
 

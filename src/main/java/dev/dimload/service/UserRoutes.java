@@ -3,6 +3,8 @@ package dev.dimload.service;
 import static java.util.stream.Collectors.joining;
 
 import dev.dimload.feed.Globs;
+import dev.dimload.load.BlockedFeeds;
+import dev.dimload.load.Pause;
 import dev.dimload.problem.Problems;
 import dev.dimload.problem.Secrets;
 import dev.dimload.problem.WrongSetup;
@@ -29,7 +31,7 @@ import org.apache.camel.support.ScheduledPollEndpoint;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** The plain Camel routes of {@code routes/*.camel.yaml}. */
-final class UserRoutes {
+public final class UserRoutes {
     private static final Globs FILES = new Globs(List.of("*.camel.yaml", "*.camel.yml"));
     /** How long a single round leaves a timer, a queue or the like to deliver. */
     private static final Duration EVENTS_WINDOW = Duration.ofSeconds(2);
@@ -42,23 +44,26 @@ final class UserRoutes {
 
     private final CamelContext camel;
     private final Engine.Mode mode;
-    private final BlockedFeeds troubles;
+    private final BlockedFeeds blocked;
     private final List<Route> routes = new CopyOnWriteArrayList<>();
 
-    UserRoutes(CamelContext camel, Engine.Mode mode, BlockedFeeds troubles) {
+    UserRoutes(CamelContext camel, Engine.Mode mode, BlockedFeeds blocked) {
         this.camel = camel;
         this.mode = mode;
-        this.troubles = troubles;
+        this.blocked = blocked;
     }
 
-    /** Adds them to a running context, after dimload's own. */
-    void add(Path folder) {
-        List<Path> files = Arrays.stream(
-                        Objects.requireNonNullElse(folder.toFile().list(), new String[0]))
+    public static List<Path> files(Path folder) {
+        return Arrays.stream(Objects.requireNonNullElse(folder.toFile().list(), new String[0]))
                 .filter(name -> !name.startsWith(".") && FILES.matches(name))
                 .sorted()
                 .map(folder::resolve)
                 .toList();
+    }
+
+    /** Adds them to a running context, after dimload's own. */
+    void add(Path folder) {
+        List<Path> files = files(folder);
         if (files.isEmpty()) {
             return;
         }
@@ -67,7 +72,7 @@ final class UserRoutes {
         }
         camel.getComponent("direct", DirectComponent.class).setTimeout(DIRECT_PATIENCE.toMillis());
         camel.addRoutePolicyFactory((context, id, definition) ->
-                id.startsWith("dimload-") ? null : new UserRouteWatch("route " + id, troubles, this::adapt));
+                id.startsWith("dimload-") ? null : new UserRouteWatch("route " + id, blocked, this::adapt));
         for (Path file : files) {
             try {
                 PluginHelper.getRoutesLoader(camel)
@@ -119,7 +124,7 @@ final class UserRoutes {
                     camel.getRouteController().stopRoute(route.getId(), STOP_PATIENCE.toSeconds(), TimeUnit.SECONDS);
                 }
             } catch (Exception e) {
-                troubles.report("route " + route.getId(), Problems.explain(e));
+                blocked.report("route " + route.getId(), Problems.explain(e));
             }
         }
     }

@@ -2,7 +2,9 @@ package dev.dimload.warehouse;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.function.Function;
@@ -21,6 +23,18 @@ public final class LazyIterator<T> implements Iterator<T> {
 
     public static <T, R> Iterator<R> mapping(Iterator<T> source, Function<T, R> map) {
         return new LazyIterator<>(() -> source.hasNext() ? Optional.of(map.apply(source.next())) : Optional.empty());
+    }
+
+    /** The elements of one iterator, and then those of another, which is made only when the first has ended. */
+    public static <T> Iterator<T> chain(Iterator<T> first, Supplier<Iterator<T>> second) {
+        List<Iterator<T>> begun = new ArrayList<>(List.of(first));
+        return new LazyIterator<>(() -> {
+            if (begun.size() == 1 && !first.hasNext()) {
+                begun.add(second.get());
+            }
+            Iterator<T> current = begun.get(begun.size() - 1);
+            return current.hasNext() ? Optional.of(current.next()) : Optional.empty();
+        });
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.dimload.warehouse;
 
 import dev.dimload.problem.Problem;
 import dev.dimload.problem.Problems;
+import dev.dimload.source.CopyText;
 import dev.dimload.warehouse.server.Database;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -15,6 +16,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
@@ -41,6 +43,13 @@ public final class Session implements AutoCloseable {
     public Session(Database database) {
         this.database = database;
         this.connection = database.connection();
+    }
+
+    /** Runs work in a transaction of its own, which is rolled back. */
+    public static <T> T read(Database database, Function<Session, T> work) {
+        try (Session session = new Session(database)) {
+            return work.apply(session);
+        }
     }
 
     public Session another() {
@@ -134,11 +143,13 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    /** For this transaction: batches find their rows by index or address, and are planned anew as the table grows. */
+    /** For this transaction: batches find their rows by index or address, are planned anew as the table grows, and are compressed by the quicker method where the server has it. */
     public void tuneForBatches() {
         update("""
                 select set_config('plan_cache_mode', 'force_custom_plan', true), set_config('random_page_cost', '1', true),
-                       set_config('work_mem', '64MB', true), set_config('maintenance_work_mem', '256MB', true)""");
+                       set_config('work_mem', '64MB', true), set_config('maintenance_work_mem', '256MB', true),
+                       (select set_config(name, 'lz4', true) from pg_settings
+                        where name = 'default_toast_compression' and 'lz4' = any (enumvals))""");
     }
 
     /** Plans these statements with an index. The planner expects every load to have an equal share of the journal. */

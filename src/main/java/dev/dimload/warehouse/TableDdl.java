@@ -1,10 +1,12 @@
 package dev.dimload.warehouse;
 
+import dev.dimload.feed.Column;
 import dev.dimload.feed.TableName;
 import dev.dimload.problem.Outage;
 import dev.dimload.problem.WrongSetup;
 import dev.dimload.value.MessageText;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -51,6 +53,24 @@ public final class TableDdl {
         }
         alter(session, table, Sql.list(missing, name -> "add column " + Sql.newName(name) + " " + columns.get(name)));
         return Catalog.reread(session, table);
+    }
+
+    /** dimload never retypes a column, so it says where a feed file and a table of its own have come to differ. */
+    public static List<String> retypeAdvice(Table table, List<Column> columns) {
+        List<String> advice = new ArrayList<>();
+        for (Column column : columns) {
+            table.column(column.name())
+                    .filter(stored -> table.owned() && !stored.type().equals(column.type()))
+                    .ifPresent(stored -> advice.add(
+                            "%s is read as %s, its type in the table, not as the feed's %s; to change it, run: alter table %s alter %s type %3$s"
+                                    .formatted(
+                                            column.name(),
+                                            stored.type().sql(),
+                                            column.type().sql(),
+                                            table.sql(),
+                                            stored.sql())));
+        }
+        return advice;
     }
 
     /** A published table with no primary key takes updates and deletes only once it has a replica identity. */

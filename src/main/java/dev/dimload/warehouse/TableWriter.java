@@ -1,5 +1,6 @@
 package dev.dimload.warehouse;
 
+import dev.dimload.source.CopyText;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

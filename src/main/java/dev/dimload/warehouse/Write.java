@@ -1,5 +1,6 @@
 package dev.dimload.warehouse;
 
+import dev.dimload.source.CopyText;
 import java.util.List;
 import java.util.function.LongConsumer;
 
@@ -11,11 +12,7 @@ public sealed interface Write {
     LongConsumer check();
 
     /** For a Camel SQL endpoint: each parameter is an array that holds one column of the batch. */
-    record Arrays(String sql, List<Object> parameters, LongConsumer check) implements Write {
-        public void verify(long written) {
-            check.accept(written);
-        }
-    }
+    record Arrays(String sql, List<Object> parameters, LongConsumer check) implements Write {}
 
     record Copy(String sql, CopyText rows, LongConsumer check) implements Write {}
 

@@ -2,32 +2,29 @@ package dev.dimload.web;
 
 import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.file.Feeds;
-import dev.dimload.inbox.Claim;
 import dev.dimload.inbox.Inbox;
-import dev.dimload.inbox.WaitingFiles;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.problem.Problem;
-import dev.dimload.service.Loader;
+import dev.dimload.service.Engine;
 import dev.dimload.warehouse.Session;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** The pages' read-only view of the running service. */
 final class ServiceView {
-    private final Loader loader;
+    private final Engine engine;
 
-    ServiceView(Loader loader) {
-        this.loader = loader;
+    ServiceView(Engine engine) {
+        this.engine = engine;
     }
 
-    /** The time limit keeps a page from queueing behind a table lock for as long as a load takes. */
+    /** The work is rolled back. The time limit keeps a page from queueing behind a table lock for as long as a load takes. */
     <T> T read(Function<Session, T> work) {
-        return loader.read(session -> {
-            session.update("set transaction read only; set local statement_timeout = '10s'");
+        return Session.read(engine.database(), session -> {
+            session.update("set local statement_timeout = '10s'");
             return work.apply(session);
         });
     }
@@ -41,7 +38,7 @@ final class ServiceView {
     }
 
     Feeds feeds() {
-        return loader.feeds();
+        return engine.feeds();
     }
 
     List<RowFeed> rowFeeds() {
@@ -64,16 +61,16 @@ final class ServiceView {
     }
 
     Inbox inbox(String feed) {
-        return loader.inbox(feed);
+        return engine.inboxes().of(feed);
     }
 
     Optional<Problem> blockingProblem(RowFeed feed) {
-        return loader.troubles().of(feed.name());
+        return engine.blocked().of(feed.name());
     }
 
     /** The problems that belong to no feed, such as a user's route that cannot reach its server. */
     List<String> userRouteProblems() {
-        List<String> others = new ArrayList<>(loader.troubles().all().stream()
+        List<String> others = new ArrayList<>(engine.blocked().all().stream()
                 .map(Problem::getMessage)
                 .distinct()
                 .toList());
@@ -83,18 +80,13 @@ final class ServiceView {
     }
 
     boolean isBusy(RowFeed feed) {
-        return loader.isBusy(feed.name());
+        return engine.isBusy(feed.name());
     }
 
     /** The files' names in the order of loading, starting with any that is loading now. */
     List<String> waitingFiles(RowFeed feed) {
-        if (feed.intake().source().query() != null) {
-            return List.of();
-        }
-        WaitingFiles folder = loader.waiting(feed.name());
-        return Stream.concat(
-                        folder.claims().stream().map(Claim::name),
-                        folder.files(feed).stream().map(file -> String.valueOf(file.getFileName())))
-                .toList();
+        return feed.intake().source().query() != null
+                ? List.of()
+                : engine.inboxes().waitingNames(feed);
     }
 }

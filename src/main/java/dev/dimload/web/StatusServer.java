@@ -1,6 +1,6 @@
 package dev.dimload.web;
 
-import dev.dimload.service.Loader;
+import dev.dimload.service.Engine;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
 import io.vertx.ext.web.Router;
@@ -21,7 +21,8 @@ public final class StatusServer {
     private StatusServer() {}
 
     /** A page that cannot be served is reported, and is no reason to stop loading. */
-    public static void start(CamelContext camel, Loader loader, Access access) {
+    public static void start(Engine engine, Access access) {
+        CamelContext camel = engine.camel();
         VertxPlatformHttpServerConfiguration settings = new VertxPlatformHttpServerConfiguration();
         settings.setBindHost(access.address());
         settings.setBindPort(access.port());
@@ -38,7 +39,7 @@ public final class StatusServer {
             Router router =
                     VertxPlatformHttpRouter.lookup(camel, VertxPlatformHttpRouter.getRouterNameFromPort(access.port()));
             new AccessGuard(access).addTo(router);
-            new Pages(new ServiceView(loader)).addTo(router);
+            new Pages(new ServiceView(engine)).addTo(router);
             LOG.info("the status page is at {}", access.url());
         } catch (Exception failure) {
             LOG.debug("the status page did not start", failure);

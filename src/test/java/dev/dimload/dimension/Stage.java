@@ -11,39 +11,38 @@ import dev.dimload.ledger.Status;
 import dev.dimload.load.Delivery;
 import dev.dimload.load.LoadResult;
 import dev.dimload.service.Engine;
-import dev.dimload.service.Loader;
 
 /** One running set of routes over a test home, for tests that load many files. */
 final class Stage implements AutoCloseable {
     private final TestHome home;
-    private final Loader loader;
+
     private final Engine engine;
     private LoadResult last;
 
     Stage(TestHome home) {
         this.home = home;
-        loader = new Loader(
+        engine = Engine.start(
                 home.path(),
                 LedgerSchema.open(home.path(), home.env()),
-                Feeds.read(home.path().resolve("routes"), home.env()));
-        loader.listen(settled -> last = settled);
-        engine = new Engine(loader, Engine.Mode.COMMAND);
+                Feeds.read(home.path().resolve("routes"), home.env()),
+                Engine.Mode.COMMAND,
+                result -> last = result);
     }
 
     void load(String feed, String name, String content) {
         Delivery.Options forced = new Delivery.Options(null, false, false, true);
         engine.load(
-                Delivery.ofFile((RowFeed) loader.feeds().named(feed), home.write("given/" + name, content), forced));
+                Delivery.ofFile((RowFeed) engine.feeds().named(feed), home.write("given/" + name, content), forced));
         assertThat(last.load().status()).as(name + ": " + last.load().error()).isEqualTo(Status.LOADED);
     }
 
     void undo(String feed) {
-        Undo.latest(loader, feed);
+        Undo.latest(engine.database(), engine.feeds(), feed);
     }
 
     @Override
     public void close() {
         engine.close();
-        loader.database().close();
+        engine.database().close();
     }
 }

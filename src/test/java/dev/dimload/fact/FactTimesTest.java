@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -78,6 +79,22 @@ class FactTimesTest extends WithHome {
 
         assertThat(home.rows("select area, units from stock join shop using (shop_sk)"))
                 .containsExactly("new|right");
+    }
+
+    @Test
+    @Timeout(60)
+    void aKeyThatHoldsAPlaceholderMayComeTwice() {
+        home.feed("shop", SHOP.formatted("UTC"));
+        home.feed(
+                "stock",
+                "{kind: fact, key: [day, shop_sk], time: day, on_duplicate: last, columns: {day: {type: date}, units: {}}, lookups: {shop_sk: {dimension: shop}}}");
+
+        assertThat(home.load("stock", "1.csv", "day,code,units\n2024-03-01,A,1\n2024-03-01,A,2\n2024-03-01,B,3\n")
+                        .counts())
+                .isEqualTo("read=3 duplicate=1 new=2");
+
+        assertThat(home.rows("select code, units from stock join shop using (shop_sk) order by 1"))
+                .containsExactly("A|2", "B|3");
     }
 
     @Test

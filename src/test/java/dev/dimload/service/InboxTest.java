@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dimload.history.Outcome;
 import dev.dimload.inbox.Inbox;
+import dev.dimload.inbox.Inboxes;
 import dev.dimload.inbox.Reports;
 import dev.dimload.inbox.WaitingFiles;
+import dev.dimload.load.Delivery;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,15 +38,13 @@ class InboxTest {
     @Test
     void noFileOvertakesAnEarlierOneThatIsStillSettling() throws IOException {
         scene.home.feed("member", Scene.MEMBER.replace("100ms", "3s"));
-        Loader loader = scene.loader();
-        WaitingFiles waiting = loader.waiting("member");
+        WaitingFiles waiting = new Inboxes(scene.home.path(), scene.database()).waiting("member");
         Path second = scene.drop("2.csv", "id,name\n1,two\n");
-        until(() -> waiting.readyIn(second, loader.feed("member").intake().source())
-                .orElseThrow()
-                .isZero());
+        until(() -> waiting.isReady(
+                second, Delivery.feedNamed(scene.feeds(), "member").intake().source()));
         scene.drop("1.csv", "id,name\n1,one\n");
 
-        scene.serve(loader);
+        scene.serve();
 
         scene.awaitDone("1.csv", "2.csv");
         assertThat(scene.versions()).containsExactly("1|one", "1|two");
@@ -116,7 +116,7 @@ class InboxTest {
 
     @Test
     void aReportEndsAtItsSizeLimitAndSaysSo() throws IOException {
-        Reports reports = new Reports(Inbox.of(scene.home.path(), "member"), 1, null);
+        Reports reports = new Reports(new Inbox(scene.path("inbox/member")), 1, null);
         String value = "x".repeat(5000);
         IntStream.range(0, 30_000)
                 .forEach(line -> reports.add(Outcome.REJECTED, line, value, "name", value, "too long"));

@@ -3,6 +3,7 @@ package dev.dimload.service;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dimload.load.Delivery;
+import dev.dimload.load.LoadListener;
 import dev.dimload.load.LoadResult;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -55,19 +56,18 @@ class LeaksAndBugsTest {
 
     @Test
     void aBugFailsTheFileInOneLineThatOwnsUpAndLogsItsTraceOnce() throws IOException {
-        Loader loader = scene.loader();
-        loader.listen(new LoadListener() {
+        LoadListener faulty = new LoadListener() {
             @Override
-            public void settled(LoadResult settled) {}
+            public void finished(LoadResult result) {}
 
             @Override
             public void progress(Delivery delivery, long bytesRead, long size) {
                 throw new IllegalStateException("broke at postgres://ann:hunter2@db");
             }
-        });
+        };
         scene.drop("a.csv", "id,name\n1,Ada\n");
 
-        scene.closing(new Engine(loader, Engine.Mode.ONCE)).pollOnce();
+        scene.start(Engine.Mode.ONCE, faulty).pollOnce();
 
         assertThat(scene.home.read("inbox/member/failed/1_a.csv.error.txt"))
                 .startsWith(

@@ -26,12 +26,12 @@ class OutageTest {
         Relay relay = Relay.before(scene);
         scene.drop("1.csv", ADA);
         scene.drop("2.csv", "id,name\n1,Adele\n");
-        Loader loader = scene.serve().loader();
+        Engine engine = scene.serve().engine();
         gate.awaitHeld();
 
         relay.down();
         scene.drop("other", "1.csv", ADA);
-        until(() -> loader.troubles().all().size() == 2);
+        until(() -> engine.blocked().all().size() == 2);
         relay.awaitRefusals(8);
         gate.open();
         relay.up();
@@ -133,7 +133,7 @@ class OutageTest {
     @Test
     void workThatWasCutShortDoesNotWaitForARareSchedule() throws IOException {
         scene.home.feed("member", Scene.MEMBER.replace("100ms", "100ms, schedule: '0 0 0 1 1 ? 2099'"));
-        Claim.take(Inbox.of(scene.home.path(), "member"), scene.drop("a.csv", ADA));
+        Claim.take(new Inbox(scene.path("inbox/member")), scene.drop("a.csv", ADA));
 
         scene.serve();
 

@@ -141,17 +141,14 @@ class QueriesTest {
         home.feed(
                 "other",
                 Scene.MEMBER.replace("settle: 100ms", source.formatted("postgresql://ann@127.0.0.1:" + port + "/hr")));
-        Loader loader = scene.loader();
-        Engine engine = scene.closing(new Engine(loader, Engine.Mode.ONCE));
-        FeedRoutes routes = new FeedRoutes(loader, engine.camel(), Engine.Mode.ONCE);
-        routes.align();
+        Engine engine = scene.start(Engine.Mode.ONCE, result -> {});
 
         engine.pollOnce();
 
-        assertThat(loader.troubles().of("member").orElseThrow())
+        assertThat(engine.blocked().of("member").orElseThrow())
                 .hasMessageStartingWith("the database of source.url refused the login")
                 .hasMessageNotContaining("mistyped");
-        assertThat(routes.interrupted()).containsExactly("other");
+        assertThat(engine.interrupted()).containsExactly("other");
     }
 
     @Test

@@ -8,6 +8,7 @@ import dev.dimload.TestHome;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.inbox.NaturalOrder;
 import dev.dimload.ledger.LedgerSchema;
+import dev.dimload.load.LoadListener;
 import dev.dimload.warehouse.server.Database;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -47,11 +48,11 @@ final class Scene implements AutoCloseable {
     private final PrintStream standardError = System.err;
 
     /** The routes of {@code dimload run}, in this JVM. */
-    record Service(Loader loader, Engine engine) implements AutoCloseable {
+    record Service(Engine engine) implements AutoCloseable {
         @Override
         public void close() {
             engine.close();
-            loader.database().close();
+            engine.database().close();
         }
     }
 
@@ -79,17 +80,20 @@ final class Scene implements AutoCloseable {
         return resource;
     }
 
-    Loader loader() {
-        Database database = closing(LedgerSchema.open(home.path(), home.env()));
-        return new Loader(home.path(), database, Feeds.read(path("routes"), home.env()));
+    Database database() {
+        return closing(LedgerSchema.open(home.path(), home.env()));
+    }
+
+    Feeds feeds() {
+        return Feeds.read(path("routes"), home.env());
+    }
+
+    Engine start(Engine.Mode mode, LoadListener listener) {
+        return closing(Engine.start(home.path(), database(), feeds(), mode, listener));
     }
 
     Service serve() {
-        return serve(loader());
-    }
-
-    Service serve(Loader loader) {
-        return closing(new Service(loader, new Engine(loader, Engine.Mode.SERVICE)));
+        return closing(new Service(start(Engine.Mode.SERVICE, result -> {})));
     }
 
     TestHome.Result once() {

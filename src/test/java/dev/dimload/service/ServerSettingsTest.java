@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.dimload.TestHome;
 import dev.dimload.problem.Outage;
 import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.server.Database;
 import dev.dimload.warehouse.server.TestServer;
 import java.io.IOException;
 import java.util.List;
@@ -40,9 +41,9 @@ class ServerSettingsTest {
     void aSettingIsPinnedButNeverWeakened(String setting, String given, String inForce) {
         alterDatabase("set " + setting + " = '" + given + "'");
 
-        assertThat(scene.loader()
-                        .<List<String>>read(
-                                session -> session.list("select current_setting(?)", row -> row.getString(1), setting)))
+        assertThat(Session.<List<String>>read(
+                        scene.database(),
+                        session -> session.list("select current_setting(?)", row -> row.getString(1), setting)))
                 .containsExactly(inForce);
     }
 
@@ -95,8 +96,8 @@ class ServerSettingsTest {
     @Test
     void aStatementPreparedBeforeItsTableChangedIsNoFaultOfTheFile() {
         home.execute("create table wide as select 1 as a");
-        Loader loader = scene.loader();
-        try (Session session = new Session(loader.database())) {
+        Database database = scene.database();
+        try (Session session = new Session(database)) {
             IntStream.range(0, 10).forEach(i -> session.number("select * from wide"));
             session.commit();
             home.execute("alter table wide add b int");
@@ -104,7 +105,7 @@ class ServerSettingsTest {
 
             assertThatThrownBy(() -> session.number("select * from wide")).isInstanceOf(Outage.class);
         }
-        assertThat(loader.<Long>read(session -> session.number("select * from wide")))
+        assertThat(Session.<Long>read(database, session -> session.number("select * from wide")))
                 .isEqualTo(1);
     }
 

@@ -125,7 +125,7 @@ class ServiceTest {
                 Scene.MEMBER.replace(
                         "settle: 100ms", "query: 'select 1 as id, 2 as name', schedule: '0 0 0 1 1 ? 2099'"));
 
-        scene.serve().loader().troubles().report("member", new Outage("the source was down"));
+        scene.serve().engine().blocked().report("member", new Outage("the source was down"));
 
         eventually(() -> assertThat(scene.versions()).containsExactly("1|2"));
     }

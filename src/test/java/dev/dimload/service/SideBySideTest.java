@@ -135,8 +135,7 @@ class SideBySideTest {
                 .feed("other", Scene.MEMBER)
                 .feed("sale", Scene.SALE.replaceFirst("lookups.*", lookups.formatted("member", "other")))
                 .feed("refund", Scene.SALE.replaceFirst("lookups.*", lookups.formatted("other", "member")));
-        Loader loader = scene.loader();
-        Engine engine = scene.closing(new Engine(loader, Engine.Mode.COMMAND));
+        Engine engine = scene.start(Engine.Mode.COMMAND, result -> {});
         List<String> feeds = List.of("member", "other", "sale", "refund");
         ExecutorService threads = Executors.newFixedThreadPool(feeds.size());
         scene.closing(threads::shutdown);
@@ -148,7 +147,7 @@ class SideBySideTest {
                     .collect(joining("", "id,name,sold_on,member\n", ""));
             Path file = scene.home.write("given/" + day + ".csv", content);
             feeds.stream()
-                    .map(feed -> Delivery.ofFile(loader.feed(feed), file, Delivery.Options.NONE))
+                    .map(feed -> Delivery.ofFile(Delivery.feedNamed(engine.feeds(), feed), file, Delivery.Options.NONE))
                     .map(delivery -> CompletableFuture.runAsync(() -> engine.load(delivery), threads))
                     .toList()
                     .forEach(CompletableFuture::join);

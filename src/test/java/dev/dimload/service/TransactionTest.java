@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dimload.inbox.Claim;
-import dev.dimload.load.Delivery;
-import dev.dimload.load.LoadResult;
 import dev.dimload.route.LoadEndpoint;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,13 +14,8 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.camel.Exchange;
-import org.apache.camel.RoutesBuilder;
-import org.apache.camel.test.junit5.CamelTestSupport;
-import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,21 +23,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The ways in which Camel could let a half-done load pass for a whole one. */
-class TransactionTest extends CamelTestSupport {
+class TransactionTest extends WithRoutes {
     private static final String ENTRANCE = LoadEndpoint.uri("member");
-
-    @AutoClose
-    private final Scene scene = new Scene();
-
-    private final Loader loader = scene.loader();
-
-    @Override
-    protected RoutesBuilder[] createRouteBuilders() {
-        context.setStreamCaching(false);
-        return Stream.concat(
-                        Engine.sharedRoutes(loader, Engine.Mode.ONCE).stream(), Stream.of(LoadEndpoint.route("member")))
-                .toArray(RoutesBuilder[]::new);
-    }
 
     @ParameterizedTest(name = "row {1} of {0}")
     @CsvSource({"3, 2", "2000, 1500", "30000, 7", "20003, 20003"})
@@ -98,7 +78,7 @@ class TransactionTest extends CamelTestSupport {
         scene.seed();
         scene.home.execute("alter table member add check (id <> 1)");
         AtomicLong share = new AtomicLong();
-        onProgress((read, size) -> share.set(100 * read / size));
+        onProgress = (read, size) -> share.set(100 * read / size);
 
         deliver("a.csv", Scene.members(300_000, "Ada"));
 
@@ -113,11 +93,11 @@ class TransactionTest extends CamelTestSupport {
         // Camel goes on counting an exchange that ended with an Error as in flight.
         context.getShutdownStrategy().setTimeUnit(TimeUnit.MILLISECONDS);
         AtomicInteger chunks = new AtomicInteger();
-        onProgress((read, size) -> {
+        onProgress = (read, size) -> {
             if (chunks.incrementAndGet() == atChunk) {
                 throw new OutOfMemoryError("Java heap space");
             }
-        });
+        };
 
         deliver("a.csv", Scene.members(40_000, "Ada"));
         deliver("b.csv", Scene.members(1, "Ben"));
@@ -132,7 +112,8 @@ class TransactionTest extends CamelTestSupport {
     void shortRowsLongRowsDoubledHeadersAndBadBytesDoNotPass(String content) {
         scene.seed();
 
-        deliver(scene.home.write("inbox/member/a.csv", content.getBytes(ISO_8859_1)));
+        scene.home.write("inbox/member/a.csv", content.getBytes(ISO_8859_1));
+        poll();
 
         assertThat(scene.versions()).isEmpty();
         assertThat(scene.failed()).containsExactly("a.csv");
@@ -180,12 +161,12 @@ class TransactionTest extends CamelTestSupport {
 
     @Test
     void aFileThatWasCommittedButNotMovedIsOnlyMoved() throws IOException {
-        Claim claim = claim(scene.drop("a.csv", "id,name\n1,Ada\n"));
         Path inTheWay = scene.home.write("inbox/member/done", "");
-        assertThatThrownBy(() -> deliver(claim)).hasStackTraceContaining("cannot create the folders");
-        Files.delete(inTheWay);
+        deliver("a.csv", "id,name\n1,Ada\n");
+        assertThat(blocked.of("member").orElseThrow()).hasMessageContaining("cannot create the folders");
 
-        deliver(claim);
+        Files.delete(inTheWay);
+        poll();
 
         assertThat(scene.ledger()).containsExactly("a.csv|loaded");
         assertThat(scene.done()).containsExactly("a.csv");
@@ -193,39 +174,12 @@ class TransactionTest extends CamelTestSupport {
 
     @Test
     void aFileThatKeepsEndingTheProcessFails() throws IOException {
-        Claim claim = claim(scene.drop("a.csv", "id,name\n1,Ada\n"));
+        Claim claim = Claim.take(inboxes.of("member"), scene.drop("a.csv", "id,name\n1,Ada\n"))
+                .orElseThrow();
         IntStream.range(0, 10).forEach(crash -> claim.beginAttempt());
 
-        deliver(claim);
+        poll();
 
         assertThat(scene.home.read("inbox/member/failed/1_a.csv.error.txt")).contains("ended 10 times");
-    }
-
-    private void onProgress(BiConsumer<Long, Long> action) {
-        loader.listen(new LoadListener() {
-            @Override
-            public void progress(Delivery delivery, long bytesRead, long size) {
-                action.accept(bytesRead, size);
-            }
-
-            @Override
-            public void settled(LoadResult settled) {}
-        });
-    }
-
-    private Claim claim(Path file) {
-        return Claim.take(loader.inbox("member"), file).orElseThrow();
-    }
-
-    private void deliver(String name, String content) throws IOException {
-        deliver(scene.drop(name, content));
-    }
-
-    private void deliver(Path file) {
-        deliver(claim(file));
-    }
-
-    private void deliver(Claim claim) {
-        template.sendBody(ENTRANCE, Delivery.ofClaim(loader.feed("member"), claim));
     }
 }

@@ -2,9 +2,10 @@ package dev.dimload.cli.demo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.dimload.cli.Workspace;
 import dev.dimload.cli.print.ResultPrinter;
+import dev.dimload.feed.file.Feeds;
 import dev.dimload.problem.Problems;
-import dev.dimload.service.Loader;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.sql.SQLException;
@@ -52,16 +53,18 @@ public final class DemoTour {
             select order_id, amount, customer_sk, customer_id, name, region, is_inferred
             from fact_sale join dim_customer using (customer_sk) where order_id = 1005""";
 
-    private final Loader loader;
+    private final Workspace workspace;
+    private final Feeds feeds;
     private String withPlaceholder = "";
 
-    public DemoTour(Loader loader) {
-        this.loader = loader;
+    public DemoTour(Workspace workspace, Feeds feeds) {
+        this.workspace = workspace;
+        this.feeds = feeds;
     }
 
     /** Keeps a picture of the early sale while its customer is a placeholder, which a later day fills in. */
     public void lookAfterDay() {
-        if (has("sale") && loader.read(session -> session.exists(EARLY_SALE + " and is_inferred"))) {
+        if (has("sale") && workspace.read(session -> session.exists(EARLY_SALE + " and is_inferred"))) {
             withPlaceholder = table(EARLY_SALE);
         }
     }
@@ -88,12 +91,12 @@ public final class DemoTour {
     }
 
     private boolean has(String feed) {
-        return loader.feeds().find(feed).isPresent();
+        return feeds.find(feed).isPresent();
     }
 
     private String table(String sql) {
         ByteArrayOutputStream text = new ByteArrayOutputStream();
-        loader.read(session -> {
+        workspace.read(session -> {
             try (Statement statement = session.connection().createStatement()) {
                 return ResultPrinter.print(statement.executeQuery(sql), new PrintStream(text, true, UTF_8));
             } catch (SQLException e) {

@@ -2,16 +2,14 @@ package dev.dimload.cli.demo;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.dimload.cli.Workspace;
 import dev.dimload.cli.demo.Bundled.Sample;
 import dev.dimload.feed.CalendarFeed;
 import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.Feed;
 import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.file.Feeds;
-import dev.dimload.inbox.Claim;
-import dev.dimload.inbox.WaitingFiles;
 import dev.dimload.ledger.Ledger;
-import dev.dimload.service.Loader;
 import dev.dimload.warehouse.Catalog;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Table;
@@ -29,11 +27,13 @@ import java.util.stream.Stream;
 public final class Examples {
     public static final List<String> NAMES = List.of("calendar", "client", "customer", "employee", "person", "sale");
 
-    private final Loader home;
+    private final Workspace home;
+    private final Feeds own;
     private final List<Sample> samples = Bundled.samples();
 
-    /** {@code home} has the feeds that the home's own files define. */
-    public Examples(Loader home) {
+    /** {@code own} are the feeds that the home's own files define. */
+    public Examples(Workspace home, Feeds own) {
+        this.own = own;
         this.home = home;
     }
 
@@ -61,10 +61,10 @@ public final class Examples {
     }
 
     private Optional<String> ownFeed(Feed example) {
-        if (home.feeds().find(example.name()).isPresent() && !isAsBundled(example.name() + ".yaml")) {
+        if (own.find(example.name()).isPresent() && !isAsBundled(example.name() + ".yaml")) {
             return Optional.of("the feed of that name is your own");
         }
-        return home.feeds().all().stream()
+        return own.all().stream()
                 .filter(feed -> !feed.name().equals(example.name())
                         && feed.table().name().equalsIgnoreCase(example.table().name()))
                 .findFirst()
@@ -90,10 +90,7 @@ public final class Examples {
         if (!(example instanceof RowFeed rows)) {
             return Optional.empty();
         }
-        WaitingFiles waiting = home.waiting(example.name());
-        return Stream.concat(
-                        waiting.files(rows).stream(), waiting.claims().stream().map(Claim::file))
-                .map(file -> String.valueOf(file.getFileName()))
+        return home.inboxes().waitingNames(rows).stream()
                 .filter(name -> namesOfSamples(example).noneMatch(name::equals))
                 .findFirst()
                 .map(name -> "a file of yours is waiting in inbox/" + example.name() + "/");

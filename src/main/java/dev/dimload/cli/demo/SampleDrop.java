@@ -2,42 +2,47 @@ package dev.dimload.cli.demo;
 
 import dev.dimload.cli.Workspace;
 import dev.dimload.cli.demo.Bundled.Sample;
-import dev.dimload.feed.Globs;
 import dev.dimload.feed.RowFeed;
+import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.load.Delivery;
 import dev.dimload.problem.Refusal;
 import dev.dimload.service.Engine;
-import dev.dimload.service.Loader;
+import dev.dimload.service.UserRoutes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
 
 /** Gets the demo's samples loaded, by this process or by a service that watches the same folders. */
 public final class SampleDrop {
-    private static final Globs CAMEL_ROUTES = new Globs(List.of("*.camel.yaml", "*.camel.yml"));
+
     private static final int POLLS = 5;
     private static final int LOADS_SEARCHED = 20;
 
-    private final Loader loader;
+    private final Workspace workspace;
     private final Path scratch;
     private final boolean polls;
     private final Engine engine;
 
-    public SampleDrop(Workspace workspace, Path scratch) {
-        this.loader = workspace.loader();
+    private SampleDrop(Workspace workspace, Engine engine, Path scratch, boolean polls) {
+        this.workspace = workspace;
+        this.engine = engine;
         this.scratch = scratch;
+        this.polls = polls;
+    }
+
+    public static SampleDrop start(Workspace workspace, Feeds examples, Path scratch) {
         // A poll would also set the user's own Camel routes going.
-        this.polls = Stream.of(Objects.requireNonNullElse(
-                        loader.home().resolve("routes").toFile().list(), new String[0]))
-                .noneMatch(CAMEL_ROUTES::matches);
-        this.engine = workspace.start(polls ? Engine.Mode.ONCE : Engine.Mode.COMMAND);
+        boolean polls = UserRoutes.files(workspace.home().resolve("routes")).isEmpty();
+        return new SampleDrop(
+                workspace,
+                workspace.start(examples, polls ? Engine.Mode.ONCE : Engine.Mode.COMMAND, result -> {}),
+                scratch,
+                polls);
     }
 
     public boolean usesInbox() {
@@ -46,7 +51,7 @@ public final class SampleDrop {
 
     /** Asks the ledger how they ended, since a running service may have taken some. */
     public List<LoadRecord> load(List<Sample> samples) throws IOException {
-        long before = loader.read(session -> new Ledger(session)
+        long before = workspace.read(session -> new Ledger(session)
                 .recent(null, 1).stream().mapToLong(LoadRecord::id).sum());
         for (Sample sample : samples) {
             deliver(sample);
@@ -55,7 +60,7 @@ public final class SampleDrop {
             if (polls) {
                 engine.pollOnce();
             }
-            loader.troubles().all().stream().findFirst().ifPresent(problem -> {
+            engine.blocked().all().stream().findFirst().ifPresent(problem -> {
                 throw problem;
             });
             List<LoadRecord> loads = loadsAfter(before, samples);
@@ -68,17 +73,17 @@ public final class SampleDrop {
 
     private void deliver(Sample sample) throws IOException {
         if (polls) {
-            Path inbox = loader.inbox(sample.feed()).folder();
+            Path inbox = workspace.inboxes().of(sample.feed()).folder();
             Path hidden = Files.writeString(inbox.resolve("." + sample.name()), sample.content());
             Files.move(hidden, inbox.resolve(sample.name()), StandardCopyOption.ATOMIC_MOVE);
         } else {
             Path file = Files.writeString(scratch.resolve(sample.name()), sample.content());
-            engine.load(Delivery.ofFile((RowFeed) loader.feeds().named(sample.feed()), file, Delivery.Options.NONE));
+            engine.load(Delivery.ofFile((RowFeed) engine.feeds().named(sample.feed()), file, Delivery.Options.NONE));
         }
     }
 
     private List<LoadRecord> loadsAfter(long id, List<Sample> samples) {
-        return loader.read(session -> samples.stream()
+        return workspace.read(session -> samples.stream()
                 .flatMap(sample -> new Ledger(session)
                         .recent(sample.feed(), LOADS_SEARCHED).stream()
                                 .filter(load ->

@@ -4,8 +4,8 @@ import dev.dimload.ledger.LoadJson;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.ledger.Status;
 import dev.dimload.load.Delivery;
+import dev.dimload.load.LoadListener;
 import dev.dimload.load.LoadResult;
-import dev.dimload.service.LoadListener;
 import dev.dimload.value.MessageText;
 import java.io.PrintStream;
 import java.util.Arrays;
@@ -89,9 +89,9 @@ public final class LoadPrinter implements LoadListener {
     }
 
     @Override
-    public synchronized void settled(LoadResult settled) {
+    public synchronized void finished(LoadResult result) {
         closeBar();
-        LoadRecord load = settled.load();
+        LoadRecord load = result.load();
         anyFailed |= load.status() == Status.FAILED;
         PrintStream messages = json ? terminal.err() : terminal.out();
         messages.println(line(load));
@@ -99,9 +99,9 @@ public final class LoadPrinter implements LoadListener {
             messages.println("        " + load.effective().summary());
         }
         load.notes().forEach(note -> messages.println("        " + note));
-        if (load.id() == LoadRecord.DRY_RUN && !settled.sample().isEmpty()) {
+        if (load.id() == LoadRecord.DRY_RUN && !result.sample().isEmpty()) {
             TextTable sample = new TextTable(List.of("change", "key", "column", "old", "new"));
-            settled.sample()
+            result.sample()
                     .forEach(change -> sample.add(Arrays.asList(
                             change.outcome().label(), change.key(), change.column(), change.before(), change.after())));
             sample.print(messages);

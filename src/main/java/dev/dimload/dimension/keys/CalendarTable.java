@@ -7,7 +7,7 @@ import dev.dimload.dimension.table.VersionColumns;
 import dev.dimload.feed.CalendarFeed;
 import dev.dimload.history.Values;
 import dev.dimload.history.Version;
-import dev.dimload.load.BadCell;
+import dev.dimload.load.BadRow;
 import dev.dimload.load.CellReader;
 import dev.dimload.problem.WrongSetup;
 import dev.dimload.source.SourceRow;
@@ -46,31 +46,33 @@ public final class CalendarTable implements SurrogateKeyResolver {
     private final CalendarFeed feed;
     private final Table table;
     private final TableColumn surrogate;
-    private final long added;
 
-    /** Creates the table if it is missing, and adds the days that it lacks. */
-    public CalendarTable(Session session, CalendarFeed feed) {
+    private CalendarTable(Session session, CalendarFeed feed, Table table) {
         this.session = session;
         this.feed = feed;
-        this.table = Catalog.find(session, feed.table()).orElseGet(this::create);
+        this.table = table;
         this.surrogate = table.column(feed.surrogate())
                 .orElseThrow(() -> new WrongSetup(feed.name() + ".yaml: " + table.lacks(feed.surrogate())
                         + ". To use a date table of your own, look it up with table, key and surrogate instead"));
-        long stored = session.number(
-                "select count(*) from %s where %s between ? and ?".formatted(table.sql(), surrogate.sql()),
-                number(feed.from()),
-                number(feed.to()));
-        this.added = stored > ChronoUnit.DAYS.between(feed.from(), feed.to()) ? 0 : fill();
-
-        table.checkNoneLeft(
-                session,
-                "select from %s where %s between ? and ? having count(*) <= ?".formatted(table.sql(), surrogate.sql()),
-                number(feed.from()),
-                number(feed.to()),
-                ChronoUnit.DAYS.between(feed.from(), feed.to()));
     }
 
-    public long daysAdded() {
+    /** Creates the table if it is missing. */
+    public static CalendarTable open(Session session, CalendarFeed feed) {
+        return new CalendarTable(
+                session, feed, Catalog.find(session, feed.table()).orElseGet(() -> create(session, feed)));
+    }
+
+    /** Adds the days that the table lacks, and tells how many. */
+    public long fill() {
+        String tooFew = "select from %s where %s between %d and %d having count(*) <= %d"
+                .formatted(
+                        table.sql(),
+                        surrogate.sql(),
+                        number(feed.from()),
+                        number(feed.to()),
+                        ChronoUnit.DAYS.between(feed.from(), feed.to()));
+        long added = session.exists(tooFew) ? insertMissingDays() : 0;
+        table.checkNoneLeft(session, tooFew);
         return added;
     }
 
@@ -80,11 +82,11 @@ public final class CalendarTable implements SurrogateKeyResolver {
     }
 
     @Override
-    public @Nullable Values key(SourceRow row, List<CellReader> cells) throws BadCell {
+    public @Nullable Values key(SourceRow row, List<CellReader> cells) throws BadRow {
         CellReader cell = cells.get(0);
         LocalDate day = cell.day(row);
         if (day != null && (day.isBefore(feed.from()) || day.isAfter(feed.to()))) {
-            throw new BadCell(
+            throw new BadRow(
                     cell.column(),
                     cell.raw(row),
                     "is outside the calendar, which runs from %s to %s; mend the date, or widen %s.yaml"
@@ -115,14 +117,14 @@ public final class CalendarTable implements SurrogateKeyResolver {
         return true;
     }
 
-    private Table create() {
+    private static Table create(Session session, CalendarFeed feed) {
         Locks.addShared(session);
         Map<String, String> columns = new LinkedHashMap<>(Map.of(feed.surrogate(), "integer primary key"));
         PARTS.forEach(part -> columns.put(part.name(), part.type()));
         return Catalog.find(session, feed.table()).orElseGet(() -> TableDdl.create(session, feed.table(), columns));
     }
 
-    private long fill() {
+    private long insertMissingDays() {
         Locks.addShared(session);
         List<Part> parts = PARTS.stream()
                 .filter(part -> table.column(part.name()).isPresent())

@@ -7,9 +7,9 @@ import dev.dimload.feed.DimensionFeed;
 import dev.dimload.history.Values;
 import dev.dimload.history.Version;
 import dev.dimload.history.VersionSelector;
-import dev.dimload.load.BadCell;
+import dev.dimload.ledger.Ledger;
+import dev.dimload.load.BadRow;
 import dev.dimload.load.CellReader;
-import dev.dimload.load.Load;
 import dev.dimload.problem.WrongSetup;
 import dev.dimload.source.SourceRow;
 import dev.dimload.warehouse.KeyProbe;
@@ -23,16 +23,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The members of a dimension feed's table, which is created if no load has done so yet. */
+/** The members of a dimension feed's table. */
 public final class DimensionKeyResolver implements SurrogateKeyResolver {
     /** By the time that this share of the table has been probed for, a scan would have been paid. */
     private static final int ROWS_A_PROBE = 20;
 
     private static final int SCAN_FROM_KEYS = 2000;
 
-    private final Load load;
+    private final Ledger.Ticket ticket;
     private final Session session;
     private final DimensionTable dimension;
     private final TableColumn surrogate;
@@ -45,15 +46,16 @@ public final class DimensionKeyResolver implements SurrogateKeyResolver {
     private boolean adding;
     private boolean unknownIsThere;
 
-    public DimensionKeyResolver(Load load, DimensionFeed feed) {
-        this.load = load;
-        this.session = load.session();
-        this.dimension = table(session, feed);
+    private DimensionKeyResolver(
+            Session session, DimensionTable dimension, Ledger.Ticket ticket, Consumer<String> notes) {
+        this.session = session;
+        this.dimension = dimension;
+        this.ticket = ticket;
         VersionColumns system = dimension.system();
         this.surrogate = system.surrogate()
                 .orElseThrow(
                         () -> new WrongSetup(
-                                feed.name()
+                                name()
                                         + ".yaml: facts look it up, so name the table's whole-number surrogate key as system.surrogate"));
         this.probe = new KeyProbe(session, dimension.key(), system.selected(), system.isMember());
         this.cache = new MemberCache(
@@ -63,13 +65,12 @@ public final class DimensionKeyResolver implements SurrogateKeyResolver {
                                 .map(cells -> system.read(cells, 0, null, Values.NONE))
                                 .toList()))
                         .toList());
-        this.placeholders = new Placeholders(session, dimension, note -> load.note("%s", note));
-        if (!dimension.key().isIndexed()) {
-            load.note("%s", dimension.key().indexAdvice());
-        }
+        this.placeholders = new Placeholders(session, dimension, notes);
     }
 
-    private static DimensionTable table(Session session, DimensionFeed feed) {
+    /** Creates the dimension's table if no load has done so yet. */
+    public static DimensionKeyResolver open(
+            Session session, DimensionFeed feed, Ledger.Ticket ticket, Consumer<String> notes) {
         TrackedDimension tracked = TrackedDimension.follow(session, feed);
         if (!tracked.isAsLoaded()) {
             // Looked at again under the lock, because another fact load may have been first.
@@ -77,7 +78,17 @@ public final class DimensionKeyResolver implements SurrogateKeyResolver {
             tracked = TrackedDimension.follow(session, feed);
             tracked.carryOn();
         }
-        return tracked.table().orElseGet(() -> DimensionDdl.index(session, DimensionDdl.create(session, feed)));
+        DimensionTable dimension =
+                tracked.table().orElseGet(() -> DimensionDdl.index(session, DimensionDdl.create(session, feed)));
+        if (!dimension.key().isIndexed()) {
+            notes.accept(dimension.key().indexAdvice());
+        }
+        return new DimensionKeyResolver(session, dimension, ticket, notes);
+    }
+
+    @Override
+    public Values normal(Values key) {
+        return dimension.rules().key().of(key);
     }
 
     @Override
@@ -93,7 +104,7 @@ public final class DimensionKeyResolver implements SurrogateKeyResolver {
     }
 
     @Override
-    public @Nullable Values key(SourceRow row, List<CellReader> cells) throws BadCell {
+    public @Nullable Values key(SourceRow row, List<CellReader> cells) throws BadRow {
         return SurrogateKeyResolver.read(row, cells, dimension.key().columns());
     }
 
@@ -137,7 +148,7 @@ public final class DimensionKeyResolver implements SurrogateKeyResolver {
                 missing.putIfAbsent(dimension.rules().key().of(key), key);
             }
         }
-        long[] ids = placeholders.infer(List.copyOf(missing.values()), load.ticket()).stream()
+        long[] ids = placeholders.infer(List.copyOf(missing.values()), ticket).stream()
                 .mapToLong(Version::id)
                 .toArray();
         probe.added("t." + surrogate.sql() + " = any (?)", ids);
@@ -149,7 +160,7 @@ public final class DimensionKeyResolver implements SurrogateKeyResolver {
         if (!unknownIsThere && !SurrogateKeyResolver.hasUnknown(session, dimension.table(), surrogate)) {
             beginAdding();
             if (!SurrogateKeyResolver.hasUnknown(session, dimension.table(), surrogate)) {
-                placeholders.addUnknown(load.ticket());
+                placeholders.addUnknown(ticket);
             }
         }
         unknownIsThere = true;

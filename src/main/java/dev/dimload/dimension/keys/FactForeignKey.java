@@ -22,7 +22,6 @@ import org.apache.commons.lang3.StringUtils;
  * @param time SQL for a fact's time, over the relation as {@code t}
  */
 public record FactForeignKey(FactLinks.Link link, Table facts, String relation, String column, String time) {
-    private static final String FINGERPRINT = "md5(row(t.*)::text)";
 
     /** Those whose table is still there, under whatever names. */
     static List<FactForeignKey> all(Session session, String dimension) {
@@ -74,37 +73,5 @@ public record FactForeignKey(FactLinks.Link link, Table facts, String relation, 
 
     public String name() {
         return facts.name() + "." + link.column();
-    }
-
-    /**
-     * Runs an update that moves facts off the versions {@code m.id}, and tells how many. Nothing in a fact with no time
-     * says where it was, so for each of those the ledger keeps its old key and a fingerprint.
-     */
-    long moveForLoad(Session session, String update, long load) {
-        return session.number("""
-                with moved as (%s returning m.id as was, case when %s is null then %s end as fingerprint),
-                kept as (insert into dimload.fact_block select ?, 'MOVED', ?, array_agg(was || ' ' || fingerprint)
-                         from (select *, row_number() over () / 5000 as block from moved where fingerprint is not null) m group by block)
-                select count(*) from moved""".formatted(update, time, FINGERPRINT), load, label());
-    }
-
-    /** Puts the facts with no time that this load moved back on their versions, unless they have changed since. */
-    long moveBack(Session session, long load) {
-        String moves =
-                "from dimload.fact_block, unnest(literals) as move where load_id = ? and kind = 'MOVED' and columns = ?::text[]";
-        if (!session.exists("select " + moves, load, label())) {
-            return 0;
-        }
-        return session.update("""
-                update %1$s d set %2$s = moves.was
-                from (select t.tableoid, t.ctid, %3$s as fingerprint, row_number() over (partition by %3$s) as nth
-                      from %1$s t where %4$s is null) facts
-                join (select split_part(move, ' ', 1)::bigint as was, split_part(move, ' ', 2) as fingerprint,
-                             row_number() over (partition by split_part(move, ' ', 2)) as nth %5$s) moves using (fingerprint, nth)
-                where d.tableoid = facts.tableoid and d.ctid = facts.ctid""".formatted(relation, column, FINGERPRINT, time, moves), load, label());
-    }
-
-    private List<String> label() {
-        return List.of(link.factFeed(), link.column());
     }
 }

@@ -69,10 +69,10 @@ public final class Placeholders {
     }
 
     private void insert(List<Version> rows, Ledger.Ticket ticket) {
-        versions.writes(rows.stream()
-                        .map(row -> new Edit(null, dimension.audit().stamp(new Edit(null, row), ticket)))
+        versions.write(rows.stream()
+                        .map(row -> dimension.audit().stamp(new Edit(null, row), ticket))
                         .toList())
-                .forEach(write -> write.run(session));
+                .ifPresent(write -> write.run(session));
     }
 
     private Version template(boolean inferred) {

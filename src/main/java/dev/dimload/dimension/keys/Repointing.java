@@ -9,8 +9,9 @@ import dev.dimload.history.Version;
 import dev.dimload.history.VersionSelector;
 import dev.dimload.ledger.CreatedKeys;
 import dev.dimload.ledger.FactLinks;
-import dev.dimload.load.ChunkReader;
-import dev.dimload.warehouse.CopyText;
+import dev.dimload.ledger.FactMoves;
+import dev.dimload.load.Chunk;
+import dev.dimload.source.CopyText;
 import dev.dimload.warehouse.Locks;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.TableDdl;
@@ -78,7 +79,7 @@ public final class Repointing {
             ids.forEach(id -> noted.add(
                     new String[] {ids.get(0).toString(), id.toString(), time, after.containsKey(id) ? "f" : "t"}));
         }
-        if (noted.size() >= ChunkReader.CHUNK_ROWS) {
+        if (noted.size() >= Chunk.MOST_ROWS) {
             flush();
         }
     }
@@ -96,7 +97,10 @@ public final class Repointing {
     public long afterLoad(long load) {
         return !begun && noted.isEmpty()
                 ? 0
-                : move(lockFacts(), pointer -> pointer.moveForLoad(session, repointing(pointer), load));
+                : move(
+                        lockFacts(),
+                        pointer ->
+                                new FactMoves(session).move(load, pointer.link(), repointing(pointer), pointer.time()));
     }
 
     /** The same once undo has restored them. */
@@ -105,7 +109,8 @@ public final class Repointing {
         long moved = 0;
         // Last first, since each move changed the row that the next one took its fingerprint of.
         for (int i = pointers.size() - 1; i >= 0; i--) {
-            moved += pointers.get(i).moveBack(session, load);
+            FactForeignKey pointer = pointers.get(i);
+            moved += new FactMoves(session).moveBack(load, pointer.link(), pointer.relation(), pointer.time());
         }
         return moved + (!begun && noted.isEmpty() ? 0 : move(pointers, pointer -> session.update(repointing(pointer))));
     }
@@ -118,10 +123,7 @@ public final class Repointing {
     /** Brings a copy of facts that were put aside earlier up to today's history. False where a member of theirs has gone. */
     public boolean realign(FactForeignKey stored, String copy) {
         FactForeignKey pointer = stored.in(copy);
-        session.update(
-                "update %1$s t set %2$s = f.kept from dimload.forwarding f where f.dimension = ? and f.gone = t.%2$s"
-                        .formatted(copy, pointer.column()),
-                dimension.feed().name());
+        new FactMoves(session).followForwarding(pointer.link(), copy);
         flush();
         session.update("truncate " + MOVED);
         session.update(
@@ -183,14 +185,8 @@ public final class Repointing {
                 create temp table %1$s on commit drop as
                 select m.member, m.id, case when row_number() over w > 1 then %2$s else '-infinity' end as starts, lead(%2$s) over w as ends
                 from %3$s m join %4$s t on t.%5$s = m.id where not m.to_delete and not %6$s
-                window w as (partition by m.member order by %2$s, %7$s, m.id)""".formatted(
-                        SPAN,
-                        system.start(),
-                        MOVED,
-                        dimension.table().sql(),
-                        surrogate(),
-                        system.isEmpty(),
-                        sortable(system.isCurrent())));
+                window w as (partition by m.member order by %7$s)""".formatted(
+                SPAN, system.start(), MOVED, dimension.table().sql(), surrogate(), system.isEmpty(), system.inTime()));
         session.update("analyze " + SPAN);
     }
 
@@ -231,15 +227,7 @@ public final class Repointing {
         String heirs =
                 "select m.id as gone, s.id as kept from %s m join %s s using (member) where m.to_delete and s.ends is null"
                         .formatted(MOVED, SPAN);
-        String feed = dimension.feed().name();
-        session.update(
-                "update dimload.forwarding f set kept = h.kept from (" + heirs
-                        + ") h where f.dimension = ? and f.kept = h.gone",
-                feed);
-        session.update(
-                "insert into dimload.forwarding select ?, gone, kept from (" + heirs
-                        + ") h on conflict (dimension, gone) do update set kept = excluded.kept",
-                feed);
+        new FactMoves(session).forward(dimension.feed().name(), heirs);
         long toDelete = session.number("select count(*) from " + MOVED + " where to_delete");
         if (toDelete > 0) {
             String delete = "delete from %s t where t.%s in (select id from %s where to_delete)"
@@ -250,10 +238,5 @@ public final class Repointing {
 
     private String surrogate() {
         return dimension.system().surrogate().orElseThrow().sql();
-    }
-
-    // "order by true" is an error, and a table without history has just that for its current rows.
-    private static String sortable(String condition) {
-        return "(" + condition + ")::int";
     }
 }

@@ -4,7 +4,7 @@ import dev.dimload.dimension.table.VersionColumns;
 import dev.dimload.history.Period;
 import dev.dimload.history.Values;
 import dev.dimload.history.Version;
-import dev.dimload.load.BadCell;
+import dev.dimload.load.BadRow;
 import dev.dimload.load.CellReader;
 import dev.dimload.source.SourceRow;
 import dev.dimload.warehouse.Session;
@@ -13,13 +13,13 @@ import dev.dimload.warehouse.TableColumn;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a lookup looks in: a dimension, a calendar, or a table that no feed loads. */
+/** Finds the versions behind a business key: in a dimension, a calendar, or a table that no feed loads. */
 public interface SurrogateKeyResolver {
     String name();
 
     /** The business key in a row, or null where it is empty. Runs on the parsing thread. */
     @Nullable
-    Values key(SourceRow row, List<CellReader> cells) throws BadCell;
+    Values key(SourceRow row, List<CellReader> cells) throws BadRow;
 
     /** For each key, the versions that a fact can take; none for a key that is missing. */
     List<List<Version>> find(List<Values> keys);
@@ -31,6 +31,11 @@ public interface SurrogateKeyResolver {
         return find(keys);
     }
 
+    /** A form of a key that is equal for equal keys. */
+    default Values normal(Values key) {
+        return key;
+    }
+
     /** Called once the facts are written. */
     default void finish() {}
 
@@ -38,7 +43,7 @@ public interface SurrogateKeyResolver {
     boolean provideUnknown();
 
     /** A key that lacks any of its parts is empty. */
-    static @Nullable Values read(SourceRow row, List<CellReader> cells, List<TableColumn> key) throws BadCell {
+    static @Nullable Values read(SourceRow row, List<CellReader> cells, List<TableColumn> key) throws BadRow {
         @Nullable String[] parts = new String[cells.size()];
         boolean empty = false;
         for (int i = 0; i < parts.length; i++) {

@@ -2,11 +2,10 @@ package dev.dimload.dimension.keys;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.Lookup;
 import dev.dimload.history.Values;
 import dev.dimload.history.Version;
-import dev.dimload.load.BadCell;
+import dev.dimload.load.BadRow;
 import dev.dimload.load.CellReader;
 import dev.dimload.problem.Refusal;
 import dev.dimload.problem.WrongSetup;
@@ -34,8 +33,8 @@ public final class TableKeyResolver implements SurrogateKeyResolver {
     private final MemberCache cache;
 
     /** Refuses a table or a column that is not there. */
-    public TableKeyResolver(Session session, FactFeed feed, Lookup.OfTable target) {
-        String where = feed.name() + ".yaml: ";
+    public TableKeyResolver(Session session, String feed, Lookup.OfTable target) {
+        String where = feed + ".yaml: ";
         this.session = session;
         this.table = Catalog.find(session, target.table())
                 .orElseThrow(() -> new WrongSetup(
@@ -64,7 +63,7 @@ public final class TableKeyResolver implements SurrogateKeyResolver {
     }
 
     @Override
-    public @Nullable Values key(SourceRow row, List<CellReader> cells) throws BadCell {
+    public @Nullable Values key(SourceRow row, List<CellReader> cells) throws BadRow {
         if (key.size() == 1 && key.get(0).type().kind() == ColumnType.Kind.DATE) {
             LocalDate day = cells.get(0).day(row);
             return day == null ? null : new Values(new String[] {day.toString()});

@@ -81,6 +81,10 @@ public final class TrackedDimension {
                         .orElse(List.of()));
     }
 
+    public DimensionFeed feed() {
+        return feed;
+    }
+
     public Optional<DimensionTable> table() {
         return table;
     }

@@ -4,95 +4,119 @@ import com.carrotsearch.hppc.LongHashSet;
 import com.carrotsearch.hppc.LongLongHashMap;
 import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.feed.Column;
-import dev.dimload.history.Observation;
+import dev.dimload.history.Coverage;
 import dev.dimload.history.Plan;
 import dev.dimload.ledger.Journal;
 import dev.dimload.ledger.Micros;
+import dev.dimload.warehouse.Session;
 import java.util.List;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Lets a large file's unchanged rows leave early, by their {@link CurrentDigests}. */
-final class DigestMatcher {
+final class DigestMatcher implements AutoCloseable {
     /** Probing a key costs about as much as scanning this many rows. */
     private static final int ROWS_A_PROBE = 6;
 
     private static final int SCAN_FROM_ROWS = 2000;
 
-    private final Pass pass;
+    private final Session session;
+    private final DimensionTable dimension;
+    private final Journal journal;
+    private final Coverage coverage;
+    private final LoadTiming timing;
+    private final UnchangedRecorder unchanged;
+    private final LongSupplier expectedRows;
     private final boolean anyOptional;
     private @Nullable CurrentDigests digests;
     private @Nullable LongLongHashMap lastObserved;
     private LongHashSet hiddenFixed = new LongHashSet();
     private LongHashSet hiddenUntracked = new LongHashSet();
 
-    DigestMatcher(Pass pass) {
-        this.pass = pass;
-        this.anyOptional = pass.dimension().read().stream().anyMatch(Column::optional);
+    DigestMatcher(
+            Session session,
+            DimensionTable dimension,
+            Journal journal,
+            Coverage coverage,
+            LoadTiming timing,
+            UnchangedRecorder unchanged,
+            LongSupplier expectedRows) {
+        this.session = session;
+        this.dimension = dimension;
+        this.journal = journal;
+        this.coverage = coverage;
+        this.timing = timing;
+        this.unchanged = unchanged;
+        this.expectedRows = expectedRows;
+        this.anyOptional = dimension.read().stream().anyMatch(Column::optional);
     }
 
-    void scanIfWorthIt(Chunk chunk, long expectedRows) {
-        DimensionTable dimension = pass.dimension();
-        List<MemberRows> members = chunk.members();
+    /** Scans the table, once, if the file is large enough beside it for that to pay. */
+    void prepareFor(List<MemberRows> members) {
+        unchanged.prepareFor(members);
         if (digests != null
-                || expectedRows < Math.max(SCAN_FROM_ROWS, dimension.table().estimatedRows() / ROWS_A_PROBE)
+                || expectedRows.getAsLong()
+                        < Math.max(SCAN_FROM_ROWS, dimension.table().estimatedRows() / ROWS_A_PROBE)
                 || members.stream()
-                                .filter(incoming -> incoming.rows().get(0).digest() != null)
+                                .filter(member -> member.rows().get(0).digest() != null)
                                 .count()
                         <= members.size() / 2) {
             return;
         }
-        Journal journal = pass.memory().journal();
-        if (members.stream()
-                        .filter(incoming -> !incoming.first().at().isAfter(pass.highWaterMark()))
-                        .count()
-                > members.size() / ROWS_A_PROBE) {
-            lastObserved = journal.lastObserved(pass.epoch()).orElse(null);
+        if (members.stream().filter(this::isLate).count() > members.size() / ROWS_A_PROBE) {
+            lastObserved = journal.lastObserved(timing.epoch()).orElse(null);
         }
-        digests = CurrentDigests.scan(pass.load().session(), dimension, pass.coverage(), lastObserved != null);
+        digests = CurrentDigests.scan(session, dimension, coverage, lastObserved != null);
         if (dimension.rules().hidesValues()) {
-            hiddenFixed = journal.withHiddenValues(Plan.HiddenValues.IN_FIXED, pass.epoch());
-            hiddenUntracked = journal.withHiddenValues(Plan.HiddenValues.IN_UNTRACKED, pass.epoch());
+            hiddenFixed = journal.withHiddenValues(Plan.HiddenValues.IN_FIXED, timing.epoch());
+            hiddenUntracked = journal.withHiddenValues(Plan.HiddenValues.IN_UNTRACKED, timing.epoch());
         }
     }
 
     /** Null where the member must be looked up. */
-    @Nullable
-    Match match(MemberRows incoming) {
-        RowDigest.Of digest = incoming.rows().get(0).digest();
+    MemberLookup.@Nullable Same match(MemberRows member) {
+        RowDigest.Of digest = member.rows().get(0).digest();
         if (digests == null || digest == null) {
             return null;
         }
         int slot = digests.find(digest);
-        if (slot == CurrentDigests.NONE || hiddenFixed.contains(incoming.member())) {
+        if (slot == CurrentDigests.NONE || hiddenFixed.contains(member.member())) {
             return null;
         }
-        Observation row = incoming.first();
-        boolean plain = digests.sameUntracked(slot, digest) && !hiddenUntracked.contains(incoming.member());
-        Plan.Sighted sighted = plain ? pass.seen().plain(row) : pass.seen().withUntracked(row);
-        if (!row.at().isAfter(pass.highWaterMark())) {
-            sighted = ofLateRow(incoming, digests.start(slot), sighted);
+        boolean plain = digests.sameUntracked(slot, digest) && !hiddenUntracked.contains(member.member());
+        Plan.Sighted sighted = plain ? unchanged.plain(member.first()) : unchanged.withUntracked(member.first());
+        if (isLate(member)) {
+            sighted = ofLateRow(member, digests.start(slot), sighted);
         }
-        return sighted != null && pass.seen().admits(sighted) ? new Match.Same(digests.id(slot), sighted) : null;
+        return sighted != null && unchanged.admits(sighted) ? new MemberLookup.Same(digests.id(slot), sighted) : null;
     }
 
-    void close() {
+    @Override
+    public void close() {
         if (digests != null) {
             digests.release();
             digests = null;
         }
     }
 
-    /** The current row speaks for a late one only from its member's last stored observation on. */
-    private Plan.@Nullable Sighted ofLateRow(MemberRows incoming, long currentSince, Plan.Sighted sighted) {
-        if (lastObserved == null || !pass.coverage().absent().isEmpty()) {
+    private boolean isLate(MemberRows member) {
+        return !member.first().at().isAfter(timing.highWaterMark());
+    }
+
+    /**
+     * A late row that equals the current version is unchanged only if nothing was observed of its member after it.
+     * Otherwise the member may have had other values at the row's time, and its journal must decide.
+     */
+    private Plan.@Nullable Sighted ofLateRow(MemberRows member, long currentSince, Plan.Sighted sighted) {
+        if (lastObserved == null || !coverage.absent().isEmpty()) {
             return null;
         }
-        long last = Math.max(currentSince, lastObserved.getOrDefault(incoming.member(), Long.MIN_VALUE));
-        long at = Micros.of(incoming.first().at());
+        long last = Math.max(currentSince, lastObserved.getOrDefault(member.member(), Long.MIN_VALUE));
+        long at = Micros.of(member.first().at());
         if (at != last) {
             return at > last ? sighted : null;
         }
-        // It repeats that observation, unless it adds a untracked column's new value or a column that the other lacked.
-        return sighted.untracked() != null || anyOptional ? null : pass.seen().ofFile();
+        // It repeats that observation, unless it adds a new untracked value, or a column that the other lacked.
+        return sighted.untracked() != null || anyOptional ? null : unchanged.ofFile();
     }
 }

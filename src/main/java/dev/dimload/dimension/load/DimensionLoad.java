@@ -1,233 +1,289 @@
 package dev.dimload.dimension.load;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.dimload.dimension.keys.Repointing;
 import dev.dimload.dimension.keys.TrackedDimension;
 import dev.dimload.dimension.table.DimensionDdl;
+import dev.dimload.dimension.table.DimensionJournal;
 import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.dimension.table.HistoryCheck;
+import dev.dimload.dimension.table.VersionStore;
 import dev.dimload.feed.DimensionFeed;
+import dev.dimload.history.Coverage;
+import dev.dimload.history.MemberPlanner;
+import dev.dimload.history.Observation;
+import dev.dimload.history.StoredMember;
+import dev.dimload.history.Timeline;
+import dev.dimload.history.Version;
 import dev.dimload.ledger.FeedState;
 import dev.dimload.ledger.FeedStates;
 import dev.dimload.ledger.KnownTables;
+import dev.dimload.load.BatchWrites;
+import dev.dimload.load.Branch;
+import dev.dimload.load.CellReader;
+import dev.dimload.load.Chunk;
 import dev.dimload.load.ChunkReader;
-import dev.dimload.load.KeyHashes;
-import dev.dimload.load.Load;
-import dev.dimload.load.Retyping;
+import dev.dimload.load.ParallelMap;
+import dev.dimload.load.RepeatedKeys;
+import dev.dimload.load.RowTally;
 import dev.dimload.load.TableLoad;
-import dev.dimload.problem.Refusal;
 import dev.dimload.source.ExpectedHeader;
-import dev.dimload.source.Rows;
 import dev.dimload.warehouse.LazyIterator;
-import dev.dimload.warehouse.ServerValues;
 import dev.dimload.warehouse.Session;
-import dev.dimload.warehouse.Write;
+import dev.dimload.warehouse.TableDdl;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
-/** The steps of the dimension route, for one load. */
-public final class DimensionLoad implements TableLoad {
-    private final Load load;
+/** A dimension's part in each step of the route. */
+public final class DimensionLoad implements TableLoad<MemberRows, MemberLookup.Match, MemberChange> {
     private final Session session;
-    private final DimensionFeed feed;
+    private final DimensionTable dimension;
+    private final Start start;
+    private final ChunkReader reader;
+    private final RowTally tally;
+    private final RepeatedKeys repeatedKeys;
+    private final FeedState.Shape shape;
     private final LoadTiming timing;
-    private final Optional<DimensionTable> found;
-    private final KeyHashes repeatedKeys = new KeyHashes();
-    private @Nullable Steps steps;
+    private final DimensionJournal journal;
+    private final DimensionParser parser;
+    private final RepeatedKeySpool spool;
+    private final Optional<Snapshot> snapshot;
+    private final UnchangedRecorder unchanged;
+    private final MemberPlanner planner;
+    private final MemberLookup lookup;
+    private final OutcomeCounter counter;
+    private final DimensionWriter writer;
 
-    private record Steps(
-            Pass pass,
-            DimensionParser parser,
-            MemberLookup lookup,
-            Classifier classifier,
-            OutcomeCounter accounts,
-            DimensionWriter batches,
-            RepeatedKeySpool setAside,
-            Repointing repointing,
-            Optional<Snapshot> snapshot) {}
+    /** The table as a pass finds it. {@code isUntouched} where the load has neither created nor altered it. */
+    private record Prepared(DimensionTable dimension, boolean isEmpty, boolean isUntouched) {}
 
-    /** Finds where the feed stands. The table must be locked. */
-    public DimensionLoad(Load load, TrackedDimension tracked) {
-        this.load = load;
-        this.session = load.session();
-        this.feed = (DimensionFeed) load.feed();
-        this.found = tracked.table();
-        this.timing = LoadTiming.of(load, feed, load.startFrom(tracked.carryOn()));
-    }
+    private DimensionLoad(
+            Session session,
+            Prepared table,
+            Start start,
+            ChunkReader reader,
+            RowTally tally,
+            RepeatedKeys repeatedKeys) {
+        this.session = session;
+        this.dimension = table.dimension();
+        this.start = start;
+        this.reader = reader;
+        this.tally = tally;
+        this.repeatedKeys = repeatedKeys;
+        this.shape = FeedChangeDetector.of(
+                session, dimension, start.state(), reader.rows().header());
+        this.timing = LoadTiming.of(dimension.feed(), start, sealsHistory());
+        this.journal = new DimensionJournal(session, dimension);
 
-    @Override
-    public List<ExpectedHeader> wanted() {
-        return DimensionParser.wanted(feed);
-    }
-
-    @Override
-    public boolean needsPass() {
-        load.checkRunning();
-        return !load.isSkipped() && (steps == null || steps.parser().isSpoiled());
-    }
-
-    @Override
-    public Iterator<Chunk> chunks(Rows rows, ChunkReader reading) {
-        close();
-        DimensionTable dimension = found.map(table -> DimensionDdl.extend(session, table))
-                .orElseGet(() -> DimensionDdl.create(session, feed));
-        boolean empty = !dimension.table().hasRows(session);
-        if (!empty) {
-            dimension = DimensionDdl.index(session, dimension);
-            inspect(dimension);
-        }
-        new KnownTables(session).insert(feed.name(), false, dimension.table());
-        Pass pass = Pass.over(rows, load, dimension, timing, empty);
-        boolean digests = !empty && dimension.system().surrogate().isPresent();
-        ServerValues fromServer = new ServerValues(
+        Coverage coverage = FeedChangeDetector.coverage(shape);
+        VersionStore versions = new VersionStore(session, dimension, note -> tally.note("%s", note));
+        this.parser = new DimensionParser(
                 session,
-                dimension.slots().subList(0, dimension.rules().observedWidth()),
-                pass.coverage().absent());
-        DimensionParser parser = new DimensionParser(
                 dimension,
                 timing,
-                rows,
-                fromServer,
-                pass.memory().journal()::member,
+                coverage,
+                reader.rows(),
+                journal.journal()::member,
                 repeatedKeys,
-                pass.coverage(),
-                digests);
-        // A table of the user's may have triggers, which would make the two connections see different rows.
-        boolean plain =
-                !empty && dimension.table().owned() && found.equals(Optional.of(dimension)) && !fromServer.areNeeded();
-        Repointing repointing = new Repointing(session, dimension);
-        steps = new Steps(
-                pass,
-                parser,
-                new MemberLookup(pass, reading, plain),
-                new Classifier(pass),
-                new OutcomeCounter(pass),
-                new DimensionWriter(pass, repointing),
-                new RepeatedKeySpool(pass),
-                repointing,
-                timing.snapshot() ? Optional.of(new Snapshot(pass, parser)) : Optional.empty());
-        // The parsing thread cannot use the load's connection.
-        Iterator<Chunk> chunks = fromServer.areNeeded()
-                ? LazyIterator.mapping(reading.chunks(cells -> cells), parser::parse)
-                : reading.chunks(parser::parse);
-        MemberLookup lookup = steps.lookup();
-        return load.whileRunning(new LazyIterator<>(
-                () -> chunks.hasNext() ? Optional.of(lookup.lookAhead(chunks.next())) : Optional.empty()));
+                !table.isEmpty());
+        this.spool = new RepeatedKeySpool(session, dimension, coverage, timing.arrival(), reader::place);
+        this.snapshot = Optional.of(timing)
+                .filter(LoadTiming::snapshot)
+                .map(any -> new Snapshot(session, dimension, journal, timing, start, tally));
+        this.unchanged = new UnchangedRecorder(dimension.rules(), timing);
+        this.planner = new MemberPlanner(dimension.rules(), timing.highWaterMark(), unchanged::admits);
+        // A table of the user's may have triggers, which would make a second connection see different rows.
+        boolean mayLookAhead =
+                !table.isEmpty() && table.isUntouched() && dimension.table().owned() && !parser.needsServer();
+        this.lookup = new MemberLookup(
+                planner,
+                versions,
+                journal,
+                timing,
+                table.isEmpty()
+                        ? null
+                        : new DigestMatcher(
+                                session,
+                                dimension,
+                                journal.journal(),
+                                coverage,
+                                timing,
+                                unchanged,
+                                reader::expectedRows),
+                () -> mayLookAhead ? LookAheadProbe.open(session, dimension) : Optional.empty());
+        this.counter = new OutcomeCounter(dimension, tally, reader::place);
+        this.writer =
+                new DimensionWriter(dimension, versions, journal, new Repointing(session, dimension), start.ticket());
     }
 
-    public Iterator<Chunk> repeatedKeys() {
-        return load.whileRunning(steps().setAside().chunks());
+    /** For a dimension whose table is locked. If that is no longer the one that was loaded, the feed starts afresh. */
+    public static Target target(Session session, TrackedDimension tracked) {
+        DimensionFeed feed = tracked.feed();
+        return new Target(tracked.carryOn(), headers(feed), (start, reader, tally, repeatedKeys) -> {
+            DimensionLoad load = new DimensionLoad(
+                    session, prepare(session, tracked, start.state(), tally), start, reader, tally, repeatedKeys);
+            if (load.sealsHistory()) {
+                tally.note("the feed's rules of history have changed, so the versions written until now are sealed");
+            }
+            return load;
+        });
     }
 
-    public Iterator<Chunk> unlistedMembers() {
-        load.checkRunning();
-        load.tally().balance();
-        return load.whileRunning(steps().snapshot().map(Snapshot::unlisted).orElse(Collections.emptyIterator()));
+    public static List<ExpectedHeader> headers(DimensionFeed feed) {
+        Stream<String> extra = Stream.of(
+                        feed.effective().header(),
+                        feed.delete() == null ? null : feed.delete().header())
+                .filter(Objects::nonNull);
+        return Stream.concat(feed.columns().stream().map(CellReader::wanted), extra.map(CellReader::wanted))
+                .toList();
     }
 
-    public Matches lookUp(Chunk chunk) {
-        Steps now = steps();
-        now.setAside().add(chunk.repeated());
-        now.pass()
-                .dimension()
-                .key()
-                .checkFolding(
-                        session,
-                        () -> chunk.members().stream()
-                                .map(member -> member.first().values()));
-        return now.lookup().find(chunk);
+    /** The file's members; then those whose key came more than once; then those that a snapshot does not list. */
+    @Override
+    public Iterator<Chunk<MemberRows>> chunks() {
+        Iterator<Chunk<MemberRows>> ofFile = LazyIterator.mapping(parser.read(reader), parsed -> {
+            spool.add(parsed.repeated());
+            dimension
+                    .key()
+                    .checkFolding(
+                            session,
+                            () -> Stream.concat(parsed.members().rows().stream(), parsed.repeated().stream())
+                                    .map(member -> member.first().values()));
+            return lookup.lookAhead(parsed.members(), reader.expectedRows());
+        });
+        return LazyIterator.chain(
+                ofFile,
+                () -> repeatedKeys.needsSecondPass()
+                        ? Collections.emptyIterator()
+                        : LazyIterator.chain(
+                                spool.chunks(),
+                                () -> snapshot.map(all -> all.unlisted(repeatedKeys.met(), parser.shields()))
+                                        .orElse(Collections.emptyIterator())));
     }
 
-    public List<Group> classify(Chunk chunk, Matches matches) {
-        return steps().classifier().classify(chunk, matches);
+    @Override
+    public List<MemberLookup.Match> lookUp(Chunk<MemberRows> chunk) {
+        return lookup.find(chunk);
     }
 
-    public void count(Group group) {
-        steps().accounts().insert(group);
+    @Override
+    public List<MemberChange> classify(Chunk<MemberRows> chunk, List<MemberLookup.Match> matches) {
+        return ParallelMap.map(matches.size(), i -> plan(chunk.rows().get(i), matches.get(i)));
     }
 
-    /** Adds the group to its branch's batch, and gives the statements if that is now full. */
-    public List<Write> aggregate(Group group) {
-        return steps().batches().add(group);
+    @Override
+    public void count(MemberChange change) {
+        counter.count(change);
+        change.plan().sighted().forEach(sighted -> unchanged.add(sighted, change.number()));
     }
 
-    /** Once the file has passed every check: a group for each branch that flushes what is left in its batch. */
-    public List<Group> lastGroups() {
-        load.checkRunning();
-        steps().accounts().checkFixed();
-        steps().snapshot().ifPresent(Snapshot::brake);
-        return steps().batches().lastGroups();
+    @Override
+    public BatchWrites writes(Branch branch, List<MemberChange> changes) {
+        return writer.writes(branch, changes);
     }
 
+    @Override
+    public void checkFile() {
+        counter.checkFixed();
+        snapshot.ifPresent(Snapshot::brake);
+    }
+
+    @Override
+    public boolean putsOldValuesBack() {
+        return writer.changedTable();
+    }
+
+    @Override
     public void finish() {
-        Steps done = steps();
-        Pass pass = done.pass();
-        load.tally().balance();
-        if (load.isTrial()) {
-            load.endTrial(done.batches().changedTable());
-            return;
-        }
-        DimensionTable indexed = DimensionDdl.index(session, pass.dimension());
-        long repointed = done.repointing().afterLoad(load.id());
-        TrackedDimension.remember(session, indexed);
+        DimensionTable indexed = DimensionDdl.index(session, dimension);
+        long repointed = writer.finish();
         if (repointed > 0) {
-            load.note("%,d stored %s re-pointed", repointed, repointed == 1 ? "fact was" : "facts were");
+            tally.note("%,d stored %s re-pointed", repointed, repointed == 1 ? "fact was" : "facts were");
         }
-        pass.memory().created().insert(done.batches().created());
-        pass.seen()
-                .store(
-                        pass.memory().sightings(),
-                        done.snapshot().filter(Snapshot::listsEveryone).isPresent());
-        Optional<FeedState> before = load.state();
-        Instant snapshot = timing.snapshot() ? timing.fileTime() : null;
-        Instant latest = done.parser().latest();
-        new FeedStates(session, feed.name())
+        TrackedDimension.remember(session, indexed);
+        unchanged.store(
+                journal.sightings(), snapshot.filter(Snapshot::listsEveryone).isPresent());
+
+        Optional<FeedState> before = start.state();
+        Instant snapshotTime = timing.snapshot() ? timing.fileTime() : null;
+        new FeedStates(session, dimension.feed().name())
                 .insert(new FeedState(
-                        load.id(),
-                        pass.shape(),
-                        pass.epoch(),
+                        start.id(),
+                        shape,
+                        timing.epoch(),
                         FeedState.later(
-                                before.map(FeedState::highWaterMark).orElse(null), FeedState.later(latest, snapshot)),
-                        FeedState.later(before.map(FeedState::since).orElse(null), latest),
-                        FeedState.later(before.map(FeedState::lastSnapshot).orElse(null), snapshot),
-                        pass.dimension().hasRows(session)));
+                                before.map(FeedState::highWaterMark).orElse(null),
+                                FeedState.later(parser.latest(), snapshotTime)),
+                        FeedState.later(before.map(FeedState::since).orElse(null), parser.latest()),
+                        FeedState.later(before.map(FeedState::lastSnapshot).orElse(null), snapshotTime),
+                        dimension.hasRows(session)));
     }
 
     @Override
     public void close() {
-        if (steps != null) {
-            steps.lookup().close();
-        }
+        lookup.close();
     }
 
-    /** History that dimload did not write is checked whole, once, before anything is built on it. */
-    private void inspect(DimensionTable dimension) {
-        HistoryCheck check = new HistoryCheck(session, dimension);
-        List<String> obstacles = new ArrayList<>();
-        if (load.state().isEmpty() && !dimension.table().owned()) {
-            obstacles.addAll(check.obstacles());
+    private MemberChange plan(MemberRows member, MemberLookup.Match match) {
+        if (match instanceof MemberLookup.Same same) {
+            return new MemberChange(member, List.of(), MemberPlanner.unchanged(same.sighted()), same.id(), false);
         }
-        if (load.state()
-                .filter(state -> state.shape().rules().containsAll(FeedChangeDetector.tableRules(dimension)))
-                .isEmpty()) {
-            obstacles.addAll(check.mismatches());
+        if (match instanceof MemberLookup.Recalled recalled) {
+            StoredMember stored = recalled.member();
+            List<Observation> rows = member.observations();
+            Timeline.SnapshotTime snapshotTime = timing.snapshot() && timing.rowsCarryTimes()
+                    ? new Timeline.SnapshotTime(
+                            timing.fileTime(),
+                            dimension.feed().snapshot().patterns().contains("*"))
+                    : null;
+            return new MemberChange(
+                    member,
+                    stored.rows(),
+                    planner.plan(rows, stored, recalled.sightings(), snapshotTime),
+                    stored.numbers().isEmpty() ? Version.NO_ID : Collections.min(stored.numbers()),
+                    !planner.isInOrder(rows, stored.rows()));
         }
-        if (!obstacles.isEmpty()) {
-            throw new Refusal(obstacles.get(0) + " (dimload check lists all such rows)");
-        }
-        if (!dimension.key().isIndexed()) {
-            load.note("%s", dimension.key().indexAdvice());
-        }
-        Retyping.notes(dimension.table(), feed.columns()).forEach(note -> load.note("%s", note));
+        List<Version> versions = ((MemberLookup.Versions) match).rows();
+        return new MemberChange(
+                member,
+                versions,
+                planner.plan(member.first(), versions),
+                versions.isEmpty() ? Version.NO_ID : versions.get(0).id(),
+                false);
     }
 
-    private Steps steps() {
-        return requireNonNull(steps);
+    private boolean sealsHistory() {
+        return start.state()
+                .filter(state -> FeedChangeDetector.seals(state.shape(), shape))
+                .isPresent();
+    }
+
+    /** Creates or extends the table. History that dimload did not write is checked whole, once, before anything is built on it. */
+    private static Prepared prepare(
+            Session session, TrackedDimension tracked, Optional<FeedState> state, RowTally tally) {
+        DimensionTable dimension = tracked.table()
+                .map(table -> DimensionDdl.extend(session, table))
+                .orElseGet(() -> DimensionDdl.create(session, tracked.feed()));
+        boolean empty = !dimension.table().hasRows(session);
+        if (!empty) {
+            dimension = DimensionDdl.index(session, dimension);
+            List<String> tableRules = FeedChangeDetector.tableRules(dimension);
+            new HistoryCheck(session, dimension)
+                    .refuseObstacles(
+                            state.isEmpty() && !dimension.table().owned(),
+                            state.filter(known -> known.shape().rules().containsAll(tableRules))
+                                    .isEmpty());
+            if (!dimension.key().isIndexed()) {
+                tally.note("%s", dimension.key().indexAdvice());
+            }
+            TableDdl.retypeAdvice(dimension.table(), tracked.feed().columns())
+                    .forEach(advice -> tally.note("%s", advice));
+        }
+        new KnownTables(session).insert(tracked.feed().name(), false, dimension.table());
+        return new Prepared(dimension, empty, tracked.table().equals(Optional.of(dimension)));
     }
 }

@@ -9,47 +9,33 @@ import dev.dimload.history.Field;
 import dev.dimload.history.Observation;
 import dev.dimload.history.Values;
 import dev.dimload.ledger.FeedState;
-import dev.dimload.load.BadCell;
+import dev.dimload.load.BadRow;
 import dev.dimload.load.CellReader;
+import dev.dimload.load.Chunk;
 import dev.dimload.load.ChunkReader;
-import dev.dimload.load.KeyHashes;
-import dev.dimload.load.Rejection;
-import dev.dimload.source.ExpectedHeader;
+import dev.dimload.load.RepeatedKeys;
 import dev.dimload.source.Rows;
 import dev.dimload.source.SourceRow;
 import dev.dimload.value.ColumnType;
 import dev.dimload.value.Texts;
+import dev.dimload.warehouse.LazyIterator;
 import dev.dimload.warehouse.ServerValues;
+import dev.dimload.warehouse.Session;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Types a source's rows, and notices keys that come twice. Each member must be handled once, with all its rows. So the
- * first repeat spoils the pass: the rest is read only to flag its repeats, and the next pass sets those keys aside.
- */
-public final class DimensionParser {
-    private final DimensionTable dimension;
-    private final LoadTiming timing;
-    private final List<CellReader> cells;
-    private final @Nullable CellReader time;
-    private final @Nullable CellReader marker;
-    private final ServerValues fromServer;
-    private final ToLongFunction<Values> memberOf;
-    private final KeyHashes flagged;
-    private final KeyHashes listed = new KeyHashes();
-    private final Shields shields = new Shields();
-    private final Coverage coverage;
-    private final @Nullable RowDigest digest;
-    private volatile boolean spoiled;
-    private @Nullable Instant latest;
+/** Types a source's rows as observations, and sets apart those of keys that come more than once. */
+final class DimensionParser {
+    /** A chunk's members, and the rows that must wait until all others of their key are read. */
+    record Parsed(Chunk<MemberRows> members, List<MemberRows> repeated) {}
 
     /** The members whose rows were rejected, and which a snapshot must therefore not retire. */
     static final class Shields {
@@ -57,21 +43,33 @@ public final class DimensionParser {
         boolean everyone;
     }
 
+    private final DimensionTable dimension;
+    private final LoadTiming timing;
+    private final Coverage coverage;
+    private final List<CellReader> cells;
+    private final @Nullable CellReader time;
+    private final @Nullable CellReader marker;
+    private final ServerValues fromServer;
+    private final ToLongFunction<Values> memberOf;
+    private final RepeatedKeys repeatedKeys;
+    private final @Nullable RowDigest digest;
+    private final Shields shields = new Shields();
+    private @Nullable Instant latest;
+
     DimensionParser(
+            Session session,
             DimensionTable dimension,
             LoadTiming timing,
-            Rows rows,
-            ServerValues fromServer,
-            ToLongFunction<Values> memberOf,
-            KeyHashes flagged,
             Coverage coverage,
-            boolean digests) {
+            Rows rows,
+            ToLongFunction<Values> memberOf,
+            RepeatedKeys repeatedKeys,
+            boolean tableHasRows) {
         this.dimension = dimension;
         this.timing = timing;
-        this.fromServer = fromServer;
-        this.memberOf = memberOf;
-        this.flagged = flagged;
         this.coverage = coverage;
+        this.memberOf = memberOf;
+        this.repeatedKeys = repeatedKeys;
         this.cells = dimension.read().stream()
                 .map(column -> CellReader.of(rows, column.name(), CellReader.wanted(column)))
                 .toList();
@@ -79,98 +77,89 @@ public final class DimensionParser {
         DimensionFeed.DeleteMarker delete = dimension.feed().delete();
         this.time = timeHeader == null ? null : CellReader.of(rows, timeHeader, CellReader.wanted(timeHeader));
         this.marker = delete == null ? null : CellReader.of(rows, delete.header(), CellReader.wanted(delete.header()));
-        this.digest = digests ? new RowDigest(dimension.rules(), coverage) : null;
+        this.fromServer = new ServerValues(session, dimension.slots().subList(0, cells.size()), coverage.absent());
+        this.digest = tableHasRows && dimension.system().surrogate().isPresent()
+                ? new RowDigest(dimension.rules(), coverage)
+                : null;
     }
 
-    public static List<ExpectedHeader> wanted(DimensionFeed feed) {
-        Stream<String> extra = Stream.of(
-                        feed.effective().header(),
-                        feed.delete() == null ? null : feed.delete().header())
-                .filter(Objects::nonNull);
-        return Stream.concat(feed.columns().stream().map(CellReader::wanted), extra.map(CellReader::wanted))
-                .toList();
+    /** Whether PostgreSQL must spell or fill some values, which keeps the parsing on the load's own thread. */
+    boolean needsServer() {
+        return fromServer.areNeeded();
     }
 
-    Chunk parse(List<SourceRow> source) {
-        Chunk chunk = new Chunk();
-        List<Row> good = new ArrayList<>(source.size());
-        List<Values> shielded = new ArrayList<>();
-        for (SourceRow row : source) {
-            chunk.grow(ChunkReader.memoryOf(row.cells()));
-            try {
-                if (row.problem() == null) {
-                    good.add(new Row(row.line(), observation(row), null));
-                } else {
-                    reject(chunk, row, Rejection.ofRow(row.line(), shownKey(row), row.problem()))
-                            .ifPresent(shielded::add);
-                }
-            } catch (BadCell bad) {
-                reject(chunk, row, bad.in(row, shownKey(row))).ifPresent(shielded::add);
-            }
-        }
-        // Before any key is hashed, since the server may spell two keys alike.
-        if (fromServer.areNeeded()) {
-            fromServer.complete(
-                    Stream.concat(good.stream().map(row -> row.observation().values()), shielded.stream())
-                            .map(Values::array)
-                            .toList());
-        }
-        good.forEach(row -> add(chunk, row));
-        shielded.forEach(key -> shields.members.put(memberOf.applyAsLong(key), key));
-        return spoiled ? new Chunk() : chunk;
+    Iterator<Parsed> read(ChunkReader reader) {
+        return needsServer()
+                ? LazyIterator.mapping(reader.chunks(rows -> rows), this::parse)
+                : reader.chunks(this::parse);
     }
 
-    boolean isSpoiled() {
-        return spoiled;
-    }
-
-    /** This and the next two are complete once the last chunk has been taken. */
-    KeyHashes listed() {
-        return listed;
-    }
-
+    /** Complete once the last chunk has been taken. */
     Shields shields() {
         return shields;
     }
 
+    /** The latest time of any row. Complete once the last chunk has been taken. */
     @Nullable
     Instant latest() {
         return latest;
     }
 
-    private void add(Chunk chunk, Row row) {
+    private Parsed parse(List<SourceRow> source) {
+        Parsed parsed = new Parsed(new Chunk<>(), new ArrayList<>());
+        List<MemberRows.Row> good = new ArrayList<>(source.size());
+        List<Values> shielded = new ArrayList<>();
+        for (SourceRow row : source) {
+            parsed.members().grow(row.cells());
+            try {
+                BadRow.checkShape(row);
+                good.add(new MemberRows.Row(row.line(), observation(row), null));
+            } catch (BadRow bad) {
+                parsed.members().leftOut().add(bad.in(row, CellReader.show(keyCells(), row)));
+                shield(row).ifPresent(shielded::add);
+            }
+        }
+        // Before any key is hashed, since the server may spell two keys alike.
+        if (needsServer()) {
+            fromServer.complete(
+                    Stream.concat(good.stream().map(row -> row.observation().values()), shielded.stream())
+                            .map(Values::array)
+                            .toList());
+        }
+        good.forEach(row -> add(parsed, row));
+        shielded.forEach(key -> shields.members.put(memberOf.applyAsLong(key), key));
+        return repeatedKeys.needsSecondPass() ? new Parsed(new Chunk<>(), List.of()) : parsed;
+    }
+
+    private void add(Parsed parsed, MemberRows.Row row) {
         Observation observation = row.observation();
         long member = memberOf.applyAsLong(observation.values());
-        boolean first = listed.add(member);
         latest = FeedState.later(latest, observation.at());
-        if (spoiled || (!first && !flagged.contains(member))) {
-            spoiled = true;
-            if (!first) {
-                flagged.add(member);
-            }
-        } else if (flagged.contains(member)) {
-            chunk.repeated().add(new MemberRows(member, List.of(row)));
+        if (repeatedKeys.meet(member, () -> member, row.line()) > 0) {
+            parsed.repeated().add(new MemberRows(member, row));
+        } else if (digest == null || observation.isGone() || repeatedKeys.needsSecondPass()) {
+            parsed.members().rows().add(new MemberRows(member, row));
         } else {
-            Row digested = digest == null || observation.isGone()
-                    ? row
-                    : new Row(row.line(), observation, digest.of(observation.values()));
-            chunk.members().add(new MemberRows(member, List.of(digested)));
+            parsed.members()
+                    .rows()
+                    .add(new MemberRows(
+                            member, new MemberRows.Row(row.line(), observation, digest.of(observation.values()))));
         }
     }
 
-    private Observation observation(SourceRow row) throws BadCell {
+    private Observation observation(SourceRow row) throws BadRow {
         @Nullable String[] slots = key(row);
         Instant at = time == null ? timing.fileTime() : time(row, time);
         if (isDeletion(row)) {
             return new Observation(at, Observation.Kind.DELETED, new Values(slots), Coverage.WHOLE, timing.arrival());
         }
-        for (int slot = dimension.rules().key().fields().size(); slot < slots.length; slot++) {
+        for (int slot = dimension.key().size(); slot < slots.length; slot++) {
             slots[slot] = cells.get(slot).value(row, dimension.slots().get(slot));
         }
         return new Observation(at, Observation.Kind.PRESENT, new Values(slots), coverage, timing.arrival());
     }
 
-    private @Nullable String[] key(SourceRow row) throws BadCell {
+    private @Nullable String[] key(SourceRow row) throws BadRow {
         @Nullable String[] slots = new String[cells.size()];
         for (Field part : dimension.rules().key().fields()) {
             slots[part.slot()] = cells.get(part.slot()).keyPart(row, part.type());
@@ -178,13 +167,13 @@ public final class DimensionParser {
         return slots;
     }
 
-    private Instant time(SourceRow row, CellReader cell) throws BadCell {
+    private Instant time(SourceRow row, CellReader cell) throws BadRow {
         Instant at = cell.instant(row);
         if (at == null) {
-            throw new BadCell(cell.column(), null, "is empty, but it is the row's effective time; give it a value");
+            throw new BadRow(cell.column(), null, "is empty, but it is the row's effective time; give it a value");
         }
         if (at.isAfter(timing.latestAllowed())) {
-            throw new BadCell(
+            throw new BadRow(
                     cell.column(),
                     cell.raw(row),
                     "is more than a day ahead; mend it, or load the row when its day has come");
@@ -192,30 +181,25 @@ public final class DimensionParser {
         return at;
     }
 
-    private boolean isDeletion(SourceRow row) throws BadCell {
+    private boolean isDeletion(SourceRow row) throws BadRow {
         String value = marker == null ? null : marker.value(row, ColumnType.TEXT);
         return value != null
                 && requireNonNull(dimension.feed().delete()).values().stream().anyMatch(value::equalsIgnoreCase);
     }
 
-    /** Gives the key that the row shields from a snapshot. */
-    private Optional<Values> reject(Chunk chunk, SourceRow row, Rejection rejection) {
-        chunk.leftOut().add(rejection);
-        if (!timing.snapshot()) {
-            return Optional.empty();
-        }
+    /** The key that a bad row keeps a snapshot from retiring. */
+    private Optional<Values> shield(SourceRow row) {
         try {
-            return Optional.of(new Values(key(row)));
-        } catch (BadCell unreadable) {
+            return timing.snapshot() ? Optional.of(new Values(key(row))) : Optional.empty();
+        } catch (BadRow unreadable) {
             // A row with no key at all speaks of no member. Any other might be anyone's.
-            shields.everyone |= cells.stream()
-                    .limit(dimension.key().size())
+            shields.everyone |= keyCells().stream()
                     .anyMatch(cell -> cell.raw(row) == null ? row.problem() != null : !Texts.isBlank(cell.raw(row)));
             return Optional.empty();
         }
     }
 
-    private String shownKey(SourceRow row) {
-        return CellReader.show(cells.subList(0, dimension.key().size()), row);
+    private List<CellReader> keyCells() {
+        return cells.subList(0, dimension.key().size());
     }
 }

@@ -3,123 +3,130 @@ package dev.dimload.dimension.load;
 import static java.util.Objects.requireNonNull;
 
 import dev.dimload.dimension.keys.Repointing;
+import dev.dimload.dimension.table.DimensionJournal;
+import dev.dimload.dimension.table.DimensionTable;
+import dev.dimload.dimension.table.VersionStore;
 import dev.dimload.history.Edit;
 import dev.dimload.history.JournalEntry;
 import dev.dimload.history.Rules;
 import dev.dimload.history.UndoRecord;
 import dev.dimload.history.Version;
-import dev.dimload.history.VersionSelector;
 import dev.dimload.ledger.CreatedKeys;
 import dev.dimload.ledger.Journal;
-import dev.dimload.load.Batch;
+import dev.dimload.ledger.Ledger;
+import dev.dimload.load.BatchWrites;
+import dev.dimload.load.Branch;
 import dev.dimload.load.ConstraintRowLocator;
 import dev.dimload.load.ParallelMap;
-import dev.dimload.warehouse.Write;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Gathers each branch's changes, and turns a full batch into statements for the table and the journal. */
+/** Applies plans: turns a batch of them into statements for the table and the journal, and re-points facts at the end. */
 final class DimensionWriter {
-    private final Pass pass;
+    private final DimensionTable dimension;
     private final Rules rules;
+    private final VersionStore versions;
+    private final DimensionJournal journal;
     private final Repointing repointing;
-    private final Map<Branch, Batch<Change>> batches = new EnumMap<>(Branch.class);
+    private final Ledger.Ticket ticket;
     private final List<CreatedKeys.Range> created = new ArrayList<>();
-    private final boolean rowTellsOrigin;
     private boolean changedTable;
 
-    DimensionWriter(Pass pass, Repointing repointing) {
-        this.pass = pass;
-        this.rules = pass.dimension().rules();
+    DimensionWriter(
+            DimensionTable dimension,
+            VersionStore versions,
+            DimensionJournal journal,
+            Repointing repointing,
+            Ledger.Ticket ticket) {
+        this.dimension = dimension;
+        this.rules = dimension.rules();
+        this.versions = versions;
+        this.journal = journal;
         this.repointing = repointing;
-        this.rowTellsOrigin =
-                pass.dimension().table().owned() && pass.dimension().system().rowTellsOrigin();
+        this.ticket = ticket;
     }
 
-    List<Write> add(Group group) {
-        Batch<Change> batch = batches.computeIfAbsent(group.branch(), any -> new Batch<>());
-        for (Change change : group.changes()) {
-            if (!change.plan().remembered().isEmpty()) {
-                batch.add(change, group.memoryPerMember());
+    BatchWrites writes(Branch branch, List<MemberChange> changes) {
+        List<List<Edit>> edits = numberedAndStamped(changes);
+        BatchWrites writes = new BatchWrites(new ConstraintRowLocator(
+                dimension.slotNames(), () -> changes.stream().flatMap(this::sourceRows)));
+        Map<BatchWrites.Statement, List<Edit>> byStatement = new EnumMap<>(BatchWrites.Statement.class);
+        edits.forEach(ofMember -> ofMember.forEach(edit -> byStatement
+                .computeIfAbsent(requireNonNull(MemberChange.statement(branch, edit)), any -> new ArrayList<>())
+                .add(edit)));
+        byStatement.forEach(
+                (statement, alike) -> versions.write(alike).ifPresent(write -> writes.add(statement, write)));
+        changedTable |= !byStatement.isEmpty();
+
+        // Where a new member's row says all that its first observation did, its surrogate key is record enough.
+        boolean rowIsRecord = branch == Branch.NEW
+                && dimension.table().owned()
+                && dimension.system().rowTellsOrigin();
+        List<Version> firstRows = new ArrayList<>();
+        List<Integer> journaled = new ArrayList<>();
+        for (int i = 0; i < changes.size(); i++) {
+            MemberChange change = changes.get(i);
+            if (rowIsRecord && change.stored().isEmpty()) {
+                firstRows.add(edits.get(i).get(0).after());
+            } else {
+                journaled.add(i);
+                if (change.mayMoveFacts()) {
+                    repointing.note(change.stored(), edits.get(i), List.of());
+                }
             }
         }
-        List<Change> full = batch.release(group.isLast());
-        return full.isEmpty() ? List.of() : writes(full, group.branch());
-    }
-
-    List<Group> lastGroups() {
-        return batches.keySet().stream()
-                .map(branch -> new Group(branch, 0, true))
-                .toList();
-    }
-
-    List<CreatedKeys.Range> created() {
-        return created;
+        noteCreated(firstRows);
+        if (!journaled.isEmpty()) {
+            writes.add(
+                    BatchWrites.Statement.JOURNAL,
+                    journal.journal()
+                            .append(ParallelMap.map(
+                                    journaled.size(),
+                                    n -> entry(changes.get(journaled.get(n)), edits.get(journaled.get(n))))));
+        }
+        return writes;
     }
 
     boolean changedTable() {
         return changedTable;
     }
 
-    private List<Write> writes(List<Change> changes, Branch branch) {
+    /** Once all batches are written. Tells how many stored facts took another version. */
+    long finish() {
+        journal.created().insert(created);
+        return repointing.afterLoad(ticket.id());
+    }
+
+    /** Each member's edits, with surrogate keys for the new rows, and with the audit columns filled. */
+    private List<List<Edit>> numberedAndStamped(List<MemberChange> changes) {
         List<Version> unnumbered = new ArrayList<>();
-        for (Change change : changes) {
+        for (MemberChange change : changes) {
             for (Edit edit : change.plan().edits()) {
                 if (edit.before() == null) {
                     unnumbered.add(edit.after());
                 }
             }
         }
-        Iterator<Version> inserted = pass.versions().numbered(unnumbered).iterator();
-        List<Edit> edits = new ArrayList<>();
-        List<Supplier<Journal.Addition>> entries = new ArrayList<>();
-        List<Version> createdRows = new ArrayList<>();
-        for (Change change : changes) {
-            int first = edits.size();
+        Iterator<Version> inserted = versions.numbered(unnumbered).iterator();
+        List<List<Edit>> all = new ArrayList<>(changes.size());
+        for (MemberChange change : changes) {
+            List<Edit> own = new ArrayList<>(change.plan().edits().size());
             for (Edit edit : change.plan().edits()) {
-                Edit numbered = edit.before() == null ? new Edit(null, inserted.next()) : edit;
-                edits.add(new Edit(
-                        edit.before(),
-                        pass.dimension().audit().stamp(numbered, pass.load().ticket())));
+                own.add(dimension
+                        .audit()
+                        .stamp(edit.before() == null ? new Edit(null, inserted.next()) : edit, ticket));
             }
-            if (branch == Branch.NEW && rowTellsOrigin && change.stored().isEmpty()) {
-                createdRows.add(edits.get(first).after());
-            } else {
-                List<Edit> own = List.copyOf(edits.subList(first, edits.size()));
-                entries.add(() -> entry(change, own));
-                // A member deleted on the day of its only version has an empty interval under date validity, and its
-                // facts stay on it.
-                if (branch != Branch.DELETED
-                        || VersionSelector.candidates(change.stored()).size() > 1) {
-                    repointing.note(change.stored(), own, List.of());
-                }
-            }
+            all.add(own);
         }
-        List<Long> digests =
-                ParallelMap.map(createdRows.size(), i -> CreatedKeys.digest(createdRows.get(i), rules.fields()));
-        for (int i = 0; i < digests.size(); i++) {
-            noteCreated(createdRows.get(i).id(), digests.get(i));
-        }
-        pass.load()
-                .writing(new ConstraintRowLocator(
-                        pass.dimension().slotNames(), () -> changes.stream().flatMap(this::suspects)));
-        changedTable |= !edits.isEmpty();
-        List<Write> writes = new ArrayList<>(pass.versions().writes(edits));
-        if (!entries.isEmpty()) {
-            writes.add(pass.memory()
-                    .journal()
-                    .append(ParallelMap.map(entries.size(), i -> entries.get(i).get())));
-        }
-        return writes;
+        return all;
     }
 
-    private Stream<ConstraintRowLocator.Suspect> suspects(Change change) {
-        return change.incoming().rows().stream()
+    private Stream<ConstraintRowLocator.Suspect> sourceRows(MemberChange change) {
+        return change.rows().rows().stream()
                 .filter(row -> row.line() > 0)
                 .map(row -> new ConstraintRowLocator.Suspect(
                         row.line(),
@@ -127,32 +134,33 @@ final class DimensionWriter {
                         row.observation().values()));
     }
 
-    private Journal.Addition entry(Change change, List<Edit> edits) {
-        List<UndoRecord> traces = new ArrayList<>(edits.size());
-        edits.forEach(edit -> traces.add(UndoRecord.of(rules, edit)));
-        MemberRows incoming = change.incoming();
+    private Journal.Addition entry(MemberChange change, List<Edit> edits) {
+        List<UndoRecord> undo = new ArrayList<>(edits.size());
+        edits.forEach(edit -> undo.add(UndoRecord.of(rules, edit)));
+        MemberRows member = change.rows();
         JournalEntry entry =
-                new JournalEntry(pass.load().id(), rules.fields(), change.plan().remembered(), traces, false);
-        return pass.memory()
-                .journal()
+                new JournalEntry(ticket.id(), rules.fields(), change.plan().remembered(), undo, false);
+        return journal.journal()
                 .addition(
-                        incoming.member(),
+                        member.member(),
                         new Journal.Line(
-                                incoming.first().values(),
-                                incoming.rows().get(0).line(),
-                                entry),
+                                member.first().values(), member.rows().get(0).line(), entry),
                         change.plan().hidden());
     }
 
-    private void noteCreated(long id, long digest) {
-        int last = created.size() - 1;
-        if (last >= 0 && created.get(last).last() == id - 1) {
-            CreatedKeys.Range range = created.get(last);
-            created.set(
-                    last,
-                    new CreatedKeys.Range(range.first(), id, range.load(), requireNonNull(range.digest()) + digest));
-        } else {
-            created.add(new CreatedKeys.Range(id, id, pass.load().id(), digest));
+    private void noteCreated(List<Version> rows) {
+        Iterator<Long> digests = ParallelMap.map(rows.size(), i -> CreatedKeys.digest(rows.get(i), rules.fields()))
+                .iterator();
+        for (Version row : rows) {
+            CreatedKeys.Range last = created.isEmpty() ? null : created.get(created.size() - 1);
+            if (last != null && last.last() == row.id() - 1) {
+                created.set(
+                        created.size() - 1,
+                        new CreatedKeys.Range(
+                                last.first(), row.id(), ticket.id(), requireNonNull(last.digest()) + digests.next()));
+            } else {
+                created.add(new CreatedKeys.Range(row.id(), row.id(), ticket.id(), digests.next()));
+            }
         }
     }
 }

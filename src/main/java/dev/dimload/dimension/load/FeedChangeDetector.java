@@ -1,22 +1,33 @@
 package dev.dimload.dimension.load;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.history.Attribute;
+import dev.dimload.history.Coverage;
 import dev.dimload.ledger.FeedState;
+import dev.dimload.load.CellReader;
+import dev.dimload.source.Header;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.TableColumn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** Compares today's feed with the one that the last load saw. */
 final class FeedChangeDetector {
     private FeedChangeDetector() {}
 
-    static FeedState.Shape of(
-            Session session, DimensionTable dimension, Optional<FeedState> before, List<String> absent) {
+    static FeedState.Shape of(Session session, DimensionTable dimension, Optional<FeedState> before, Header header) {
+        List<String> absent = IntStream.range(0, dimension.read().size())
+                .filter(slot ->
+                        header.positionOf(CellReader.wanted(dimension.read().get(slot))) < 0)
+                .mapToObj(dimension.slotNames()::get)
+                .toList();
         List<String> added = before.map(FeedState::shape)
                 .map(shape -> dimension.rules().attributes().stream()
                         .map(attribute -> attribute.field().name())
@@ -32,6 +43,12 @@ final class FeedChangeDetector {
                 absent,
                 added.stream().filter(name -> !absent.contains(name)).toList(),
                 added.stream().filter(absent::contains).toList());
+    }
+
+    static Coverage coverage(FeedState.Shape shape) {
+        Function<List<String>, Set<Integer>> slots =
+                names -> names.stream().map(shape.columns()::indexOf).collect(toSet());
+        return new Coverage(slots.apply(shape.absent()), slots.apply(shape.fills()));
     }
 
     /** Whether a replay under today's rules could give other versions than were written, so that those must be sealed. */

@@ -2,10 +2,28 @@ package dev.dimload.dimension.load;
 
 import dev.dimload.history.Observation;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** One member's rows in this load, in time order, no two with one time. */
+/** One member's rows in this load, in time order, no two with one time. {@code member} is the hash of its key. */
 record MemberRows(long member, List<Row> rows) {
+    /**
+     * A good row of the source. A member that a snapshot does not list has one too, with the line 0.
+     *
+     * @param digest null where the table is empty, or the row is a deletion
+     */
+    record Row(long line, Observation observation, RowDigest.@Nullable Of digest) {}
+
+    MemberRows(long member, Row only) {
+        this(member, List.of(only));
+    }
+
     Observation first() {
         return rows.get(0).observation();
+    }
+
+    List<Observation> observations() {
+        return rows.size() == 1
+                ? List.of(first())
+                : rows.stream().map(Row::observation).toList();
     }
 }

@@ -1,61 +1,58 @@
 package dev.dimload.dimension.load;
 
+import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.history.Difference;
 import dev.dimload.history.Outcome;
-import dev.dimload.history.Plan;
 import dev.dimload.history.Verdict;
-import dev.dimload.load.Load;
 import dev.dimload.load.Rejection;
 import dev.dimload.load.RowTally;
 import dev.dimload.problem.Refusal;
 import dev.dimload.value.MessageText;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Counts and reports each row of a dimension load under its verdict. */
 final class OutcomeCounter {
-    private final Pass pass;
-    private final Load load;
+    private final DimensionTable dimension;
+    private final RowTally tally;
+    private final LongFunction<String> place;
     private @Nullable String firstFixed;
 
-    OutcomeCounter(Pass pass) {
-        this.pass = pass;
-        this.load = pass.load();
+    OutcomeCounter(DimensionTable dimension, RowTally tally, LongFunction<String> place) {
+        this.dimension = dimension;
+        this.tally = tally;
+        this.place = place;
     }
 
-    void insert(Group group) {
-        group.leftOut().forEach(load::leaveOut);
-        for (Change change : group.changes()) {
-            List<Row> rows = change.incoming().rows();
-            for (int i = 0; i < rows.size(); i++) {
-                insert(rows.get(i), change.plan().verdicts().get(i));
-            }
-            for (Plan.Sighted sighted : change.plan().sighted()) {
-                pass.seen().add(sighted, change.number());
-            }
+    void count(MemberChange change) {
+        List<MemberRows.Row> rows = change.rows().rows();
+        for (int i = 0; i < rows.size(); i++) {
+            count(rows.get(i), change.plan().verdicts().get(i));
         }
     }
 
     /** Left to the end, since a later row with the same key may yet take the offending one's place. */
     void checkFixed() {
-        if (firstFixed != null && pass.dimension().feed().failOnFixedChange()) {
+        if (firstFixed != null && dimension.feed().failOnFixedChange()) {
             throw new Refusal(firstFixed + "; mend the value, or set on_fixed_change: keep");
         }
     }
 
-    private void insert(Row row, Verdict verdict) {
-        RowTally tally = load.tally();
+    private void count(MemberRows.Row row, Verdict verdict) {
         Outcome outcome = verdict.outcome();
         if (outcome == Outcome.REJECTED) {
             Optional<Difference> change = verdict.changes().stream().findFirst();
-            load.leaveOut(new Rejection(
-                    outcome,
-                    row.line(),
-                    key(row),
-                    change.map(Difference::column).orElse(null),
-                    change.map(Difference::after).orElse(null),
-                    "the row " + verdict.reason()));
+            tally.leaveOut(
+                    new Rejection(
+                            outcome,
+                            row.line(),
+                            key(row),
+                            change.map(Difference::column).orElse(null),
+                            change.map(Difference::after).orElse(null),
+                            "the row " + verdict.reason()),
+                    place.apply(row.line()));
         } else if ((row.line() > 0 || outcome == Outcome.RETIRED) && tally.count(outcome)) {
             tally.describe(outcome, row.line(), key(row), verdict.changes());
         }
@@ -65,7 +62,7 @@ final class OutcomeCounter {
                 Difference attempt = verdict.fixed().get(0);
                 firstFixed = "%s, key %s, column %s is Type 0, but would change from %s to %s"
                         .formatted(
-                                load.place(row.line()),
+                                place.apply(row.line()),
                                 MessageText.value(key(row)),
                                 attempt.column(),
                                 MessageText.value(attempt.before()),
@@ -74,7 +71,7 @@ final class OutcomeCounter {
         }
     }
 
-    private String key(Row row) {
-        return pass.dimension().rules().key().show(row.observation().values());
+    private String key(MemberRows.Row row) {
+        return dimension.rules().key().show(row.observation().values());
     }
 }

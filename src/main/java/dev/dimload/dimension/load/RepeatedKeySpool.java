@@ -2,14 +2,15 @@ package dev.dimload.dimension.load;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.dimload.dimension.table.DimensionTable;
+import dev.dimload.history.Arrival;
 import dev.dimload.history.Coverage;
 import dev.dimload.history.Observation;
 import dev.dimload.history.Values;
 import dev.dimload.ledger.Micros;
-import dev.dimload.load.ChunkReader;
-import dev.dimload.load.Load;
+import dev.dimload.load.Chunk;
 import dev.dimload.load.Rejection;
-import dev.dimload.warehouse.CopyText;
+import dev.dimload.source.CopyText;
 import dev.dimload.warehouse.LazyIterator;
 import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.Session;
@@ -21,26 +22,35 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of keys that come more than once. The database holds and sorts them, so that memory stays bounded. */
 final class RepeatedKeySpool {
     private static final int LEADING_CELLS = 4;
 
-    private final Pass pass;
+    private final Session session;
+    private final DimensionTable dimension;
+    private final Coverage coverage;
+    private final Arrival arrival;
+    private final LongFunction<String> place;
     private final int width;
     private boolean used;
 
-    RepeatedKeySpool(Pass pass) {
-        this.pass = pass;
-        this.width = pass.dimension().rules().observedWidth();
+    RepeatedKeySpool(
+            Session session, DimensionTable dimension, Coverage coverage, Arrival arrival, LongFunction<String> place) {
+        this.session = session;
+        this.dimension = dimension;
+        this.coverage = coverage;
+        this.arrival = arrival;
+        this.place = place;
+        this.width = dimension.rules().observedWidth();
     }
 
     void add(List<MemberRows> repeated) {
         if (repeated.isEmpty()) {
             return;
         }
-        Session session = pass.load().session();
         if (!used) {
             used = true;
             session.update(
@@ -53,25 +63,23 @@ final class RepeatedKeySpool {
     }
 
     /** Each member with all of its rows. Of those with one time, the last stays and the others are duplicates. */
-    Iterator<Chunk> chunks() {
+    Iterator<Chunk<MemberRows>> chunks() {
         if (!used) {
             return Collections.emptyIterator();
         }
-        Iterator<MemberRows> sorted = pass.load()
-                .session()
-                .cursor(
-                        "select * from pg_temp.dimload_repeated order by member, at, line",
-                        row -> incoming(Results.cells(row, LEADING_CELLS + width)));
+        Iterator<MemberRows> sorted = session.cursor(
+                "select * from pg_temp.dimload_repeated order by member, at, line",
+                row -> read(Results.cells(row, LEADING_CELLS + width)));
         // By key, because two keys can share a hash.
         Map<Values, MemberRows> open = new LinkedHashMap<>();
         return new LazyIterator<>(() -> {
-            Chunk chunk = new Chunk();
+            Chunk<MemberRows> chunk = new Chunk<>();
             while (!chunk.isFull() && sorted.hasNext()) {
                 MemberRows next = sorted.next();
                 if (!open.isEmpty() && open.values().iterator().next().member() != next.member()) {
                     close(open, chunk);
                 }
-                Values key = pass.dimension().rules().key().of(next.first().values());
+                Values key = dimension.rules().key().of(next.first().values());
                 append(
                         open.computeIfAbsent(key, any -> new MemberRows(next.member(), new ArrayList<>(2)))
                                 .rows(),
@@ -85,59 +93,53 @@ final class RepeatedKeySpool {
         });
     }
 
-    private void append(List<Row> rows, Row row, Chunk chunk) {
-        Row last = rows.isEmpty() ? null : rows.get(rows.size() - 1);
+    private void append(List<MemberRows.Row> rows, MemberRows.Row row, Chunk<MemberRows> chunk) {
+        MemberRows.Row last = rows.isEmpty() ? null : rows.get(rows.size() - 1);
         if (last == null || !last.observation().at().equals(row.observation().at())) {
             rows.add(row);
             return;
         }
-        Load load = pass.load();
-        String key = pass.dimension().rules().key().show(last.observation().values());
-        if (load.feed().intake().failOnDuplicate()) {
-            throw Rejection.keyTwice(key, load.place(last.line()), load.place(row.line()));
-        }
-        chunk.leftOut().add(Rejection.duplicate(last.line(), key, load.place(row.line())));
-        // The row is this class's own copy. Where keys ignore case, the first spelling stays.
+        String key = dimension.rules().key().show(last.observation().values());
+        chunk.leftOut().add(Rejection.duplicate(dimension.feed().intake(), key, last.line(), row.line(), place));
+        // Where keys ignore case, the first spelling stays. The row is this class's own copy, so it may be changed.
         System.arraycopy(
                 last.observation().values().array(),
                 0,
                 row.observation().values().array(),
                 0,
-                pass.dimension().key().size());
+                dimension.key().size());
         rows.set(rows.size() - 1, row);
     }
 
-    private void close(Map<Values, MemberRows> open, Chunk chunk) {
+    private static void close(Map<Values, MemberRows> open, Chunk<MemberRows> chunk) {
         for (MemberRows member : open.values()) {
-            chunk.members().add(member);
-            member.rows()
-                    .forEach(row -> chunk.grow(
-                            ChunkReader.memoryOf(row.observation().values().copy(width))));
+            chunk.rows().add(member);
+            member.rows().forEach(row -> chunk.grow(row.observation().values().array()));
         }
         open.clear();
     }
 
-    private @Nullable String[] cells(MemberRows incoming) {
-        Observation observation = incoming.first();
+    private @Nullable String[] cells(MemberRows member) {
+        Observation observation = member.first();
         @Nullable String[] cells = new String[LEADING_CELLS + width];
-        cells[0] = Long.toString(incoming.member());
+        cells[0] = Long.toString(member.member());
         cells[1] = Long.toString(Micros.of(observation.at()));
-        cells[2] = Long.toString(incoming.rows().get(0).line());
+        cells[2] = Long.toString(member.rows().get(0).line());
         cells[3] = observation.kind().name();
         System.arraycopy(observation.values().copy(width), 0, cells, LEADING_CELLS, width);
         return cells;
     }
 
-    private MemberRows incoming(@Nullable String[] cells) {
+    private MemberRows read(@Nullable String[] cells) {
         Observation.Kind kind = Observation.Kind.valueOf(requireNonNull(cells[3]));
         Observation observation = new Observation(
                 Micros.instant(Long.parseLong(requireNonNull(cells[1]))),
                 kind,
                 new Values(Arrays.copyOfRange(cells, LEADING_CELLS, cells.length)),
-                kind == Observation.Kind.PRESENT ? pass.coverage() : Coverage.WHOLE,
-                pass.timing().arrival());
+                kind == Observation.Kind.PRESENT ? coverage : Coverage.WHOLE,
+                arrival);
         return new MemberRows(
                 Long.parseLong(requireNonNull(cells[0])),
-                List.of(new Row(Long.parseLong(requireNonNull(cells[2])), observation, null)));
+                new MemberRows.Row(Long.parseLong(requireNonNull(cells[2])), observation, null));
     }
 }

@@ -5,7 +5,7 @@ import com.dynatrace.hash4j.hashing.Hashing;
 import dev.dimload.history.Coverage;
 import dev.dimload.history.Rules;
 import dev.dimload.history.Values;
-import dev.dimload.warehouse.CopyText;
+import dev.dimload.source.CopyText;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 

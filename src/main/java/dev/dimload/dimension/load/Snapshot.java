@@ -2,6 +2,7 @@ package dev.dimload.dimension.load;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.dimload.dimension.table.DimensionJournal;
 import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.dimension.table.VersionColumns;
 import dev.dimload.feed.Limit;
@@ -13,10 +14,14 @@ import dev.dimload.history.Plan;
 import dev.dimload.history.Values;
 import dev.dimload.ledger.FeedState;
 import dev.dimload.ledger.Journal;
-import dev.dimload.load.Load;
+import dev.dimload.load.Chunk;
+import dev.dimload.load.KeyHashes;
+import dev.dimload.load.RowTally;
+import dev.dimload.load.TableLoad;
 import dev.dimload.problem.Refusal;
 import dev.dimload.warehouse.LazyIterator;
 import dev.dimload.warehouse.Results;
+import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Sql;
 import dev.dimload.warehouse.TableColumn;
 import java.time.Instant;
@@ -31,75 +36,82 @@ final class Snapshot {
     /** So few may go whatever share of the members they are. */
     private static final int ALWAYS_ALLOWED = 10;
 
-    private final Pass pass;
-    private final Load load;
-    private final DimensionParser parser;
+    private final Session session;
+    private final DimensionTable dimension;
+    private final Journal journal;
+    private final LoadTiming timing;
+    private final RowTally tally;
+    private final boolean force;
     private final long alive;
-    private final boolean lostRowsBeforeParsing;
 
     /** How many members an earlier snapshot of the same time left alive; 0 where there is none. */
     private final long listedForThisTime;
 
+    private boolean listsEveryone;
     private long unlisted;
 
-    /** Make it before any row is written. */
-    Snapshot(Pass pass, DimensionParser parser) {
-        this.pass = pass;
-        this.load = pass.load();
-        this.parser = parser;
-        Instant last = load.state().map(FeedState::lastSnapshot).orElse(Instant.MIN);
-        if (pass.timing().rowsCarryTimes() && pass.timing().fileTime().isBefore(last)) {
+    /** Make it before any row is written, since it counts the members. */
+    Snapshot(
+            Session session,
+            DimensionTable dimension,
+            DimensionJournal journal,
+            LoadTiming timing,
+            TableLoad.Start start,
+            RowTally tally) {
+        this.session = session;
+        this.dimension = dimension;
+        this.journal = journal.journal();
+        this.timing = timing;
+        this.tally = tally;
+        this.force = start.force();
+        Instant last = start.state().map(FeedState::lastSnapshot).orElse(Instant.MIN);
+        if (timing.rowsCarryTimes() && timing.fileTime().isBefore(last)) {
             throw new Refusal(
                     "snapshots whose rows carry their own times must come in order, but this one is of %s, after one of %s; undo the later ones first"
-                            .formatted(pass.timing().fileTime(), last));
+                            .formatted(timing.fileTime(), last));
         }
-        this.alive = load.session().number("select count(*) " + aliveRows());
-        this.listedForThisTime =
-                pass.memory().sightings().hasSnapshotAt(pass.timing().fileTime())
-                        ? load.session()
-                                .number("select count(*) from (select distinct "
-                                        + pass.dimension().key().comparable() + " " + aliveRows() + ") members")
-                        : 0;
-        this.lostRowsBeforeParsing = load.tally().of(Outcome.REJECTED) > 0;
+        this.alive = session.number("select count(*) " + aliveRows());
+        this.listedForThisTime = journal.sightings().hasSnapshotAt(timing.fileTime())
+                ? session.number("select count(*) from (select distinct "
+                        + dimension.key().comparable() + " " + aliveRows() + ") members")
+                : 0;
+        // A row that was rejected before a transform could be anyone's.
+        this.listsEveryone = tally.of(Outcome.REJECTED) == 0;
     }
 
+    /** False where a rejected row shields every member. */
     boolean listsEveryone() {
-        return !parser.shields().everyone && !lostRowsBeforeParsing;
+        return listsEveryone;
     }
 
     /** The members alive at the file's time that it does not list, once all of it has been read. */
-    Iterator<Chunk> unlisted() {
-        if (load.tally().read() == 0 && !load.delivery().options().force()) {
+    Iterator<Chunk<MemberRows>> unlisted(KeyHashes listed, DimensionParser.Shields shields) {
+        if (tally.read() == 0 && !force) {
             throw new Refusal(
                     "the snapshot has no rows, so the max_deletes brake stops it; if every member is really gone, load it with --force");
         }
-        if (!listsEveryone()) {
-            load.note("a rejected row's key is unreadable, so it shields every member: this snapshot retires nobody");
+        listsEveryone &= !shields.everyone;
+        if (!listsEveryone) {
+            tally.note("a rejected row's key is unreadable, so it shields every member: this snapshot retires nobody");
             return Collections.emptyIterator();
         }
-        rememberShields();
-        if (alive == 0) {
-            return Collections.emptyIterator();
-        }
-        List<TableColumn> key = pass.dimension().key().columns();
-        Iterator<Values> stored = load.session()
-                .cursor(
+        rememberShields(listed, shields);
+        List<TableColumn> key = dimension.key().columns();
+        Iterator<Values> stored = alive == 0
+                ? Collections.emptyIterator()
+                : session.cursor(
                         "select " + Sql.list(key, TableColumn::text) + " " + aliveRows(),
                         row -> new Values(Results.cells(row, key.size())));
         return new LazyIterator<>(() -> {
-            Chunk chunk = new Chunk();
+            Chunk<MemberRows> chunk = new Chunk<>();
             while (!chunk.isFull() && stored.hasNext()) {
                 Values values = stored.next();
-                long member = pass.memory().journal().member(values);
-                if (parser.listed().add(member)) {
+                long member = journal.member(values);
+                if (listed.add(member)) {
                     unlisted++;
                     Observation gone = new Observation(
-                            pass.timing().fileTime(),
-                            Observation.Kind.UNLISTED,
-                            values,
-                            Coverage.WHOLE,
-                            pass.timing().arrival());
-                    chunk.members().add(new MemberRows(member, List.of(new Row(0, gone, null))));
+                            timing.fileTime(), Observation.Kind.UNLISTED, values, Coverage.WHOLE, timing.arrival());
+                    chunk.rows().add(new MemberRows(member, new MemberRows.Row(0, gone, null)));
                 }
             }
             return chunk.unlessEmpty();
@@ -107,20 +119,19 @@ final class Snapshot {
     }
 
     void brake() {
-        if (listedForThisTime > 0
-                && unlisted >= listedForThisTime
-                && !load.delivery().options().force()) {
-            throw new Refusal("it shares no member with the snapshot that was loaded for the same time, "
-                    + pass.timing().fileTime()
-                    + ", so it may be another part of that one, and would erase it. Join the parts into one file and send that;"
-                    + " if this one really replaces the other, load it with --force");
+        if (force) {
+            return;
         }
-        long retired = load.tally().of(Outcome.RETIRED);
-        Limit limit = pass.dimension().feed().maxDeletes();
+        if (listedForThisTime > 0 && unlisted >= listedForThisTime) {
+            throw new Refusal(
+                    "it shares no member with the snapshot that was loaded for the same time, " + timing.fileTime()
+                            + ", so it may be another part of that one, and would erase it. Join the parts into one file and send that;"
+                            + " if this one really replaces the other, load it with --force");
+        }
+        long retired = tally.of(Outcome.RETIRED);
+        Limit limit = dimension.feed().maxDeletes();
         boolean few = limit.percent() && retired <= ALWAYS_ALLOWED;
-        if (!few
-                && !limit.allows(retired, Math.max(alive, retired))
-                && !load.delivery().options().force()) {
+        if (!few && !limit.allows(retired, Math.max(alive, retired))) {
             throw new Refusal(String.format(
                     Locale.ROOT,
                     "the snapshot would retire %,d of %,d members, more than max_deletes (%s) allows. "
@@ -132,31 +143,28 @@ final class Snapshot {
     }
 
     /** A late row must know that this snapshot said nothing of these members. */
-    private void rememberShields() {
+    private void rememberShields(KeyHashes listed, DimensionParser.Shields shields) {
         List<Journal.Addition> shielded = new ArrayList<>();
-        parser.shields().members.forEach((member, key) -> {
-            if (parser.listed().add(member)) {
-                JournalEntry entry = new JournalEntry(load.id(), List.of(), List.of(), List.of(), true);
-                shielded.add(pass.memory()
-                        .journal()
-                        .addition(member, new Journal.Line(key, 0, entry), Plan.HiddenValues.NOWHERE));
+        shields.members.forEach((member, key) -> {
+            if (listed.add(member)) {
+                JournalEntry entry = new JournalEntry(timing.arrival().load(), List.of(), List.of(), List.of(), true);
+                shielded.add(journal.addition(member, new Journal.Line(key, 0, entry), Plan.HiddenValues.NOWHERE));
             }
         });
-        pass.memory().journal().append(shielded).run(load.session());
+        journal.append(shielded).run(session);
     }
 
     private String aliveRows() {
-        DimensionTable dimension = pass.dimension();
         VersionColumns system = dimension.system();
-        Instant time = pass.timing().fileTime();
-        String alive = system.isCurrent();
-        if (dimension.rules().validity().isKept() && !time.isAfter(pass.highWaterMark())) {
+        Instant time = timing.fileTime();
+        String isAlive = system.isCurrent();
+        if (dimension.rules().validity().isKept() && !time.isAfter(timing.highWaterMark())) {
             // Where the table holds a time less finely, a version that ends within the same step may have been alive.
             Instant stored = requireNonNull(dimension.rules().validity().end(time));
-            alive = "%s <= '%s' and %s %s '%s'"
+            isAlive = "%s <= '%s' and %s %s '%s'"
                     .formatted(system.start(), time, system.end(), system.rowTellsOrigin() ? ">" : ">=", stored);
         }
         return "from %s t where %s and not %s and %s"
-                .formatted(dimension.table().sql(), dimension.isMember(), system.isInferred(), alive);
+                .formatted(dimension.table().sql(), dimension.isMember(), system.isInferred(), isAlive);
     }
 }

@@ -7,6 +7,7 @@ import dev.dimload.history.Plan;
 import dev.dimload.history.Rules;
 import dev.dimload.ledger.SightingStore;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
@@ -31,20 +32,19 @@ final class UnchangedRecorder {
     }
 
     /** Opens the sightings that many of a chunk's rows could share. */
-    void prepareFor(Chunk chunk) {
+    void prepareFor(List<MemberRows> members) {
         if (!timing.rowsCarryTimes() && !rules.hasUntracked()) {
             return;
         }
         Map<Plan.Sighted, Integer> shares = new HashMap<>();
-        for (MemberRows incoming : chunk.members()) {
+        for (MemberRows incoming : members) {
             shares.merge(plain(incoming.first()), 1, Integer::sum);
             if (rules.hasUntracked()) {
                 shares.merge(withUntracked(incoming.first()), 1, Integer::sum);
             }
         }
         shares.forEach((sighted, rows) -> {
-            boolean wholeFile =
-                    !timing.rowsCarryTimes() && rows == chunk.members().size();
+            boolean wholeFile = !timing.rowsCarryTimes() && rows == members.size();
             if ((rows >= FEWEST_ROWS || wholeFile) && sightings.size() < MOST_SIGHTINGS) {
                 sightings.computeIfAbsent(sighted, any -> new Roaring64NavigableMap());
             }

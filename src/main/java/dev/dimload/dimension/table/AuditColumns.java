@@ -33,13 +33,13 @@ public final class AuditColumns {
         });
     }
 
-    /** The row as the edit leaves it. */
-    public Version stamp(Edit edit, Ledger.Ticket ticket) {
+    /** The same edit, with these columns filled in the row that it leaves. */
+    public Edit stamp(Edit edit, Ledger.Ticket ticket) {
         Version row = edit.after();
         Version before = edit.before();
         boolean inserted = before == null;
         if (slots.isEmpty()) {
-            return row;
+            return edit;
         }
         @Nullable String[] values = row.values().copy(columns.size());
         slots.forEach((role, slot) -> {
@@ -60,6 +60,6 @@ public final class AuditColumns {
                 values[slot] = null;
             }
         });
-        return row.with(new Values(values));
+        return new Edit(before, row.with(new Values(values)));
     }
 }

@@ -71,7 +71,8 @@ public final class DimensionDdl {
     public static void fillCurrent(Session session, DimensionTable dimension, Attribute attribute) {
         session.update("""
                 update %1$s d set %2$s = newest.value
-                from (select %4$s as id, first_value(t.%3$s) over (partition by %5$s order by %6$s, %7$s desc) as value
+                from (select %4$s as id, last_value(t.%3$s) over (partition by %5$s order by not %6$s, %7$s
+                                                                 rows between unbounded preceding and unbounded following) as value
                       from %1$s t where %8$s) newest
                 where d.%9$s = newest.id""".formatted(
                         dimension.table().sql(),
@@ -80,7 +81,7 @@ public final class DimensionDdl {
                         dimension.system().id(),
                         dimension.key().comparable(),
                         dimension.system().isEmpty(),
-                        dimension.system().start(),
+                        dimension.system().inTime(),
                         dimension.isMember(),
                         dimension.system().surrogate().orElseThrow().sql()));
     }

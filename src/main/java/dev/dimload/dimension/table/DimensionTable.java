@@ -12,6 +12,7 @@ import dev.dimload.warehouse.Sql;
 import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A feed bound to its table.
@@ -28,6 +29,11 @@ public record DimensionTable(
         List<Column> read,
         VersionColumns system,
         AuditColumns audit) {
+
+    /** Every column that a load fills: those of the slots, and then those that date and flag a version. */
+    public List<TableColumn> writtenColumns() {
+        return Stream.concat(slots.stream(), system.columns().stream()).toList();
+    }
 
     public List<String> slotNames() {
         return slots.stream().map(TableColumn::name).toList();

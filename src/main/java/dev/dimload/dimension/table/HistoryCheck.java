@@ -2,6 +2,7 @@ package dev.dimload.dimension.table;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.dimload.problem.Refusal;
 import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Sql;
@@ -35,8 +36,17 @@ public final class HistoryCheck {
                 .toList();
     }
 
-    /** The findings that no load can build on. */
-    public List<String> obstacles() {
+    /** Refuses a table that a load would make worse. Each of the two kinds of fault costs a scan. */
+    public void refuseObstacles(boolean inRows, boolean inHabits) {
+        Stream.concat(inRows ? obstacles().stream() : Stream.empty(), inHabits ? mismatches().stream() : Stream.empty())
+                .findFirst()
+                .ifPresent(obstacle -> {
+                    throw new Refusal(obstacle + " (dimload check lists all such rows)");
+                });
+    }
+
+    /** The rows that no load can build on. */
+    private List<String> obstacles() {
         List<String> found = new ArrayList<>();
         found.addAll(find(
                 "select %s, %s".formatted(key, system.flagText()),
@@ -55,7 +65,7 @@ public final class HistoryCheck {
     }
 
     /** Where the table spells its ends or its keys in another way than the feed does. */
-    public List<String> mismatches() {
+    private List<String> mismatches() {
         Optional<String> key = dimension
                 .key()
                 .unmatchable(session)

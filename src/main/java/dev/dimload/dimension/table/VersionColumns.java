@@ -172,6 +172,11 @@ public final class VersionColumns {
         return surrogate == null ? "null::bigint" : "t." + surrogate.sql() + "::bigint";
     }
 
+    /** The SQL twin of {@link Version#IN_TIME}, for versions that are not empty. A table without history has only the key to go by. */
+    public String inTime() {
+        return "%s, (%s)::int, %s".formatted(start(), isCurrent(), id());
+    }
+
     public String isMember() {
         return surrogate == null ? "true" : "t." + surrogate.sql() + " is distinct from " + UNKNOWN;
     }

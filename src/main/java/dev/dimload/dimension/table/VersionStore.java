@@ -21,9 +21,9 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes a dimension's rows, a batch at a time. */
@@ -57,10 +57,7 @@ public final class VersionStore {
         selected.addAll(system.selected());
         selected.add(system.isEmpty());
         this.probe = new KeyProbe(session, dimension.key(), selected, system.isMember());
-        this.writer = new TableWriter(
-                dimension.table(),
-                Stream.concat(dimension.slots().stream(), system.columns().stream())
-                        .toList());
+        this.writer = new TableWriter(dimension.table(), dimension.writtenColumns());
         this.surrogates = system.surrogate()
                 .map(column -> new SurrogateKeyAllocator(session, dimension.table(), column, notes))
                 .orElse(null);
@@ -144,31 +141,23 @@ public final class VersionStore {
         return numbered;
     }
 
-    /** Rows that stop being current go first, so that a unique index on current rows holds after every statement. */
-    public List<Write> writes(List<Edit> edits) {
-        List<TableWriter.Update> closing = new ArrayList<>();
-        List<TableWriter.Update> current = new ArrayList<>();
-        List<@Nullable String[]> inserted = new ArrayList<>();
+    /** One statement for edits that are all inserts, or all updates. Nothing where they change nothing. */
+    public Optional<Write> write(List<Edit> edits) {
         // By surrogate key, which is roughly the order of the table's pages.
-        for (Edit edit : edits.stream()
-                .sorted(Comparator.comparingLong(any -> any.after().id()))
-                .toList()) {
-            Version before = edit.before();
-            if (before == null) {
-                inserted.add(cells(edit.after()));
-            } else {
-                (edit.after().period().current() ? current : closing)
-                        .add(new TableWriter.Update(
-                                requireNonNull(before.address()), cells(before), cells(edit.after())));
-            }
+        List<Edit> sorted = edits.stream()
+                .sorted(Comparator.comparingLong(edit -> edit.after().id()))
+                .toList();
+        if (!sorted.isEmpty() && sorted.get(0).before() == null) {
+            return Optional.of(writer.insert(sorted.stream()
+                    .<@Nullable String[]>map(edit -> cells(edit.after()))
+                    .toList()));
         }
-        List<Write> writes = new ArrayList<>();
-        writer.update(closing).ifPresent(writes::add);
-        writer.update(current).ifPresent(writes::add);
-        if (!inserted.isEmpty()) {
-            writes.add(writer.insert(inserted));
-        }
-        return writes;
+        return writer.update(sorted.stream()
+                .map(edit -> {
+                    Version before = requireNonNull(edit.before());
+                    return new TableWriter.Update(requireNonNull(before.address()), cells(before), cells(edit.after()));
+                })
+                .toList());
     }
 
     public void takeBack(List<Version> rows) {

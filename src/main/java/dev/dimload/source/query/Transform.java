@@ -1,10 +1,10 @@
 package dev.dimload.source.query;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.dimload.feed.Intake;
 import dev.dimload.feed.SqlText;
+import dev.dimload.source.CopyText;
 import dev.dimload.source.ExpectedHeader;
 import dev.dimload.source.Header;
 import dev.dimload.source.Limits;
@@ -41,7 +41,7 @@ public final class Transform {
     private static final String INCOMING = "pg_temp.incoming";
 
     /** Each batch is a COPY of its own, so that none is left open when the file or a callback throws. */
-    private static final int BATCH_CHARACTERS = Limits.MEGABYTE;
+    private static final int BATCH_BYTES = Limits.MEGABYTE;
 
     /** {@code incoming} counts the file's rows that the select could see, which leaves out the misshapen ones. */
     public record Result(Rows rows, long incoming) {}
@@ -112,7 +112,7 @@ public final class Transform {
     }
 
     private static long copy(Connection connection, Rows file, Consumer<SourceRow> misshapen) throws SQLException {
-        StringBuilder batch = new StringBuilder();
+        CopyText batch = new CopyText(BATCH_BYTES);
         long count = 0;
         while (file.hasNext()) {
             SourceRow row = file.next();
@@ -120,7 +120,7 @@ public final class Transform {
             if (problem != null) {
                 misshapen.accept(new SourceRow(row.line(), row.cells(), problem));
             }
-            if (batch.length() >= BATCH_CHARACTERS) {
+            if (batch.size() >= BATCH_BYTES) {
                 count += flush(connection, batch);
             }
         }
@@ -128,38 +128,27 @@ public final class Transform {
     }
 
     /** Adds the row in COPY's text format, or returns the reason why it cannot be stored. */
-    private static @Nullable String append(StringBuilder batch, Rows file, SourceRow row) {
-        List<String> names = file.header().names();
-        int start = batch.length();
-        for (int i = 0; i < names.size(); i++) {
+    private static @Nullable String append(CopyText batch, Rows file, SourceRow row) {
+        @Nullable String[] cleaned = new String[file.header().names().size()];
+        for (int i = 0; i < cleaned.length; i++) {
             try {
-                appendCell(batch, file.notation(i).clean(row.cells()[i]));
+                cleaned[i] = file.notation(i).clean(row.cells()[i]);
             } catch (BadValue bad) {
-                batch.setLength(start);
                 return "has " + MessageText.value(row.cells()[i]) + " under "
                         + file.header().label(i) + ", which " + bad.getMessage();
             }
-            batch.append(i == names.size() - 1 ? '\n' : '\t');
         }
+        for (String cell : cleaned) {
+            batch.cell(cell);
+        }
+        batch.endRow();
         return null;
     }
 
-    private static void appendCell(StringBuilder batch, @Nullable String cell) {
-        if (cell == null) {
-            batch.append("\\N");
-        } else {
-            batch.append(cell.replace("\\", "\\\\")
-                    .replace("\t", "\\t")
-                    .replace("\n", "\\n")
-                    .replace("\r", "\\r"));
-        }
-    }
-
-    private static long flush(Connection connection, StringBuilder batch) throws SQLException {
-        byte[] bytes = batch.toString().getBytes(UTF_8);
-        batch.setLength(0);
+    private static long flush(Connection connection, CopyText batch) throws SQLException {
         CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn("copy " + INCOMING + " from stdin");
-        copy.writeToCopy(bytes, 0, bytes.length);
+        batch.writeTo(copy);
+        batch.clear();
         return copy.endCopy();
     }
 

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dimload.TestDatabase;
 import dev.dimload.feed.Intake;
-import dev.dimload.load.BadCell;
+import dev.dimload.load.BadRow;
 import dev.dimload.load.CellReader;
 import dev.dimload.problem.Refusal;
 import dev.dimload.source.Rows;
@@ -74,7 +74,7 @@ class TransformTest {
     }
 
     @Test
-    void theResultTellsWhatWasLeftOutOfTheFileWhatWasRoundedAndHowItEnded() throws SQLException, BadCell {
+    void theResultTellsWhatWasLeftOutOfTheFileWhatWasRoundedAndHowItEnded() throws SQLException, BadRow {
         Rows rows = apply("a,b\n---,---\n1,98", "table incoming").rows();
         CellReader.of(rows, "b", CellReader.wanted("b")).value(rows.next(), ColumnType.ofCatalog("numeric(3,-1)"));
         assertThat(rows.textEnd()).isEqualTo(new TextEnd.InValue(3, "98"));

@@ -1,0 +1,66 @@
+package dev.dimload.fact;
+
+import dev.dimload.feed.FactFeed;
+import dev.dimload.history.Key;
+import dev.dimload.ledger.FactBlocks;
+import dev.dimload.load.KeyHashes;
+import dev.dimload.warehouse.KeyColumns;
+import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.Sql;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Under {@code replace}, a file takes the place of each slice that it has a row of, or of the whole table. */
+final class ReplacedFacts implements StoredFacts {
+    private final Session session;
+    private final FactTable facts;
+    private final FactBlocks blocks;
+    private final long load;
+    private final KeyHashes cleared = new KeyHashes();
+
+    ReplacedFacts(Session session, FactTable facts, FactBlocks blocks, long load) {
+        this.session = session;
+        this.facts = facts;
+        this.blocks = blocks;
+        this.load = load;
+    }
+
+    /** Each slice is cleared once, before its first new row is written. The whole table is cleared even for no rows. */
+    @Override
+    public long makeRoom(List<Fact> batch) {
+        if (facts.feed().mode() == FactFeed.Mode.REPLACE_ALL) {
+            return cleared.add(0) ? remove("(select) u", List.of()) : 0;
+        }
+        Key key = facts.key();
+        KeyColumns identity = facts.identity();
+        // An index finds "= value" and "is null" but not "is not distinct from", so slices go by where their nulls are.
+        Map<List<Boolean>, List<@Nullable String[]>> byNulls = batch.stream()
+                .filter(fact -> cleared.add(key.hash(fact.values(), 0)))
+                .map(fact -> key.of(fact.values()).array())
+                .collect(Collectors.groupingBy(
+                        slice -> Arrays.stream(slice).map(Objects::isNull).toList()));
+        long removed = 0;
+        for (Map.Entry<List<Boolean>, List<@Nullable String[]>> slices : byNulls.entrySet()) {
+            String same = Sql.numbered(
+                    identity.size(),
+                    i -> identity.comparable(i) + (slices.getKey().get(i) ? " is null" : " = " + identity.given(i)),
+                    " and ");
+            removed += remove(
+                    Sql.unnest(identity.size()) + " where " + same,
+                    Sql.arrays(slices.getValue(), IntStream.range(0, identity.size())));
+        }
+        return removed;
+    }
+
+    private long remove(String slices, List<Object> parameters) {
+        String table = facts.table().sql();
+        long removed = blocks.remove(load, "delete from " + table + " t using " + slices, parameters);
+        facts.table().checkNoneLeft(session, "select from " + table + " t, " + slices, parameters.toArray());
+        return removed;
+    }
+}

@@ -1,0 +1,50 @@
+package dev.dimload.inbox;
+
+import dev.dimload.feed.RowFeed;
+import dev.dimload.ledger.Ledger;
+import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.server.Database;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/** The inbox folders of a home. */
+public final class Inboxes {
+    private final Path home;
+    private final Database database;
+    private final Map<String, WaitingFiles> waiting = new ConcurrentHashMap<>();
+
+    /** The database is asked about names that look as if they came from the archive. */
+    public Inboxes(Path home, Database database) {
+        this.home = home;
+        this.database = database;
+    }
+
+    public Inbox of(String feed) {
+        return new Inbox(home.resolve("inbox").resolve(feed));
+    }
+
+    public WaitingFiles waiting(String feed) {
+        return waiting.computeIfAbsent(
+                feed,
+                any -> new WaitingFiles(
+                        of(feed),
+                        name -> Session.read(
+                                database, session -> ArchivedNames.loadOf(new Ledger(session), feed, name))));
+    }
+
+    public GrowthWatch watchForGrowth(String feed) {
+        return new GrowthWatch(
+                of(feed), () -> Session.read(database, session -> new Ledger(session).recent(feed, GrowthWatch.LOADS)));
+    }
+
+    /** In the order of loading, starting with any that is loading now. */
+    public List<String> waitingNames(RowFeed feed) {
+        WaitingFiles folder = waiting(feed.name());
+        return Stream.concat(folder.claims().stream().map(Claim::file), folder.files(feed).stream())
+                .map(file -> String.valueOf(file.getFileName()))
+                .toList();
+    }
+}

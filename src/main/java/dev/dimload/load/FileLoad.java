@@ -1,0 +1,215 @@
+package dev.dimload.load;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dimload.feed.Intake;
+import dev.dimload.inbox.Inbox;
+import dev.dimload.inbox.Reports;
+import dev.dimload.ledger.EffectiveTime;
+import dev.dimload.ledger.Ledger;
+import dev.dimload.ledger.Receipt;
+import dev.dimload.problem.Problems;
+import dev.dimload.problem.Refusal;
+import dev.dimload.source.Rows;
+import dev.dimload.source.SourceFile;
+import dev.dimload.source.query.Transform;
+import dev.dimload.value.MessageText;
+import dev.dimload.warehouse.Session;
+import java.sql.SQLException;
+import java.util.Iterator;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.LongConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Takes one delivery through its table: in one pass over its rows, or in two where a key comes twice. */
+public final class FileLoad {
+    private final String key = UUID.randomUUID().toString();
+    private final Session session;
+    private final Delivery delivery;
+    private final Ledger.Ticket ticket;
+    private final Receipt receipt;
+    private final @Nullable Reports reports;
+    private final LongConsumer progress;
+    private final FirstFailure failure;
+    private final RepeatedKeys repeatedKeys = new RepeatedKeys();
+    private @Nullable QueryResult queryResult;
+    private @Nullable Opened opened;
+    private RowTally tally;
+    private @Nullable ChunkReader reader;
+    private @Nullable ChunkSteps steps;
+    private boolean skipped;
+
+    /** What is decided once the table is locked. */
+    private record Opened(TableLoad.Target target, TableLoad.Start start, RepeatRule repeat, SourceFile file) {}
+
+    FileLoad(
+            Session session,
+            Delivery delivery,
+            Ledger.Ticket ticket,
+            Receipt receipt,
+            @Nullable Reports reports,
+            LongConsumer progress,
+            FirstFailure failure) {
+        this.session = session;
+        this.delivery = delivery;
+        this.ticket = ticket;
+        this.receipt = receipt;
+        this.reports = reports;
+        this.progress = progress;
+        this.failure = failure;
+        this.tally = new RowTally(delivery.feed().intake(), reports);
+    }
+
+    /** Tells it from every other load in hand. Its id would not, since all dry runs share one. */
+    public String key() {
+        return key;
+    }
+
+    public Delivery delivery() {
+        return delivery;
+    }
+
+    public FirstFailure failure() {
+        return failure;
+    }
+
+    /** Locks the table, dates the file, and applies the repeat rule. A query runs first, outside the load's transaction. */
+    public void open(Supplier<TableLoad.Target> lockTable, Inbox inbox) {
+        Intake intake = delivery.feed().intake();
+        TableLoad.Target target = lockTable.get();
+        SourceFile file;
+        if (delivery.file() == null) {
+            queryResult = new QueryResult(session, delivery.feed(), inbox);
+            file = queryResult.fetch(target, failure::rethrow);
+            target = lockTable.get();
+            queryResult.checkStillValid(target.state());
+        } else {
+            // Under a transform, it is the transform's result that must have the feed's headers.
+            file = new SourceFile(
+                    delivery.file(),
+                    receipt.name(),
+                    receipt.size(),
+                    intake,
+                    intake.source().transform() == null ? target.headers() : List.of());
+        }
+        EffectiveTime effective = FileDating.of(new Ledger(session), delivery.feed(), receipt, ticket.now());
+        TableLoad.Start start = new TableLoad.Start(
+                ticket, receipt, effective, target.state(), delivery.options().force());
+        opened = new Opened(target, start, RepeatRule.of(new Ledger(session), delivery, start), file);
+        skipped = opened.repeat() == RepeatRule.SKIP;
+    }
+
+    public boolean needsPass() {
+        failure.rethrow();
+        return !skipped && (steps == null || repeatedKeys.needsSecondPass());
+    }
+
+    /** Takes back all that an earlier pass did, and gives the file to read. */
+    public SourceFile beginPass() {
+        endPass();
+        session.update(steps == null ? "savepoint pass" : "rollback to savepoint pass");
+        if (reports != null) {
+            reports.discard();
+        }
+        repeatedKeys.beginPass();
+        tally = new RowTally(delivery.feed().intake(), reports);
+        return opened().file();
+    }
+
+    /** Gives the result of the feed's transform in place of the file's rows. */
+    public Rows transform(Rows file) {
+        try (file) {
+            Transform.Result result = Transform.apply(
+                    session.connection(),
+                    file,
+                    delivery.feed().intake(),
+                    opened().target().headers(),
+                    row -> {
+                        tally.read(1);
+                        tally.leaveOut(
+                                Rejection.ofRow(row.line(), "", String.valueOf(row.problem())), file.place(row.line()));
+                    });
+            tally.transformed(result.incoming());
+            return result.rows();
+        } catch (SQLException e) {
+            throw Problems.explain(e);
+        }
+    }
+
+    /** Prepares the table for these rows, and gives them typed, in chunks. They are closed when the pass ends. */
+    public Iterator<? extends Chunk<?>> chunks(Rows rows) {
+        reader = new ChunkReader(rows, opened().file(), tally, progress);
+        List<String> ignored = rows.header().unknown(opened().target().headers());
+        if (!ignored.isEmpty()) {
+            tally.note("ignored, as the feed has no column for them: %s", MessageText.list(ignored));
+        }
+        TableLoad<?, ?, ?> table =
+                opened().target().preparation().prepare(opened().start(), reader, tally, repeatedKeys);
+        steps = new ChunkSteps(table, reader, tally);
+        return failure.endingEarly(table.chunks());
+    }
+
+    /** Those of the pass in hand. */
+    public ChunkSteps steps() {
+        return requireNonNull(steps);
+    }
+
+    /** Whether the file was loaded before, so that nothing of this load is kept. */
+    public boolean isSkipped() {
+        return skipped;
+    }
+
+    public void finish() {
+        failure.rethrow();
+        TableLoad<?, ?, ?> table = steps().allWritten();
+        if (opened().repeat() == RepeatRule.LOAD) {
+            table.finish();
+        } else if (table.putsOldValuesBack()) {
+            throw new Refusal(
+                    "this file was loaded before, and would put back values that later loads replaced. "
+                            + "If that is meant, load it with --again or give it a new name; if it is only a re-send, delete it");
+        } else {
+            skipped = true;
+        }
+    }
+
+    RowTally tally() {
+        return tally;
+    }
+
+    @Nullable
+    EffectiveTime effective() {
+        return opened == null ? null : opened.start().effective();
+    }
+
+    /** The rows that were read to their end. */
+    Rows rows() {
+        return requireNonNull(reader).rows();
+    }
+
+    String explain(Refusal refusal) {
+        return (steps == null ? "" : steps.blame(refusal)) + refusal.getMessage();
+    }
+
+    void close() {
+        endPass();
+        if (queryResult != null) {
+            queryResult.close();
+        }
+    }
+
+    private void endPass() {
+        if (reader != null) {
+            reader.close();
+        }
+        if (steps != null) {
+            steps.close();
+        }
+    }
+
+    private Opened opened() {
+        return requireNonNull(opened);
+    }
+}

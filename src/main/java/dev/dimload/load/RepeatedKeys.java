@@ -1,0 +1,41 @@
+package dev.dimload.load;
+
+import com.carrotsearch.hppc.LongIntHashMap;
+import java.util.function.LongSupplier;
+
+/**
+ * Finds the keys that come more than once in a file. A key must be handled once, so the first repeat spoils a pass: the
+ * rest of the file is read only to find the other repeats, and a second pass knows them all from the start.
+ */
+public final class RepeatedKeys {
+    private final LongIntHashMap lastLines = new LongIntHashMap();
+    private KeyHashes met = new KeyHashes();
+    private volatile boolean needsSecondPass;
+
+    void beginPass() {
+        met = new KeyHashes();
+        needsSecondPass = false;
+    }
+
+    /**
+     * Notes a row's key by two hashes, and gives the last line on which the key is known to come again, or 0. A caller
+     * that compares the keys themselves afterwards may give one hash twice.
+     */
+    public long meet(long hash, LongSupplier secondHash, long line) {
+        long last = lastLines.isEmpty() ? 0 : Integer.toUnsignedLong(lastLines.get(secondHash.getAsLong()));
+        if (!met.add(hash) && line > last) {
+            lastLines.put(secondHash.getAsLong(), (int) line);
+            needsSecondPass = true;
+        }
+        return last;
+    }
+
+    public boolean needsSecondPass() {
+        return needsSecondPass;
+    }
+
+    /** The keys of this pass so far. */
+    public KeyHashes met() {
+        return met;
+    }
+}

@@ -1,0 +1,53 @@
+package dev.dimload.route.step;
+
+import dev.dimload.ledger.LoadJson;
+import dev.dimload.ledger.LoadRecord;
+import dev.dimload.load.BlockedFeeds;
+import dev.dimload.load.LoadListener;
+import dev.dimload.load.LoadResult;
+import dev.dimload.problem.Problem;
+import dev.dimload.problem.Secrets;
+import java.util.Objects;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Exchange;
+import org.apache.camel.Message;
+import org.apache.camel.Route;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Tells of a load that is in the ledger, and whose file has been moved. Nothing here can change how it ended. */
+public record AfterCommit(CamelContext camel, BlockedFeeds blocked, LoadListener listener) {
+    private static final Logger LOG = LoggerFactory.getLogger(AfterCommit.class);
+
+    public void announce(LoadResult result) {
+        LoadRecord load = result.load();
+        blocked.clear(load.receipt().feed());
+        listener.finished(result);
+        if (load.id() != LoadRecord.DRY_RUN) {
+            camel.getRoutes().stream()
+                    .filter(route -> route.getEndpoint().getEndpointBaseUri().equals("direct://load-finished"))
+                    .findFirst()
+                    .ifPresent(route -> tell(route, load));
+        }
+    }
+
+    private static void tell(Route usersRoute, LoadRecord load) {
+        Exchange exchange = usersRoute.getEndpoint().createExchange();
+        Message message = exchange.getMessage();
+        message.setHeader("feed", load.receipt().feed());
+        message.setHeader("file", load.receipt().name());
+        message.setHeader("load_id", load.id());
+        message.setHeader("status", load.status().label());
+        message.setHeader("error", Objects.toString(load.error(), ""));
+        message.setHeader("summary", load.counts().summary());
+        message.setBody(LoadJson.of(load));
+        try {
+            Steps.run(usersRoute.getConsumer().getProcessor(), exchange);
+        } catch (Problem failure) {
+            LOG.warn(
+                    "the route from direct:load-finished failed for load {}: {}",
+                    load.id(),
+                    Secrets.hide(failure.getMessage()));
+        }
+    }
+}
