@@ -6,7 +6,7 @@ import static java.nio.file.attribute.PosixFilePermission.OTHERS_EXECUTE;
 import static java.nio.file.attribute.PosixFilePermission.OTHERS_READ;
 import static java.util.Objects.requireNonNull;
 
-import dev.dimload.warehouse.server.OwnerOnly;
+import dev.dimload.problem.OwnerOnly;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;

@@ -6,7 +6,7 @@ import dev.dimload.history.Outcome;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.ledger.Status;
 import dev.dimload.problem.WrongSetup;
-import dev.dimload.warehouse.server.OwnerOnly;
+import dev.dimload.problem.OwnerOnly;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

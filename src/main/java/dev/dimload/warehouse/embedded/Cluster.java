@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dimload.problem.Outage;
 import dev.dimload.problem.Problems;
-import dev.dimload.warehouse.server.OwnerOnly;
+import dev.dimload.problem.OwnerOnly;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;

@@ -1,4 +1,4 @@
-package dev.dimload.warehouse.server;
+package dev.dimload.problem;
 
 import java.io.IOException;
 import java.nio.file.Files;
