@@ -1,3 +1,4 @@
+@import dev.dimload.value.MessageText
 @import dev.dimload.web.PageText
 @param dev.dimload.web.FrontPage page
 @template.part.layout(title = page.headline(), content = @`
@@ -6,9 +7,9 @@
     @if(page.feeds().isEmpty())
       Write a feed file with <code>dimload init</code>, and it shows here.
     @else
-      ${PageText.count(page.feeds().size() + page.calendars().size(), "feed")} ·
-      ${PageText.count(page.waitingFiles(), "file")} waiting ·
-      ${PageText.count(page.failedFiles(), "file")} in <code>failed/</code>
+      ${MessageText.count(page.feeds().size() + page.calendars().size(), "feed")} ·
+      ${MessageText.count(page.waitingFiles(), "file")} waiting ·
+      ${MessageText.count(page.failedFiles(), "file")} in <code>failed/</code>
     @endif
   </p>
 
@@ -23,7 +24,7 @@
         <li class="${failure.retry() == null ? "open" : "closed"}">
           <p>
             @template.part.file(failure.load())
-            <span class="quiet">${failure.load().receipt().feed()} ·</span>
+            <span class="quiet">${failure.load().feed()} ·</span>
             <span class="quiet when" title="${PageText.time(failure.load().startedAt())}">${PageText.ago(failure.load().startedAt())}</span>
             @template.part.retry(failure)
           </p>

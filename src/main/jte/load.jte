@@ -35,10 +35,10 @@
       <p class="callout undone">These changes have been taken back.</p>
     @endif
     <ul class="counts">
-      <li class="card"><strong>${PageText.number(load.counts().read())}</strong> <span>read</span> <small>rows in all</small></li>
+      <li class="card"><strong>${MessageText.number(load.counts().read())}</strong> <span>read</span> <small>rows in all</small></li>
       @for(var outcome : page.outcomes())
         <li class="card">
-          <strong>${PageText.number(load.counts().of(outcome))}</strong>
+          <strong>${MessageText.number(load.counts().of(outcome))}</strong>
           <span class="swatch ${outcome.label()}">${outcome.label()}</span>
           <small>${PageText.meaning(outcome)}</small>
         </li>

@@ -1,3 +1,4 @@
+@import dev.dimload.value.MessageText
 @import dev.dimload.history.Version
 @import dev.dimload.web.PageText
 @param dev.dimload.web.MemberPage page
@@ -10,8 +11,8 @@
     <p class="callout skipped">${page.remark()}</p>
   @else
     <p class="lead">
-      ${PageText.count(page.history().versions().size(), "version")} in ${page.feed().table().toString()}, newest first ·
-      times in ${page.feed().intake().zone().normalized().equals(java.time.ZoneOffset.UTC) ? "UTC" : page.feed().intake().zone().getId()}
+      ${MessageText.count(page.history().versions().size(), "version")} in ${page.feed().table().toString()}, newest first ·
+      times in ${page.feed().zone().normalized().equals(java.time.ZoneOffset.UTC) ? "UTC" : page.feed().zone().getId()}
     </p>
     <ol class="timeline">
       @for(var card : page.cards())

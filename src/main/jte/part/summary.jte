@@ -1,3 +1,4 @@
+@import dev.dimload.value.MessageText
 @import dev.dimload.web.FeedSummary
 @import dev.dimload.web.FeedPage
 @import dev.dimload.web.PageText
@@ -19,9 +20,9 @@
   </div>
   <div>
     <p>
-      ${PageText.number(summary.waiting().size())} waiting
+      ${MessageText.number(summary.waiting().size())} waiting
       @if(summary.failedFiles() > 0)
-        · <a class="alarm" href="${FeedPage.address(name)}?only=failed">${PageText.number(summary.failedFiles())} failed</a>
+        · <a class="alarm" href="${FeedPage.address(name)}?only=failed">${MessageText.number(summary.failedFiles())} failed</a>
       @endif
     </p>
     <p class="quiet">Next poll: <span class="when">${summary.nextPoll()}</span></p>

@@ -35,7 +35,7 @@ import org.apache.commons.lang3.StringUtils;
 public final class DimensionUndo {
     private final Session session;
     private final DimensionTable dimension;
-    private final DimensionJournal memory;
+    private final DimensionJournal history;
     private final VersionStore versions;
     private final Repointing repointing;
     private long removed;
@@ -44,34 +44,36 @@ public final class DimensionUndo {
     private DimensionUndo(Session session, DimensionTable dimension) {
         this.session = session;
         this.dimension = dimension;
-        this.memory = new DimensionJournal(session, dimension);
+        this.history = new DimensionJournal(session, dimension);
         this.versions = new VersionStore(session, dimension, note -> {});
         this.repointing = new Repointing(session, dimension);
     }
 
     /** Nothing where the feed has no load in force. */
-    public static Optional<UndoResult> latest(Session session, TrackedDimension tracked) {
+    public static Optional<Undo.UndoResult> latest(Session session, TrackedDimension tracked) {
         return tracked.latestInForce()
                 .map(state -> new DimensionUndo(session, tracked.table().orElseThrow()).undo(state));
     }
 
-    private UndoResult undo(FeedState state) {
-        state.shape().columns().stream()
-                .filter(name -> !dimension.slotNames().contains(name))
-                .findFirst()
-                .ifPresent(name -> {
-                    throw new Refusal("load " + state.load() + " wrote the column " + name
-                            + ", which is no longer in the feed; put it back first");
-                });
-        Iterator<Journal.Line> lines = memory.journal().ofLoad(state.load());
+    private Undo.UndoResult undo(FeedState state) {
+        for (String name : state.shape().columns()) {
+            if (!dimension.slotNames().contains(name)) {
+                throw new Refusal(
+                        "load %d wrote the column %s, which is no longer in the feed; put it back first",
+                        state.load(), name);
+            }
+        }
+        Iterator<Journal.Line> lines = history.journal().ofLoad(state.load());
         while (lines.hasNext()) {
             List<Journal.Line> chunk = new ArrayList<>();
             while (chunk.size() < Chunk.MOST_ROWS && lines.hasNext()) {
                 chunk.add(lines.next());
             }
-            undo(chunk.stream().filter(line -> !line.entry().traces().isEmpty()).toList());
+            undo(chunk.stream()
+                    .filter(line -> !line.entry().undoRecords().isEmpty())
+                    .toList());
         }
-        for (CreatedKeys.Range range : memory.created().ofLoad(state.load())) {
+        for (CreatedKeys.Range range : history.created().ofLoad(state.load())) {
             takeBack(range);
         }
         long repointed = repointing.afterUndo(state.load());
@@ -85,7 +87,7 @@ public final class DimensionUndo {
             }
         }
         TrackedDimension.remember(session, dimension);
-        return new UndoResult(
+        return new Undo.UndoResult(
                 state.load(), removed - repointing.placeholders(), restored, repointed, repointing.placeholders());
     }
 
@@ -99,23 +101,17 @@ public final class DimensionUndo {
         }
         if (count != range.last() - range.first() + 1 || (range.digest() != null && range.digest() != digest)) {
             throw new Refusal(
-                    "members that load %d added to %s were changed, removed or renumbered by hand, so undo cannot be exact; nothing was undone"
-                            .formatted(range.load(), dimension.table().name()));
+                    "members that load %d added to %s were changed, removed or renumbered by hand, so undo cannot be exact; nothing was undone",
+                    range.load(), dimension.table().name());
         }
-        String added = "t.%s between %d and %d"
-                .formatted(dimension.system().surrogate().orElseThrow().sql(), range.first(), range.last());
+        String added = dimension.sql("t.{surrogate} between {} and {}", range.first(), range.last());
         UndoDelete.checkNothingAdded(session, dimension.table(), dimension.writtenColumns(), added);
         removed += count;
         if (repointing.hasFacts()) {
             repointing.markForDeletion(range);
         } else {
-            dimension
-                    .table()
-                    .expecting(count)
-                    .accept(UndoDelete.run(
-                            session,
-                            dimension.table(),
-                            "delete from " + dimension.table().sql() + " t where " + added));
+            String delete = dimension.sql("delete from {table} t where {}", added);
+            dimension.table().expecting(count).accept(UndoDelete.run(session, dimension.table(), delete));
         }
     }
 

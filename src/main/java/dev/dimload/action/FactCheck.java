@@ -2,7 +2,7 @@ package dev.dimload.action;
 
 import dev.dimload.dimension.keys.TrackedDimension;
 import dev.dimload.dimension.table.DimensionTable;
-import dev.dimload.fact.FactLoad;
+import dev.dimload.fact.FactParser;
 import dev.dimload.fact.FactTable;
 import dev.dimload.fact.TrackedFacts;
 import dev.dimload.feed.CalendarFeed;
@@ -23,7 +23,6 @@ import dev.dimload.warehouse.TableColumn;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -44,7 +43,7 @@ public final class FactCheck {
 
     public static List<Finding> of(Session session, FactFeed feed, Feeds feeds) {
         FactCheck check = new FactCheck(session, feed);
-        check.findings.addAll(SourceCheck.of(session, feed.intake().source(), FactLoad.headers(feed)));
+        check.findings.addAll(SourceCheck.of(session, feed.source(), FactParser.headers(feed)));
         // First, since the facts' links go by the names that their dimensions have now.
         feed.lookups()
                 .forEach(lookup -> check.noting("lookup " + lookup.column() + ": ", () -> check.lookup(lookup, feeds)));
@@ -79,17 +78,13 @@ public final class FactCheck {
     private void danglingKeys(Table table, Lookup lookup) {
         Optional<TableColumn> column = table.column(lookup.column());
         if (column.isPresent() && surrogates.containsKey(lookup)) {
-            session.first(
-                            "select count(*), min(t.%1$s) from %2$s t where t.%1$s is not null and not exists (select from (%3$s) d (id) where d.id = t.%1$s::bigint) having count(*) > 0"
-                                    .formatted(column.get().sql(), table.sql(), surrogates.get(lookup)),
-                            row -> String.format(
-                                    Locale.ROOT,
-                                    "%s: %,d %s of %s at no row, such as %s; restore those rows, or load the facts again",
-                                    lookup.column(),
-                                    row.getLong(1),
-                                    row.getLong(1) == 1 ? "fact" : "facts",
-                                    table.name() + (row.getLong(1) == 1 ? " points" : " point"),
-                                    row.getString(2)))
+            String sql =
+                    "select count(*), min(t.%1$s) from %2$s t where t.%1$s is not null and not exists (select from (%3$s) d (id) where d.id = t.%1$s::bigint) having count(*) > 0";
+            Session.RowReader<String> finding =
+                    row -> lookup.column() + ": " + MessageText.count(row.getLong(1), "fact") + " of " + table.name()
+                            + (row.getLong(1) == 1 ? " points" : " point") + " at no row, such as " + row.getString(2)
+                            + "; restore those rows, or load the facts again";
+            session.first(sql.formatted(column.get().sql(), table.sql(), surrogates.get(lookup)), finding)
                     .ifPresent(text -> findings.add(Finding.inData(text)));
         }
     }
@@ -102,17 +97,8 @@ public final class FactCheck {
         if (lookup.target() instanceof Lookup.OfTable target) {
             Table table = Catalog.find(session, target.table())
                     .orElseThrow(() -> new WrongSetup("the database has no table " + target.table()));
-            for (String name : Stream.concat(target.key().stream(), Stream.of(target.surrogate()))
-                    .toList()) {
-                if (table.column(name).isEmpty()) {
-                    throw new WrongSetup(table.lacks(name));
-                }
-            }
-            doubledKey(
-                    table,
-                    present(table, target.key()),
-                    table.column(target.surrogate()).orElseThrow());
-            noteSurrogates(lookup, table, table.column(target.surrogate()).orElseThrow());
+            doubledKey(table, table.require(target.key()), table.require(target.surrogate()));
+            noteSurrogates(lookup, table, table.require(target.surrogate()));
             return;
         }
         Feed target = feeds.named(((Lookup.OfFeed) lookup.target()).feed());
@@ -132,8 +118,9 @@ public final class FactCheck {
 
     private void dimension(Lookup lookup, DimensionTable dimension) {
         if (dimension.system().surrogate().isEmpty()) {
-            throw new WrongSetup("name the whole-number surrogate key of %s as system.surrogate in %s.yaml"
-                    .formatted(dimension.table().name(), dimension.feed().name()));
+            throw new WrongSetup(
+                    "name the whole-number surrogate key of %s as system.surrogate in %s.yaml",
+                    dimension.table().name(), dimension.feed().name());
         }
         noteSurrogates(lookup, dimension.table(), dimension.system().surrogate().get());
         if (lookup.missing() == Lookup.Missing.INFER && !dimension.system().canInfer()) {
@@ -145,13 +132,12 @@ public final class FactCheck {
 
     private void doubledKey(Table table, List<TableColumn> key, TableColumn surrogate) {
         String parts = Sql.list(key, TableColumn::text);
-        session.first(
-                        "select concat_ws(', ', %1$s) from %2$s t where (%1$s, t.%3$s) is not null group by %1$s having count(*) > 1 limit 1"
-                                .formatted(parts, table.sql(), surrogate.sql()),
-                        row -> row.getString(1))
-                .ifPresent(value -> findings.add(Finding.inData(
-                        "%s has several rows for the key %s, so a lookup cannot choose; remove all but one"
-                                .formatted(table.name(), MessageText.value(value)))));
+        String sql =
+                "select concat_ws(', ', %1$s) from %2$s t where (%1$s, t.%3$s) is not null group by %1$s having count(*) > 1 limit 1";
+        for (String doubled : session.texts(sql.formatted(parts, table.sql(), surrogate.sql()))) {
+            findings.add(Finding.inData(table.name() + " has several rows for the key " + MessageText.value(doubled)
+                    + ", so a lookup cannot choose; remove all but one"));
+        }
     }
 
     private void noting(String prefix, Runnable check) {

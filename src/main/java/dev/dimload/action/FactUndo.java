@@ -1,13 +1,11 @@
 package dev.dimload.action;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.dimload.fact.KeptFacts;
 import dev.dimload.fact.TrackedFacts;
 import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.FactBlocks;
-import dev.dimload.ledger.FactBlocks.Kind;
+import dev.dimload.ledger.FactBlocks.Effect;
 import dev.dimload.ledger.FeedState;
 import dev.dimload.problem.Refusal;
 import dev.dimload.warehouse.Session;
@@ -26,6 +24,7 @@ public final class FactUndo {
     private final Table table;
     private final FeedState state;
     private final FactBlocks blocks;
+    private final List<TableColumn> key;
     private final KeptFacts kept;
 
     private FactUndo(Session session, FactFeed feed, Feeds feeds, Table table, FeedState state) {
@@ -33,11 +32,14 @@ public final class FactUndo {
         this.table = table;
         this.state = state;
         this.blocks = new FactBlocks(session, table);
+        this.key = state.shape().key().stream()
+                .map(name -> table.column(name).orElseThrow(() -> new Refusal(table.lacks(name))))
+                .toList();
         this.kept = new KeptFacts(session, feed, feeds, blocks, state.load());
     }
 
     /** Nothing where the feed has no load in force. */
-    public static Optional<UndoResult> latest(Session session, TrackedFacts facts, Feeds feeds) {
+    public static Optional<Undo.UndoResult> latest(Session session, TrackedFacts facts, Feeds feeds) {
         facts.tracked().movedAway().ifPresent(reason -> {
             throw new Refusal(reason);
         });
@@ -46,41 +48,37 @@ public final class FactUndo {
                         new FactUndo(session, facts.feed(), feeds, facts.table().orElseThrow(), state).undo());
     }
 
-    private UndoResult undo() {
+    private Undo.UndoResult undo() {
         TableDdl.allowChanges(session, table);
-        List<TableColumn> key = state.shape().key().stream()
-                .map(name -> table.column(name).orElseThrow(() -> new Refusal(table.lacks(name))))
-                .toList();
+
         reverse(
-                Kind.WRITTEN,
+                Effect.WRITTEN,
                 (rows, columns) -> session.number("select count(*) from (" + stored(rows, columns) + ") found"));
-        long removed = reverse(Kind.ADDED, this::delete);
-        long restored = reverse(
-                Kind.UPDATED,
-                (rows, columns) -> session.update("update %s t set %s from %s o where %s"
-                        .formatted(
-                                table.sql(),
-                                Sql.list(columns, column -> column.sql() + " = o." + column.sql()),
-                                rows,
-                                key.stream()
-                                        .map(column -> "t." + column.sql() + " = o." + column.sql())
-                                        .collect(joining(" and ")))));
-        restored += reverse(
-                Kind.REMOVED,
-                (rows, columns) ->
-                        session.update("insert into %1$s (%2$s) overriding system value select %2$s from %3$s"
-                                .formatted(table.sql(), Sql.list(columns, TableColumn::sql), rows)));
-        return new UndoResult(state.load(), removed, restored, 0, 0);
+        long removed = reverse(Effect.ADDED, this::delete);
+        long restored = reverse(Effect.UPDATED, this::overwrite) + reverse(Effect.REMOVED, this::insert);
+        return new Undo.UndoResult(state.load(), removed, restored, 0, 0);
     }
 
-    /** Runs a statement over the load's rows of one kind, and refuses unless it reaches each of them. */
-    private long reverse(Kind kind, BiFunction<String, List<TableColumn>, Long> statement) {
-        Optional<List<TableColumn>> columns = blocks.columns(state.load(), kind);
+    private long overwrite(String rows, List<TableColumn> columns) {
+        String set = Sql.list(columns, column -> column.sql() + " = o." + column.sql());
+        String same = Sql.numbered(
+                key.size(), i -> "t.%1$s = o.%1$s".formatted(key.get(i).sql()), " and ");
+        return session.update("update %s t set %s from %s o where %s".formatted(table.sql(), set, rows, same));
+    }
+
+    private long insert(String rows, List<TableColumn> columns) {
+        String sql = "insert into %1$s (%2$s) overriding system value select %2$s from %3$s";
+        return session.update(sql.formatted(table.sql(), Sql.list(columns, TableColumn::sql), rows));
+    }
+
+    /** Runs a statement over the load's rows of one effect, and refuses unless it reaches each of them. */
+    private long reverse(Effect effect, BiFunction<String, List<TableColumn>, Long> statement) {
+        Optional<List<TableColumn>> columns = blocks.columns(state.load(), effect);
         if (columns.isEmpty()) {
             return 0;
         }
-        KeptFacts.Rows unpacked = kept.unpack(List.of(state.load()), kind);
-        if (unpacked.lostMemberOf().isPresent() && (kind == Kind.UPDATED || kind == Kind.REMOVED)) {
+        KeptFacts.Unpacked unpacked = kept.unpack(List.of(state.load()), effect);
+        if (unpacked.lostMemberOf().isPresent() && (effect == Effect.UPDATED || effect == Effect.REMOVED)) {
             throw new Refusal("the facts to put back point at members that "
                     + unpacked.lostMemberOf().get() + " no longer has, so undo cannot be exact; nothing was undone");
         }

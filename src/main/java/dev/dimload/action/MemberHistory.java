@@ -6,6 +6,9 @@ import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.dimension.table.VersionStore;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.history.Field;
+import dev.dimload.history.JournalEntry;
+import dev.dimload.history.Observation;
+import dev.dimload.history.Rules.Validity;
 import dev.dimload.history.StoredMember;
 import dev.dimload.history.Values;
 import dev.dimload.history.Version;
@@ -20,7 +23,10 @@ import dev.dimload.warehouse.Session;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param columns the names of each version's values
  */
-public record MemberHistory(List<String> columns, List<Item> versions) {
+public record MemberHistory(List<String> columns, List<ShownVersion> versions) {
 
     /**
      * One version.
@@ -39,7 +45,7 @@ public record MemberHistory(List<String> columns, List<Item> versions) {
      * @param madeBy the load whose row started it; null for one that dimload found, and for a placeholder
      * @param endedBy the load that deleted the member at its end
      */
-    public record Item(
+    public record ShownVersion(
             Version version,
             List<@Nullable String> values,
             Set<String> changed,
@@ -74,12 +80,12 @@ public record MemberHistory(List<String> columns, List<Item> versions) {
                 .sorted(Comparator.comparing(field ->
                         dimension.table().columns().indexOf(dimension.slots().get(field.slot()))))
                 .toList();
-        VersionProvenance authors = new VersionProvenance(new Ledger(session), dimension, member);
-        List<Item> versions = new ArrayList<>();
+        VersionProvenance provenance = new VersionProvenance(new Ledger(session), dimension, member);
+        List<ShownVersion> versions = new ArrayList<>();
         Version before = null;
         for (Version row : member.rows().stream().sorted(Version.IN_TIME).toList()) {
             Values earlier = before == null ? row.values() : before.values();
-            versions.add(new Item(
+            versions.add(new ShownVersion(
                     row,
                     fields.stream()
                             .<@Nullable String>map(field -> row.values().get(field.slot()))
@@ -88,25 +94,80 @@ public record MemberHistory(List<String> columns, List<Item> versions) {
                             .filter(field -> !field.same(earlier, row.values()))
                             .map(Field::name)
                             .collect(Collectors.toSet()),
-                    authors.ofStart(row).orElse(null),
-                    authors.ofDeletion(row).orElse(null)));
+                    provenance.ofStart(row).orElse(null),
+                    provenance.ofDeletion(row).orElse(null)));
             before = row.period().isEmpty() ? before : row;
         }
         return new MemberHistory(fields.stream().map(Field::name).toList(), versions);
     }
 
     private static Values typed(DimensionTable dimension, List<String> key) {
-        Notation notation = Notation.plain(dimension.feed().intake().zone());
+        Notation notation = Notation.plain(dimension.feed().zone());
         @Nullable String[] parts = new String[key.size()];
         for (Field field : dimension.rules().key().fields()) {
             try {
-                String cleaned = notation.clean(key.get(field.slot()));
-                parts[field.slot()] = cleaned == null ? null : field.type().read(cleaned, notation);
+                parts[field.slot()] = notation.read(key.get(field.slot()), field.type());
             } catch (BadValue bad) {
                 throw new WrongSetup(
                         field.name() + " " + MessageText.value(key.get(field.slot())) + " " + bad.getMessage());
             }
         }
         return new Values(parts);
+    }
+
+    /** Finds the load behind the start or the end of one member's versions. */
+    static final class VersionProvenance {
+        private final Ledger ledger;
+        private final Map<Long, Long> inserted = new HashMap<>();
+        private final Map<Instant, Long> started = new HashMap<>();
+        private final Map<Instant, Long> ended = new HashMap<>();
+        private final Map<Long, Optional<LoadRecord>> loads = new HashMap<>();
+        private final boolean exact;
+
+        VersionProvenance(Ledger ledger, DimensionTable dimension, StoredMember member) {
+            this.ledger = ledger;
+            this.exact = dimension.system().rowTellsOrigin();
+            Validity validity = dimension.rules().validity();
+            if (member.origin() != null) {
+                inserted.put(member.origin().id(), member.origin().arrival().load());
+            }
+            for (JournalEntry entry : member.entries()) {
+                entry.undoRecords().stream()
+                        .filter(undoRecord ->
+                                undoRecord.prior() == null || undoRecord.prior().inferred())
+                        .forEach(undoRecord -> inserted.put(undoRecord.id(), entry.load()));
+                for (Observation observation : entry.observed()) {
+                    (observation.isGone() ? ended : started)
+                            .put(
+                                    validity.start(observation.at()),
+                                    observation.arrival().load());
+                    (observation.isGone() ? started : ended).remove(validity.start(observation.at()));
+                }
+            }
+        }
+
+        /** Where times are exact, the observation at a version's start tells best, since a late row can move that start. */
+        Optional<LoadRecord> ofStart(Version row) {
+            Optional<Long> byTime = Optional.ofNullable(row.period().from())
+                    .map(started::get)
+                    .filter(any -> !row.period().isEmpty());
+            if (row.inferred() || row.id() == Version.NO_ID) {
+                return byTime.filter(any -> !row.inferred()).flatMap(this::load);
+            }
+            return byTime.filter(any -> exact)
+                    .or(() -> Optional.ofNullable(inserted.get(row.id())))
+                    .flatMap(this::load);
+        }
+
+        Optional<LoadRecord> ofDeletion(Version row) {
+            return Optional.ofNullable(row.period().to())
+                    .filter(any -> !row.period().isEmpty())
+                    .map(ended::get)
+                    .flatMap(this::load);
+        }
+
+        private Optional<LoadRecord> load(long id) {
+            return loads.computeIfAbsent(id, ledger::find);
+        }
     }
 }

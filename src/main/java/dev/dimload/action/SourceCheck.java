@@ -6,7 +6,7 @@ import dev.dimload.problem.Outage;
 import dev.dimload.problem.Problem;
 import dev.dimload.problem.Problems;
 import dev.dimload.problem.Refusal;
-import dev.dimload.source.ExpectedHeader;
+import dev.dimload.source.Header.ExpectedHeader;
 import dev.dimload.source.query.SqlTrial;
 import dev.dimload.warehouse.Session;
 import java.sql.Connection;
@@ -23,26 +23,26 @@ public final class SourceCheck {
     }
 
     /** Rolls the session back. */
-    public static List<Finding> of(Session session, Source source, List<ExpectedHeader> wanted) {
+    public static List<Finding> of(Session session, Source source, List<ExpectedHeader> expected) {
         List<Finding> findings = new ArrayList<>();
         Source.Query query = source.query();
         String transform = source.transform();
         if (query != null) {
-            findings.addAll(query(session, query, transform == null ? wanted : List.of()));
+            findings.addAll(query(session, query, transform == null ? expected : List.of()));
             session.rollback();
         }
         if (transform != null) {
             findings.addAll(tried(
-                    "source.transform", () -> SqlTrial.transform(session.connection(), transform, source, wanted)));
+                    "source.transform", () -> SqlTrial.transform(session.connection(), transform, source, expected)));
             session.rollback();
         }
         return findings;
     }
 
-    private static List<Finding> query(Session session, Source.Query query, List<ExpectedHeader> wanted) {
+    private static List<Finding> query(Session session, Source.Query query, List<ExpectedHeader> expected) {
         String url = query.url();
         if (url == null) {
-            return tried("source.query", () -> SqlTrial.query(session.connection(), query.sql(), wanted));
+            return tried("source.query", () -> SqlTrial.query(session.connection(), query.sql(), expected));
         }
         if (!SourceDatabases.isPostgres(url)) {
             return List.of(Finding.advice(
@@ -51,7 +51,7 @@ public final class SourceCheck {
         try {
             return tried("source.query", () -> {
                 try (Connection other = SourceDatabases.connect(url, session.database())) {
-                    SqlTrial.query(other, query.sql(), wanted);
+                    SqlTrial.query(other, query.sql(), expected);
                 }
             });
         } catch (Outage outage) {

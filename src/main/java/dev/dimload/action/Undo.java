@@ -10,8 +10,8 @@ import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.FeedStates;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
-import dev.dimload.load.Delivery;
 import dev.dimload.problem.Refusal;
+import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.Locks;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.server.Database;
@@ -25,7 +25,7 @@ public final class Undo {
     public record Undone(LoadRecord load, UndoResult rows) {}
 
     public static Undone latest(Database database, Feeds feeds, String feed) {
-        RowFeed definition = Delivery.feedNamed(feeds, feed);
+        RowFeed definition = feeds.rowFeed(feed);
         try (Session session = new Session(database)) {
             session.lockFeed(feed);
             UndoResult rows = takeBack(session, feeds, definition, false);
@@ -43,7 +43,7 @@ public final class Undo {
                 .isEmpty()) {
             throw new Refusal("later loads build on it");
         }
-        takeBack(session, feeds, Delivery.feedNamed(feeds, feed), true);
+        takeBack(session, feeds, feeds.rowFeed(feed), true);
         session.commit();
     }
 
@@ -64,5 +64,17 @@ public final class Undo {
         new FeedStates(session, feed.name()).forget(rows.load());
         new Ledger(session).markUndone(rows.load(), keepsPlace);
         return rows;
+    }
+
+    /** What undoing a load did, in rows. */
+    public record UndoResult(long load, long removed, long restored, long repointed, long placeholders) {
+
+        public String summary() {
+            return MessageText.count(removed, "row") + " removed, " + MessageText.number(restored) + " restored"
+                    + (repointed == 0 ? "" : ", " + MessageText.count(repointed, "fact") + " re-pointed")
+                    + (placeholders == 0
+                            ? ""
+                            : ", " + MessageText.number(placeholders) + " kept as placeholders for facts");
+        }
     }
 }

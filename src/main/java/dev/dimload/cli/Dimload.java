@@ -9,9 +9,14 @@ import dev.dimload.ledger.LedgerSchema;
 import dev.dimload.problem.Problem;
 import dev.dimload.problem.Problems;
 import dev.dimload.problem.Secrets;
+import dev.dimload.problem.WrongSetup;
+import dev.dimload.value.BadValue;
 import dev.dimload.value.MessageText;
+import dev.dimload.value.Notation;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneId;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -26,7 +31,7 @@ import picocli.CommandLine.ScopeType;
         name = "dimload",
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
-        versionProvider = Dimload.Version.class,
+        versionProvider = Dimload.ManifestVersion.class,
         synopsisSubcommandLabel = "COMMAND",
         description = "Loads text files into PostgreSQL dimensions and facts, with the right history.",
         subcommands = {
@@ -104,7 +109,7 @@ public final class Dimload {
 
     /** How a command that is suggested to the user starts, so that it finds the same home. */
     String invocation() {
-        return home == null ? "dimload" : "dimload --home " + Arguments.quoted(home.toString());
+        return home == null ? "dimload" : "dimload --home " + quoted(home.toString());
     }
 
     String noFeeds() {
@@ -142,7 +147,7 @@ public final class Dimload {
     }
 
     /** The version in the jar's manifest. */
-    static final class Version implements CommandLine.IVersionProvider {
+    static final class ManifestVersion implements CommandLine.IVersionProvider {
         @Override
         public String[] getVersion() {
             return new String[] {
@@ -150,6 +155,22 @@ public final class Dimload {
                         + Objects.requireNonNullElse(
                                 Dimload.class.getPackage().getImplementationVersion(), "(unpackaged)")
             };
+        }
+    }
+
+    /** As it must be typed in a shell. */
+    static String quoted(String argument) {
+        String shown = MessageText.line(argument);
+        return shown.matches("[\\p{L}\\w./:=@+,-]+") ? shown : "'" + shown.replace("'", "'\\''") + "'";
+    }
+
+    /** A time with no offset is in the feed's zone. */
+    static Instant time(String option, String text, ZoneId zone) {
+        try {
+            return Notation.plain(zone).instant(text.strip());
+        } catch (BadValue bad) {
+            throw new WrongSetup(option + " " + MessageText.value(text)
+                    + " is no clear time; write it as 2024-03-01 or 2024-03-01T18:00");
         }
     }
 }

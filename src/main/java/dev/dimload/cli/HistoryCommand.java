@@ -59,9 +59,7 @@ final class HistoryCommand implements Callable<Integer> {
         if (key.size() != feed.key().size()) {
             throw new WrongSetup("give one value for each column of the key: " + String.join(", ", feed.key()));
         }
-        Instant time = asOf == null
-                ? null
-                : Arguments.time("--as-of", asOf, feed.intake().zone());
+        Instant time = asOf == null ? null : Dimload.time("--as-of", asOf, feed.zone());
         try (Workspace workspace = dimload.workspace()) {
             MemberHistory history = workspace.read(session -> MemberHistory.of(session, feed, key));
             if (history.versions().isEmpty()) {
@@ -70,8 +68,8 @@ final class HistoryCommand implements Callable<Integer> {
                                 ? "nothing has been loaded into " + feed.table() + " yet"
                                 : feed.table() + " has no member with " + member(feed));
             }
-            HistoryPrinter printer = new HistoryPrinter(
-                    history, feed.intake().zone(), dimload.terminal().out());
+            HistoryPrinter printer =
+                    new HistoryPrinter(history, feed.zone(), dimload.terminal().out());
             String subject = feed.table() + ", " + member(feed);
             if (time == null) {
                 printer.printAll(subject);

@@ -1,7 +1,7 @@
 package dev.dimload.cli;
 
 import dev.dimload.cli.demo.Bundled;
-import dev.dimload.cli.init.FeedNames;
+import dev.dimload.cli.init.InitOptions;
 import dev.dimload.cli.init.SampleFeed;
 import dev.dimload.cli.init.TableFeed;
 import dev.dimload.feed.draft.FeedTemplate;
@@ -81,7 +81,7 @@ final class InitCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         FeedTemplate template;
         if (file != null && table == null) {
-            String feed = vacant(name != null ? name : FeedNames.ofFile(String.valueOf(file.getFileName())));
+            String feed = vacant(name != null ? name : InitOptions.feedOfFile(String.valueOf(file.getFileName())));
             template = SampleFeed.of(
                     feed,
                     file,
@@ -104,14 +104,14 @@ final class InitCommand implements Callable<Integer> {
         try (Workspace workspace = dimload.workspace();
                 Session session = new Session(workspace.database())) {
             Table found = TableFeed.find(session, written);
-            String feed =
-                    vacant(name != null ? name : FeedNames.ofTable(found.name().name()));
+            String feed = vacant(
+                    name != null ? name : InitOptions.feedOfTable(found.name().name()));
             return TableFeed.of(session, feed, found, key, charset());
         }
     }
 
     private String vacant(String feed) {
-        FeedNames.check(feed);
+        InitOptions.checkFeedName(feed);
         for (String extension : List.of(".yaml", ".yml")) {
             Path taken = routes().resolve(feed + extension);
             if (Files.exists(taken)) {
@@ -156,7 +156,7 @@ final class InitCommand implements Callable<Integer> {
                         + WordUtils.wrap(MessageText.line(assumption), 75, System.lineSeparator() + "    ", false)));
         out.printf("%nRead it, and set each column's scd. Then:%n");
         String load = dimload.invocation() + " load " + feed + " "
-                + (file == null ? "FILE" : Arguments.quoted(file.toString()));
+                + (file == null ? "FILE" : Dimload.quoted(file.toString()));
         if (file == null) {
             out.println("  " + dimload.invocation() + " check " + feed);
         }

@@ -77,13 +77,8 @@ final class LoadCommand implements Callable<Integer> {
 
     private List<Delivery> deliveries(RowFeed feed) {
         Delivery.Options options = new Delivery.Options(
-                asOf == null
-                        ? null
-                        : Arguments.time("--as-of", asOf, feed.intake().zone()),
-                dryRun,
-                again,
-                force);
-        if (files.isEmpty() && feed.intake().source().query() == null) {
+                asOf == null ? null : Dimload.time("--as-of", asOf, feed.zone()), dryRun, again, force);
+        if (files.isEmpty() && feed.source().query() == null) {
             throw new WrongSetup("name the files to load, since the feed " + name + " has no source.query");
         }
         for (Path file : files) {

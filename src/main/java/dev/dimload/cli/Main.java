@@ -2,14 +2,42 @@ package dev.dimload.cli;
 
 import dev.dimload.cli.print.Terminal;
 import java.util.Arrays;
+import java.util.List;
 
 /** Runs one command and exits with its status. */
 public final class Main {
+    private static final String PREFIX = "org.slf4j.simpleLogger.";
+
     private Main() {}
 
     public static void main(String[] arguments) {
         Terminal terminal = Terminal.ofProcess();
-        Logging.configure(Arrays.asList(arguments).contains("--verbose"));
+        configure(Arrays.asList(arguments).contains("--verbose"));
         System.exit(Dimload.execute(terminal, System.getenv(), arguments));
+    }
+
+    static void configure(boolean verbose) {
+        set("showThreadName", "false");
+        set("showLogName", Boolean.toString(verbose));
+        set("showDateTime", "true");
+        set("dateTimeFormat", "yyyy-MM-dd HH:mm:ss");
+        if (verbose) {
+            set("log.dev.dimload", "debug");
+            return;
+        }
+        // dimload says in a sentence what these would say with a stack trace, and some with a password.
+        List.of(
+                        "org.apache.camel",
+                        "org.quartz",
+                        "org.springframework",
+                        "com.zaxxer",
+                        "org.flywaydb",
+                        "io.vertx",
+                        "io.netty")
+                .forEach(library -> set("log." + library, "off"));
+    }
+
+    private static void set(String setting, String value) {
+        System.getProperties().putIfAbsent(PREFIX + setting, value);
     }
 }

@@ -13,7 +13,6 @@ import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -85,19 +84,16 @@ final class SqlScript {
                 terminal.out().println();
             }
             if (hasRows) {
-                terminal.out().println("(" + rows(ResultPrinter.print(statement.getResultSet(), terminal.out())) + ")");
+                long count = ResultPrinter.print(statement.getResultSet(), terminal.out());
+                terminal.out().println("(" + MessageText.count(count, "row") + ")");
             } else {
                 long count = statement.getLargeUpdateCount();
                 boolean counted = count > 0 || COUNTED.contains(query.command.getType());
-                terminal.out().println(counted ? rows(count) + " affected" : "done");
+                terminal.out().println(counted ? MessageText.count(count, "row") + " affected" : "done");
             }
             printed = true;
             printedTable = hasRows;
         }
-    }
-
-    private static String rows(long count) {
-        return String.format(Locale.ROOT, "%,d %s", count, count == 1 ? "row" : "rows");
     }
 
     // Whatever the server objects to is the statement's fault, a missing grant or a time-out too.

@@ -1,11 +1,16 @@
 package dev.dimload.cli;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
 import dev.dimload.cli.print.LoadPrinter;
 import dev.dimload.cli.print.TextTable;
 import dev.dimload.feed.CalendarFeed;
+import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.Feed;
+import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.Ledger;
+import dev.dimload.ledger.LoadJson;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.ledger.Status;
 import dev.dimload.problem.WrongSetup;
@@ -13,6 +18,7 @@ import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.Session;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -63,7 +69,7 @@ final class StatusCommand implements Callable<Integer> {
             print(new Overview(
                     workspace.database().describe(),
                     shown.stream()
-                            .map(feed -> Overview.Item.of(workspace, feed))
+                            .map(feed -> Overview.FeedLine.of(workspace, feed))
                             .toList(),
                     recent(workspace)));
             if (shown.isEmpty()) {
@@ -105,10 +111,10 @@ final class StatusCommand implements Callable<Integer> {
         }
     }
 
-    private static TextTable feedTable(List<Overview.Item> feeds) {
+    private static TextTable feedTable(List<Overview.FeedLine> feeds) {
         TextTable table = new TextTable(List.of("feed", "table", "last load (UTC)", "status", "waiting", "in failed/"))
                 .alignRight(4, 5);
-        for (Overview.Item item : feeds) {
+        for (Overview.FeedLine item : feeds) {
             LoadRecord last = item.lastLoad();
             boolean calendar = item.feed() instanceof CalendarFeed;
             table.add(Arrays.asList(
@@ -137,6 +143,72 @@ final class StatusCommand implements Callable<Integer> {
     }
 
     private static String file(LoadRecord load) {
-        return load.receipt().feed() + "/" + MessageText.line(load.receipt().name());
+        return load.feed() + "/" + MessageText.line(load.name());
+    }
+
+    /** What {@code status} tells. The loads are the newest first. */
+    record Overview(String database, List<FeedLine> feeds, List<LoadRecord> loads) {
+
+        /** One feed. A file that is being loaded counts as waiting. */
+        record FeedLine(Feed feed, @Nullable LoadRecord lastLoad, long waitingFiles, long failedFiles) {
+
+            static FeedLine of(Workspace workspace, Feed feed) {
+                if (!(feed instanceof RowFeed rows)) {
+                    return new FeedLine(feed, null, 0, 0);
+                }
+
+                return new FeedLine(
+                        feed,
+                        workspace.read(session -> new Ledger(session).recent(feed.name(), 1)).stream()
+                                .findFirst()
+                                .orElse(null),
+                        workspace.inboxes().waitingNames(rows).size(),
+                        workspace.inboxes().of(feed.name()).failedFiles());
+            }
+
+            String kind() {
+                return feed instanceof CalendarFeed ? "calendar" : feed instanceof FactFeed ? "fact" : "dimension";
+            }
+        }
+
+        String json() throws IOException {
+            StringWriter text = new StringWriter();
+            try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
+                json.writeStartObject();
+                json.writeStringField("database", database);
+                json.writeArrayFieldStart("feeds");
+                for (FeedLine item : feeds) {
+                    json.writeStartObject();
+                    json.writeStringField("feed", item.feed().name());
+                    json.writeStringField("kind", item.kind());
+                    json.writeStringField("table", item.feed().table().toString());
+                    json.writeNumberField("waiting_files", item.waitingFiles());
+                    json.writeNumberField("failed_files", item.failedFiles());
+                    json.writeFieldName("last_load");
+                    write(json, item.lastLoad());
+                    json.writeEndObject();
+                }
+                json.writeEndArray();
+                json.writeArrayFieldStart("loads");
+                for (LoadRecord load : loads) {
+                    write(json, load);
+                }
+                json.writeEndArray();
+                json.writeEndObject();
+            }
+            return text.toString();
+        }
+
+        private static void write(JsonGenerator json, @Nullable LoadRecord load) throws IOException {
+            if (load == null) {
+                json.writeNull();
+                return;
+            }
+            json.writeStartObject();
+            LoadJson.writeFields(json, load);
+            json.writeStringField("started_at", load.startedAt().toString());
+            json.writeNumberField("millis", load.took().toMillis());
+            json.writeEndObject();
+        }
     }
 }

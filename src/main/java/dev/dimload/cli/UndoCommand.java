@@ -29,7 +29,7 @@ final class UndoCommand implements Callable<Integer> {
                     .printf(
                             "undone  %s/%s  (load %d, which had %s)%n        %s%n",
                             name,
-                            MessageText.line(load.receipt().name()),
+                            MessageText.line(load.name()),
                             load.id(),
                             load.counts().summary(),
                             undone.rows().summary());

@@ -1,5 +1,8 @@
 package dev.dimload.fact;
 
+import static dev.dimload.load.BatchWrites.Statement.INSERT_ROWS;
+import static dev.dimload.load.BatchWrites.Statement.JOURNAL;
+import static dev.dimload.load.BatchWrites.Statement.OVERWRITE_VALUES;
 import static java.util.Objects.requireNonNull;
 
 import dev.dimload.feed.FactFeed;
@@ -15,14 +18,12 @@ import dev.dimload.load.BatchWrites;
 import dev.dimload.load.Branch;
 import dev.dimload.load.Chunk;
 import dev.dimload.load.ChunkReader;
-import dev.dimload.load.ConstraintRowLocator;
 import dev.dimload.load.Rejection;
 import dev.dimload.load.RepeatedKeys;
 import dev.dimload.load.RowTally;
 import dev.dimload.load.TableLoad;
 import dev.dimload.problem.Refusal;
-import dev.dimload.source.ExpectedHeader;
-import dev.dimload.warehouse.LazyIterator;
+import dev.dimload.source.LazyIterator;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.TableColumn;
 import dev.dimload.warehouse.TableDdl;
@@ -57,12 +58,12 @@ public final class FactLoad implements TableLoad<Fact, Fact, FactLoad.FactChange
     private long replaced;
 
     /** The table as a pass finds it, and what its lookups read. */
-    private record Prepared(FactTable facts, boolean isEmpty, FactLookups lookups) {}
+    private record PreparedFacts(FactTable facts, boolean isEmpty, FactLookups lookups) {}
 
     private FactLoad(
             Session session,
             Feeds feeds,
-            Prepared table,
+            PreparedFacts table,
             Start start,
             ChunkReader reader,
             RowTally tally,
@@ -91,28 +92,26 @@ public final class FactLoad implements TableLoad<Fact, Fact, FactLoad.FactChange
                     case APPEND -> StoredFacts.LEFT_ALONE;
                 };
         // Neither a late file nor a repaired one may overwrite what this one confirms.
-        this.keepsUnchanged = feed.mode() == FactFeed.Mode.KEY
+        this.keepsUnchanged = feed.mode() == FactFeed.LoadMode.KEY
                 && (start.effective().isGiven() || new Ledger(session).awaitsRepair(feed.name()));
     }
 
     /** For facts whose table and dimensions are locked. If the table is no longer the one that was loaded, the feed starts afresh. */
-    static Target target(Session session, TrackedFacts tracked, Feeds feeds) {
-        return new Target(tracked.carryOn(), headers(tracked.feed()), (start, reader, tally, repeatedKeys) -> {
-            FactTable facts = FactTable.prepare(session, tracked.feed(), tracked.table());
-            boolean empty = !facts.table().hasRows(session);
-            facts = empty ? facts : facts.index(session);
-            if (!empty && !facts.identity().isIndexed()) {
-                tally.note("%s", facts.identity().indexAdvice());
-            }
-            TableDdl.retypeAdvice(facts.table(), tracked.feed().columns()).forEach(advice -> tally.note("%s", advice));
-            Prepared prepared =
-                    new Prepared(facts, empty, FactLookups.open(session, facts, feeds, start.ticket(), tally));
-            return new FactLoad(session, feeds, prepared, start, reader, tally, repeatedKeys);
-        });
-    }
-
-    public static List<ExpectedHeader> headers(FactFeed feed) {
-        return FactParser.wanted(feed);
+    static LockedTable target(Session session, TrackedFacts tracked, Feeds feeds) {
+        return new LockedTable(
+                tracked.carryOn(), FactParser.headers(tracked.feed()), (start, reader, tally, repeatedKeys) -> {
+                    FactTable facts = FactTable.prepare(session, tracked.feed(), tracked.table());
+                    boolean empty = !facts.table().hasRows(session);
+                    facts = empty ? facts : facts.index(session);
+                    if (!empty && !facts.identity().isIndexed()) {
+                        tally.note("%s", facts.identity().indexAdvice());
+                    }
+                    TableDdl.retypeAdvice(facts.table(), tracked.feed().columns())
+                            .forEach(advice -> tally.note("%s", advice));
+                    PreparedFacts prepared = new PreparedFacts(
+                            facts, empty, FactLookups.open(session, facts, feeds, start.ticket(), tally));
+                    return new FactLoad(session, feeds, prepared, start, reader, tally, repeatedKeys);
+                });
     }
 
     /** With their surrogate keys. Placeholders are added here, and only for the facts that are kept, so that the lookup only reads. */
@@ -170,45 +169,37 @@ public final class FactLoad implements TableLoad<Fact, Fact, FactLoad.FactChange
         List<TableColumn> columns = facts.columns();
         List<@Nullable String[]> rows = batch.stream().map(Fact::cells).toList();
         TableWriter writer = new TableWriter(facts.table(), columns);
-        BatchWrites writes = new BatchWrites(new ConstraintRowLocator(
-                columns.stream().map(TableColumn::name).toList(),
-                () -> batch.stream()
-                        .map(fact -> new ConstraintRowLocator.Suspect(fact.line(), facts.show(fact), fact.values()))));
+        BatchWrites writes = new BatchWrites(new BatchWrites.ConstraintRowLocator(
+                TableColumn.names(columns), () -> batch.stream().map(this::batchRow)));
         if (branch == Branch.NEW) {
             replaced += stored.makeRoom(batch);
-            writes.add(BatchWrites.Statement.INSERT_ROWS, writer.insert(rows));
-            writes.add(BatchWrites.Statement.JOURNAL, blocks.keep(start.id(), FactBlocks.Kind.ADDED, columns, rows));
+            writes.add(INSERT_ROWS, writer.insert(rows));
+            writes.add(JOURNAL, blocks.keep(start.id(), FactBlocks.Effect.ADDED, columns, rows));
         } else if (branch == Branch.TYPE_1) {
             List<TableWriter.Update> updates =
                     batch.stream().map(fact -> requireNonNull(fact.update())).toList();
-            writes.add(
-                    BatchWrites.Statement.OVERWRITE_VALUES,
-                    writer.update(updates).orElseThrow());
-            writes.add(
-                    BatchWrites.Statement.JOURNAL,
-                    blocks.keep(
-                            start.id(),
-                            FactBlocks.Kind.UPDATED,
-                            columns,
-                            updates.stream().map(TableWriter.Update::before).toList()));
-            writes.add(BatchWrites.Statement.JOURNAL, blocks.keep(start.id(), FactBlocks.Kind.WRITTEN, columns, rows));
+            List<@Nullable String[]> before =
+                    updates.stream().map(TableWriter.Update::before).toList();
+            writes.add(OVERWRITE_VALUES, writer.update(updates).orElseThrow());
+            writes.add(JOURNAL, blocks.keep(start.id(), FactBlocks.Effect.UPDATED, columns, before));
+            writes.add(JOURNAL, blocks.keep(start.id(), FactBlocks.Effect.WRITTEN, columns, rows));
         } else {
+            List<@Nullable String[]> keys =
+                    batch.stream().map(fact -> key.of(fact.values()).array()).toList();
             writes.add(
-                    BatchWrites.Statement.JOURNAL,
+                    JOURNAL,
                     blocks.keep(
                             start.id(),
-                            FactBlocks.Kind.CONFIRMED,
+                            FactBlocks.Effect.CONFIRMED,
                             facts.identity().columns(),
-                            batch.stream()
-                                    .map(fact -> key.of(fact.values()).array())
-                                    .toList()));
+                            keys));
         }
         return writes;
     }
 
     @Override
     public void checkFile() {
-        if (feed.mode() == FactFeed.Mode.REPLACE_ALL && tally.of(Outcome.NEW) == 0 && later.isEmpty()) {
+        if (feed.mode() == FactFeed.LoadMode.REPLACE_ALL && tally.of(Outcome.NEW) == 0 && later.isEmpty()) {
             if (!start.force()) {
                 throw new Refusal(
                         "it has no rows, so replace: all would empty the table; if that is meant, load it with --force");
@@ -234,14 +225,9 @@ public final class FactLoad implements TableLoad<Fact, Fact, FactLoad.FactChange
 
         Instant since = FeedState.later(start.state().map(FeedState::since).orElse(null), latest);
         List<TableColumn> keyColumns =
-                feed.mode() == FactFeed.Mode.KEY ? facts.identity().columns() : List.of();
-        FeedState.Shape shape = new FeedState.Shape(
-                keyColumns.stream().map(TableColumn::name).toList(),
-                facts.columns().stream().map(TableColumn::name).toList(),
-                List.of(),
-                List.of(),
-                List.of(),
-                List.of());
+                feed.mode() == FactFeed.LoadMode.KEY ? facts.identity().columns() : List.of();
+        FeedState.Shape shape =
+                FeedState.Shape.ofFacts(TableColumn.names(keyColumns), TableColumn.names(facts.columns()));
         new FeedStates(session, feed.name())
                 .insert(new FeedState(
                         start.id(),
@@ -255,17 +241,21 @@ public final class FactLoad implements TableLoad<Fact, Fact, FactLoad.FactChange
 
     /** Those whose key comes again further down, and those that a later-dated file has written. */
     private void leaveOutDuplicates(Chunk<Fact> chunk) {
-        if (feed.mode() == FactFeed.Mode.KEY) {
+        if (feed.mode() == FactFeed.LoadMode.KEY) {
             boolean byLookup = feed.hasLookupInIdentity();
             chunk.leaveOut(fact -> {
                 Values values = byLookup ? lookups.steadyCells(fact) : fact.values();
                 long last = repeatedKeys.meet(key.hash(values, 0), () -> key.hash(values, 1), fact.line());
                 return fact.line() < last
-                        ? Rejection.duplicate(feed.intake(), facts.show(fact), fact.line(), last, reader::place)
+                        ? Rejection.duplicate(feed.settings(), facts.show(fact), fact.line(), last, reader::place)
                         : null;
             });
         }
         later.ifPresent(files -> files.leaveOut(chunk));
+    }
+
+    private BatchWrites.ConstraintRowLocator.BatchRow batchRow(Fact fact) {
+        return new BatchWrites.ConstraintRowLocator.BatchRow(fact.line(), facts.show(fact), fact.values());
     }
 
     private OutOfTurnCheck outOfTurn() {

@@ -26,8 +26,10 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a chunk's facts their surrogate keys. */
@@ -121,7 +123,9 @@ final class FactLookups {
     void takeVersions(List<Fact> facts) {
         for (int i = 0; i < lookups.size(); i++) {
             int lookup = i;
-            take(lookup, facts.stream().filter(fact -> fact.key(lookup) != null).toList(), targets.get(lookup)::find);
+            List<Fact> keyed =
+                    facts.stream().filter(fact -> fact.key(lookup) != null).toList();
+            take(lookup, keyed, targets.get(lookup)::find);
         }
     }
 
@@ -151,10 +155,8 @@ final class FactLookups {
         if (facts.isEmpty()) {
             return;
         }
-        Iterator<List<Version>> found = find.apply(facts.stream()
-                        .map(fact -> requireNonNull(fact.key(lookup)))
-                        .toList())
-                .iterator();
+        Stream<Values> keys = facts.stream().map(fact -> requireNonNull(fact.key(lookup)));
+        Iterator<List<Version>> found = find.apply(keys.toList()).iterator();
         for (Fact fact : facts) {
             List<Version> candidates = found.next();
             if (!candidates.isEmpty()) {
@@ -176,14 +178,10 @@ final class FactLookups {
             reason = "is not in " + target.name()
                     + ", whose table has no inferred flag for a placeholder; load it first, or set missing: unknown";
         }
+        String from = String.join(", ", lookup.from());
         return reason == null
                 ? null
                 : new Rejection(
-                        Outcome.REJECTED,
-                        fact.line(),
-                        keyOf.apply(fact),
-                        String.join(", ", lookup.from()),
-                        key == null ? null : key.toString(),
-                        reason);
+                        Outcome.REJECTED, fact.line(), keyOf.apply(fact), from, Objects.toString(key, null), reason);
     }
 }

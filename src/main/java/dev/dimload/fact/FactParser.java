@@ -10,7 +10,7 @@ import dev.dimload.history.Values;
 import dev.dimload.load.BadRow;
 import dev.dimload.load.CellReader;
 import dev.dimload.load.Chunk;
-import dev.dimload.source.ExpectedHeader;
+import dev.dimload.source.Header.ExpectedHeader;
 import dev.dimload.source.Rows;
 import dev.dimload.source.SourceRow;
 import dev.dimload.warehouse.ServerValues;
@@ -40,15 +40,15 @@ public final class FactParser {
         this.facts = facts;
         this.targets = targets;
         this.cells = feed.columns().stream()
-                .map(column -> CellReader.of(rows, column.name(), CellReader.wanted(column)))
+                .map(column -> CellReader.of(rows, column))
                 .toList();
         this.keys = feed.lookups().stream()
                 .map(lookup -> lookup.from().stream()
-                        .map(header -> CellReader.of(rows, header, wanted(feed, header)))
+                        .map(header -> CellReader.of(rows, header, expected(feed, header)))
                         .toList())
                 .toList();
         this.inKey = new boolean[facts.columns().size()];
-        if (feed.mode() == FactFeed.Mode.KEY) {
+        if (feed.mode() == FactFeed.LoadMode.KEY) {
             for (Field part : facts.key().fields()) {
                 inKey[part.slot()] = true;
                 identity.addAll(
@@ -57,18 +57,17 @@ public final class FactParser {
                                 : keys.get(part.slot() - cells.size()));
             }
         }
-        this.time = facts.time()
-                .map(column -> new TimeColumn(column, feed.intake().zone()))
-                .orElse(null);
+        this.time =
+                facts.time().map(column -> new TimeColumn(column, feed.zone())).orElse(null);
         this.timeCell = facts.time().map(facts.columns()::indexOf).orElse(0);
     }
 
-    public static List<ExpectedHeader> wanted(FactFeed feed) {
+    public static List<ExpectedHeader> headers(FactFeed feed) {
         return Stream.concat(
-                        feed.columns().stream().map(CellReader::wanted),
+                        feed.columns().stream().map(ExpectedHeader::of),
                         feed.lookups().stream()
                                 .flatMap(lookup -> lookup.from().stream())
-                                .map(header -> wanted(feed, header)))
+                                .map(header -> expected(feed, header)))
                 .toList();
     }
 
@@ -122,7 +121,7 @@ public final class FactParser {
     }
 
     /** A lookup may name one of the feed's columns in place of the header that the column reads. */
-    private static ExpectedHeader wanted(FactFeed feed, String name) {
+    private static ExpectedHeader expected(FactFeed feed, String name) {
         Stream<String> aliases = feed.columns().stream()
                 .filter(column -> column.name().equalsIgnoreCase(name))
                 .flatMap(column -> column.from().stream());

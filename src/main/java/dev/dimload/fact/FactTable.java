@@ -1,11 +1,9 @@
 package dev.dimload.fact;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.Lookup;
-import dev.dimload.history.Difference;
 import dev.dimload.history.Key;
+import dev.dimload.history.Verdict.Difference;
 import dev.dimload.ledger.FactLinks;
 import dev.dimload.ledger.KnownTables;
 import dev.dimload.problem.WrongSetup;
@@ -20,13 +18,11 @@ import dev.dimload.warehouse.TableWriter;
 import dev.dimload.warehouse.TimeColumn;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,23 +34,19 @@ import org.jspecify.annotations.Nullable;
  */
 public record FactTable(FactFeed feed, Table table, List<TableColumn> columns, KeyColumns identity) {
 
-    private static List<String> misfits(FactFeed feed, Table table) {
-        return definitions(feed).keySet().stream()
-                .filter(name -> !table.owned() && table.column(name).isEmpty())
-                .map(table::lacks)
-                .toList();
-    }
-
     /** Why the feed cannot load the table, in a sentence each. */
     public static List<String> problems(FactFeed feed, Table table) {
-        List<String> problems = new ArrayList<>(misfits(feed, table));
+        List<String> problems = new ArrayList<>();
+        for (String name : definitions(feed).keySet()) {
+            if (!table.owned() && table.column(name).isEmpty()) {
+                problems.add(table.lacks(name));
+            }
+        }
         if (!table.writable()) {
             problems.add(table.name() + " is a view or a foreign table; name a table");
         }
-        if (feed.time() != null
-                && table.column(feed.time())
-                        .filter(column -> !TimeColumn.fits(column))
-                        .isPresent()) {
+        Optional<TableColumn> time = Optional.ofNullable(feed.time()).flatMap(table::column);
+        if (time.isPresent() && !time.get().type().isPointInTime()) {
             problems.add("time names " + feed.time() + ", which must be a date or a timestamp; give it such a type");
         }
         return problems;
@@ -64,7 +56,7 @@ public record FactTable(FactFeed feed, Table table, List<TableColumn> columns, K
     static FactTable prepare(Session session, FactFeed feed, Optional<Table> found) {
         Map<String, String> definitions = definitions(feed);
         Table table = found.map(existing -> TableDdl.addMissing(session, existing, definitions))
-                .orElseGet(() -> TableDdl.create(session, feed.table(), definitions));
+                .orElseGet(() -> TableDdl.create(session, feed.table(), definitions, 100));
         List<String> problems = problems(feed, table);
         if (!problems.isEmpty()) {
             throw new WrongSetup(feed.name() + ".yaml: " + String.join("; ", problems));
@@ -75,13 +67,9 @@ public record FactTable(FactFeed feed, Table table, List<TableColumn> columns, K
     }
 
     private static FactTable bind(Session session, FactFeed feed, Table table) {
-        Function<Collection<String>, List<TableColumn>> named = names ->
-                names.stream().map(name -> table.column(name).orElseThrow()).toList();
+        List<TableColumn> columns = table.require(definitions(feed).keySet());
         return new FactTable(
-                feed,
-                table,
-                named.apply(definitions(feed).keySet()),
-                KeyColumns.of(session, table, named.apply(feed.identity()), false));
+                feed, table, columns, KeyColumns.of(session, table, table.require(feed.identity()), false));
     }
 
     Key key() {
@@ -94,7 +82,7 @@ public record FactTable(FactFeed feed, Table table, List<TableColumn> columns, K
 
     /** What names a fact in a report: its key, or all of it. */
     String show(Fact fact) {
-        return feed.mode() == FactFeed.Mode.KEY
+        return feed.mode() == FactFeed.LoadMode.KEY
                 ? key().show(fact.values())
                 : fact.values().range(0, feed.columns().size()).toString();
     }
@@ -115,31 +103,21 @@ public record FactTable(FactFeed feed, Table table, List<TableColumn> columns, K
         FactLinks links = new FactLinks(session);
         String time = time().map(TableColumn::name).orElse(null);
         List<FactLinks.Link> known = links.ofFacts(feed.name());
-        for (Lookup lookup : feed.lookups()) {
-            if (lookup.target() instanceof Lookup.OfFeed target && target.feed().equals(dimension)) {
-                String column = table.column(lookup.column()).orElseThrow().name();
-                boolean tracked = known.stream()
-                        .anyMatch(link -> link.column().equals(column) && Objects.equals(link.time(), time));
-                links.insert(new FactLinks.Link(
-                        feed.name(),
-                        target.feed(),
-                        column,
-                        time,
-                        feed.intake().zone(),
-                        tracked ? latestLoaded : latestStored(session)));
-            }
+        for (Lookup lookup : feed.lookupsOf(dimension)) {
+            String column = table.require(lookup.column()).name();
+            boolean tracked =
+                    known.stream().anyMatch(link -> link.column().equals(column) && Objects.equals(link.time(), time));
+            Instant latest = tracked
+                    ? latestLoaded
+                    : time().flatMap(stored -> latestStored(session, stored)).orElse(null);
+            links.insert(new FactLinks.Link(feed.name(), dimension, column, time, feed.zone(), latest));
         }
     }
 
-    private @Nullable Instant latestStored(Session session) {
-        return time().flatMap(column -> session.first(
-                        "select least(max(%s), '9999-01-01') as latest from %s t having count(t.%s) > 0"
-                                .formatted(
-                                        new TimeColumn(column, feed.intake().zone()).instantSql(),
-                                        table.sql(),
-                                        column.sql()),
-                        row -> requireNonNull(Results.instant(row, "latest"))))
-                .orElse(null);
+    private Optional<Instant> latestStored(Session session, TableColumn time) {
+        String sql = "select least(max(%s), '9999-01-01') as latest from %s t having count(t.%s) > 0"
+                .formatted(new TimeColumn(time, feed.zone()).instantSql(), table.sql(), time.sql());
+        return session.first(sql, row -> Results.requiredInstant(row, "latest"));
     }
 
     /** Not unique, since re-pointing can bring two facts onto one version where a lookup is part of the key. */

@@ -22,30 +22,30 @@ public final class KeptFacts {
     private final Map<FactForeignKey, Repointing> moved = new LinkedHashMap<>();
 
     /** A temporary table of facts, and a dimension that no longer has the member of one of them. */
-    public record Rows(String relation, Optional<String> lostMemberOf) {}
+    public record Unpacked(String relation, Optional<String> lostMemberOf) {}
 
     /** For the loads from {@code firstLoad} on. */
     public KeptFacts(Session session, FactFeed feed, Feeds feeds, FactBlocks blocks, long firstLoad) {
 
         this.blocks = blocks;
-        for (FactForeignKey pointer : FactForeignKey.ofFacts(session, feed.name())) {
-            if (feeds.find(pointer.link().dimension()).orElse(null) instanceof DimensionFeed dimension
+        for (FactForeignKey foreignKey : FactForeignKey.ofFacts(session, feed.name())) {
+            if (feeds.find(foreignKey.link().dimension()).orElse(null) instanceof DimensionFeed dimension
                     && new Ledger(session).mayHaveChangedSince(dimension.name(), firstLoad)) {
                 TrackedDimension.follow(session, dimension)
                         .table()
-                        .ifPresent(found -> moved.put(pointer, new Repointing(session, found)));
+                        .ifPresent(found -> moved.put(foreignKey, new Repointing(session, found)));
             }
         }
     }
 
-    public Rows unpack(List<Long> loads, FactBlocks.Kind... kinds) {
+    public Unpacked unpack(List<Long> loads, FactBlocks.Effect... kinds) {
         String rows = blocks.unpack(loads, kinds);
         List<String> lacking = new ArrayList<>();
-        moved.forEach((pointer, dimension) -> {
-            if (!dimension.realign(pointer, rows)) {
-                lacking.add(pointer.link().dimension());
+        moved.forEach((foreignKey, dimension) -> {
+            if (!dimension.realign(foreignKey, rows)) {
+                lacking.add(foreignKey.link().dimension());
             }
         });
-        return new Rows(rows, lacking.stream().findFirst());
+        return new Unpacked(rows, lacking.stream().findFirst());
     }
 }

@@ -38,7 +38,7 @@ final class KeyedFacts implements StoredFacts {
         this.key = facts.key();
         this.keptTime = facts.time()
                 .filter(column -> !carried.test(facts.columns().indexOf(column)))
-                .map(column -> new TimeColumn(column, facts.feed().intake().zone()));
+                .map(column -> new TimeColumn(column, facts.feed().zone()));
         this.probe = new KeyProbe(
                 session,
                 facts.identity(),
@@ -60,8 +60,9 @@ final class KeyedFacts implements StoredFacts {
 
     private void match(Fact fact, List<@Nullable String[]> rows) {
         if (rows.size() > 1) {
-            throw new Refusal("%s has %d rows with the key %s; remove all but one, or add columns to the feed's key"
-                    .formatted(facts.table().name(), rows.size(), MessageText.value(key.show(fact.values()))));
+            throw new Refusal(
+                    "%s has %d rows with the key %s; remove all but one, or add columns to the feed's key",
+                    facts.table().name(), rows.size(), MessageText.value(key.show(fact.values())));
         }
         for (@Nullable String[] stored : rows) {
             int width = facts.columns().size();

@@ -12,8 +12,8 @@ import dev.dimload.ledger.FactBlocks;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.load.Chunk;
-import dev.dimload.load.KeyHashes;
 import dev.dimload.load.Rejection;
+import dev.dimload.load.RepeatedKeys.KeyHashes;
 import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.Session;
@@ -42,16 +42,18 @@ final class LaterFacts {
     static Optional<LaterFacts> read(
             Session session, FactTable facts, Feeds feeds, FactBlocks blocks, EffectiveTime time) {
         FactFeed feed = facts.feed();
-        List<LoadRecord> later = time.isGiven() && feed.mode() != FactFeed.Mode.APPEND
+        List<LoadRecord> later = time.isGiven() && feed.mode() != FactFeed.LoadMode.APPEND
                 ? new Ledger(session).inForceDatedAfter(feed.name(), requireNonNull(time.time()))
                 : List.of();
         if (later.isEmpty()) {
             return Optional.empty();
         }
         LaterFacts found = new LaterFacts(facts, later);
-        if (feed.mode() != FactFeed.Mode.REPLACE_ALL) {
+        if (feed.mode() != FactFeed.LoadMode.REPLACE_ALL) {
             List<Long> ids = later.stream().map(LoadRecord::id).toList();
-            FactBlocks.Kind[] written = {FactBlocks.Kind.ADDED, FactBlocks.Kind.UPDATED, FactBlocks.Kind.CONFIRMED};
+            FactBlocks.Effect[] written = {
+                FactBlocks.Effect.ADDED, FactBlocks.Effect.UPDATED, FactBlocks.Effect.CONFIRMED
+            };
             found.add(
                     session,
                     feed.hasLookupInIdentity()
@@ -66,9 +68,9 @@ final class LaterFacts {
     /** Leaves out the facts that a later file has written, as duplicates. */
     void leaveOut(Chunk<Fact> chunk) {
         String reason = later.size() == 1
-                ? MessageText.value(later.get(0).receipt().name()) + " is dated later, and what it wrote stays"
+                ? MessageText.value(later.get(0).name()) + " is dated later, and what it wrote stays"
                 : "a file that is dated later has written it, and that stays";
-        chunk.leaveOut(fact -> facts.feed().mode() == FactFeed.Mode.REPLACE_ALL
+        chunk.leaveOut(fact -> facts.feed().mode() == FactFeed.LoadMode.REPLACE_ALL
                         || (first.contains(key.hash(fact.values(), 0)) && second.contains(key.hash(fact.values(), 1)))
                 ? new Rejection(Outcome.DUPLICATE, fact.line(), facts.show(fact), null, null, reason)
                 : null);

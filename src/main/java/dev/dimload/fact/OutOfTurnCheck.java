@@ -4,7 +4,7 @@ import dev.dimload.feed.FactFeed;
 import dev.dimload.history.Outcome;
 import dev.dimload.ledger.EffectiveTime;
 import dev.dimload.ledger.FactBlocks;
-import dev.dimload.ledger.FactBlocks.Kind;
+import dev.dimload.ledger.FactBlocks.Effect;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.load.RowTally;
@@ -31,7 +31,7 @@ record OutOfTurnCheck(Session session, TableLoad.Start start, RowTally tally, Fa
 
     /** Refuses a repaired file that would put its rows over those of a file that arrived after it. */
     void checkRepaired() {
-        if (start.receipt().retries() == null || facts.feed().mode() == FactFeed.Mode.APPEND) {
+        if (start.receipt().retries() == null || facts.feed().mode() == FactFeed.LoadMode.APPEND) {
             return;
         }
         List<LoadRecord> later = new Ledger(session)
@@ -40,7 +40,7 @@ record OutOfTurnCheck(Session session, TableLoad.Start start, RowTally tally, Fa
                         .toList();
         if (!later.isEmpty() && (meets(later) || later.stream().anyMatch(this::mayHaveConfirmed))) {
             throw new Refusal("it first arrived before "
-                    + later.get(0).receipt().name() + ", and would overwrite facts that were loaded since. "
+                    + later.get(0).name() + ", and would overwrite facts that were loaded since. "
                     + "If that is meant, load it with dimload load --again; else take those rows out");
         }
     }
@@ -50,35 +50,37 @@ record OutOfTurnCheck(Session session, TableLoad.Start start, RowTally tally, Fa
     }
 
     private boolean changedTable() {
-        if (facts.feed().mode() == FactFeed.Mode.KEY) {
+        if (facts.feed().mode() == FactFeed.LoadMode.KEY) {
             return tally.of(Outcome.TYPE1) > 0;
         }
-        String added = rows(facts.columns(), List.of(start.id()), Kind.ADDED);
-        String removed = rows(facts.columns(), List.of(start.id()), Kind.REMOVED);
+        String added = rows(facts.columns(), List.of(start.id()), Effect.ADDED);
+        String removed = rows(facts.columns(), List.of(start.id()), Effect.REMOVED);
         return session.exists("(%1$s except all %2$s) union all (%2$s except all %1$s)".formatted(added, removed));
     }
 
     /** Whether this load overwrites a key or a slice that one of these gave. */
     private boolean meets(List<LoadRecord> later) {
-        FactFeed.Mode mode = facts.feed().mode();
-        if (mode == FactFeed.Mode.REPLACE_ALL) {
+        FactFeed.LoadMode mode = facts.feed().mode();
+        if (mode == FactFeed.LoadMode.REPLACE_ALL) {
             return true;
         }
         String own = rows(
-                facts.identity().columns(), List.of(start.id()), mode == FactFeed.Mode.KEY ? Kind.UPDATED : Kind.ADDED);
+                facts.identity().columns(),
+                List.of(start.id()),
+                mode == FactFeed.LoadMode.KEY ? Effect.UPDATED : Effect.ADDED);
         List<Long> ids = later.stream().map(LoadRecord::id).toList();
-        return session.exists(
-                own + " intersect " + rows(facts.identity().columns(), ids, Kind.ADDED, Kind.UPDATED, Kind.CONFIRMED));
+        return session.exists(own + " intersect "
+                + rows(facts.identity().columns(), ids, Effect.ADDED, Effect.UPDATED, Effect.CONFIRMED));
     }
 
     /** Where the keys of a load's unchanged rows were not kept, any of them may be one that this file changes. */
     private boolean mayHaveConfirmed(LoadRecord later) {
         return tally.of(Outcome.TYPE1) > 0
                 && later.counts().of(Outcome.UNCHANGED) > 0
-                && blocks.columns(later.id(), Kind.CONFIRMED).isEmpty();
+                && blocks.columns(later.id(), Effect.CONFIRMED).isEmpty();
     }
 
-    private String rows(List<TableColumn> columns, List<Long> loads, Kind... kinds) {
-        return "select row(" + Sql.list(columns, TableColumn::sql) + ")::text from " + blocks.unpack(loads, kinds);
+    private String rows(List<TableColumn> columns, List<Long> loads, Effect... effects) {
+        return "select row(" + Sql.list(columns, TableColumn::sql) + ")::text from " + blocks.unpack(loads, effects);
     }
 }

@@ -3,7 +3,7 @@ package dev.dimload.fact;
 import dev.dimload.feed.FactFeed;
 import dev.dimload.history.Key;
 import dev.dimload.ledger.FactBlocks;
-import dev.dimload.load.KeyHashes;
+import dev.dimload.load.RepeatedKeys.KeyHashes;
 import dev.dimload.warehouse.KeyColumns;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Sql;
@@ -33,7 +33,7 @@ final class ReplacedFacts implements StoredFacts {
     /** Each slice is cleared once, before its first new row is written. The whole table is cleared even for no rows. */
     @Override
     public long makeRoom(List<Fact> batch) {
-        if (facts.feed().mode() == FactFeed.Mode.REPLACE_ALL) {
+        if (facts.feed().mode() == FactFeed.LoadMode.REPLACE_ALL) {
             return cleared.add(0) ? remove("(select) u", List.of()) : 0;
         }
         Key key = facts.key();

@@ -5,11 +5,9 @@ import dev.dimload.dimension.load.DimensionLoad;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.Feed;
-import dev.dimload.feed.Lookup;
 import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.FactLinks;
-import dev.dimload.ledger.KnownTable;
 import dev.dimload.ledger.KnownTables;
 import dev.dimload.load.TableLoad;
 import dev.dimload.problem.WrongSetup;
@@ -26,7 +24,7 @@ import java.util.Optional;
  */
 public record StarSchema(Session session, Feeds feeds) {
     /** Refuses a load that would split a history or mislead stored facts. {@code force} gives up a table that was renamed. */
-    public TableLoad.Target lockForLoad(RowFeed feed, boolean force) {
+    public TableLoad.LockedTable lockForLoad(RowFeed feed, boolean force) {
         if (feed instanceof DimensionFeed definition) {
             Locks.writeDimension(session, feed.table());
             TrackedDimension dimension = TrackedDimension.follow(session, definition);
@@ -45,14 +43,10 @@ public record StarSchema(Session session, Feeds feeds) {
 
     /** Fact loads share their dimensions. */
     public List<TrackedDimension> lockWithDimensions(FactFeed feed) {
-        Locks.readDimensions(
-                session,
-                feed.dimensions().stream()
-                        .map(name -> feeds.named(name).table())
-                        .toList());
+        List<Feed> targets = feed.dimensions().stream().map(feeds::named).toList();
+        Locks.readDimensions(session, targets.stream().map(Feed::table).toList());
         Locks.writeFacts(session, List.of(feed.table()));
-        return feed.dimensions().stream()
-                .map(feeds::named)
+        return targets.stream()
                 .filter(DimensionFeed.class::isInstance)
                 .map(dimension -> TrackedDimension.follow(session, (DimensionFeed) dimension))
                 .toList();
@@ -61,10 +55,8 @@ public record StarSchema(Session session, Feeds feeds) {
     /** Follows the facts that look the dimension up, and gives the first reason why some do not belong to its table. */
     public Optional<String> followFacts(DimensionFeed dimension) {
         Optional<String> conflict = Optional.empty();
-        for (Feed feed : feeds.all()) {
-            if (feed instanceof FactFeed facts
-                    && facts.dimensions().contains(dimension.name())
-                    && !isLinked(facts, dimension)) {
+        for (FactFeed facts : feeds.all(FactFeed.class)) {
+            if (facts.dimensions().contains(dimension.name()) && !isLinked(facts, dimension)) {
                 TrackedFacts tracked = TrackedFacts.follow(session, facts);
                 Optional<String> own = tracked.keysOfAnother(feeds, dimension.name());
                 if (own.isEmpty()) {
@@ -78,32 +70,35 @@ public record StarSchema(Session session, Feeds feeds) {
 
     /** The usual case, which spares a dimension's load any look at the fact table, and any wait for it. */
     private boolean isLinked(FactFeed facts, DimensionFeed dimension) {
+        Optional<Long> known = new KnownTables(session)
+                .ofFeed(facts.name())
+                .filter(KnownTables.KnownTable::sameOid)
+                .map(KnownTables.KnownTable::oid);
+        List<String> linked = linkedColumns(facts, dimension);
+        return known.isPresent()
+                && known.equals(Catalog.oidOf(session, facts.table()))
+                && facts.lookupsOf(dimension.name()).stream()
+                        .allMatch(lookup -> linked.stream().anyMatch(lookup.column()::equalsIgnoreCase));
+    }
+
+    private List<String> linkedColumns(FactFeed facts, DimensionFeed dimension) {
         List<FactLinks.Link> links = new FactLinks(session).ofFacts(facts.name());
-        return new KnownTables(session)
-                        .ofFeed(facts.name())
-                        .filter(KnownTable::sameOid)
-                        .map(KnownTable::oid)
-                        .filter(oid -> Catalog.oidOf(session, facts.table()).equals(Optional.of(oid)))
-                        .isPresent()
-                && facts.lookups().stream()
-                        .filter(lookup -> lookup.target().equals(new Lookup.OfFeed(dimension.name())))
-                        .allMatch(lookup -> links.stream()
-                                .anyMatch(link -> link.column().equalsIgnoreCase(lookup.column())
-                                        && link.dimension().equals(dimension.name())));
+        return links.stream()
+                .filter(link -> link.dimension().equals(dimension.name()))
+                .map(FactLinks.Link::column)
+                .toList();
     }
 
     /** A table of the user's may hold facts before its feed's first load. Those follow the history too. */
     private void linkFoundRows(TrackedFacts facts, DimensionFeed dimension) {
         FactFeed feed = facts.feed();
-        Optional<Table> table =
-                facts.table().filter(found -> FactTable.problems(feed, found).isEmpty());
-        boolean linked = facts.isSame()
-                && new FactLinks(session)
-                        .ofFacts(feed.name()).stream()
-                                .anyMatch(link -> link.dimension().equals(dimension.name()));
-        if (!linked
-                && table.filter(found -> !found.owned() && (facts.isSame() || found.hasRows(session)))
-                        .isPresent()) {
+        Optional<Table> table = facts.table()
+                .filter(found ->
+                        !found.owned() && FactTable.problems(feed, found).isEmpty());
+        if (table.isPresent()
+                && (facts.isSame()
+                        ? linkedColumns(feed, dimension).isEmpty()
+                        : table.get().hasRows(session))) {
             facts.carryOn();
             FactTable.prepare(session, feed, table).link(session, dimension.name(), null);
         }

@@ -3,7 +3,6 @@ package dev.dimload.fact;
 import dev.dimload.dimension.table.VersionColumns;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.FactFeed;
-import dev.dimload.feed.Lookup;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.FactLinks;
 import dev.dimload.ledger.FeedState;
@@ -12,6 +11,7 @@ import dev.dimload.load.TrackedTable;
 import dev.dimload.problem.WrongSetup;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Table;
+import dev.dimload.warehouse.TableColumn;
 import java.util.List;
 import java.util.Optional;
 
@@ -26,10 +26,8 @@ public record TrackedFacts(TrackedTable tracked, FactFeed feed, boolean isSame) 
         TrackedTable tracked = TrackedTable.follow(session, feed);
         boolean same = tracked.mayBeTheSame();
         Optional<Table> table = tracked.table();
-        if (same
-                && tracked.known()
-                        .filter(known -> !known.is(table.orElseThrow()) || !known.sameOid())
-                        .isPresent()) {
+        KnownTables.KnownTable known = tracked.known().orElse(null);
+        if (same && known != null && !(known.is(table.orElseThrow()) && known.sameOid())) {
             new KnownTables(session).insert(feed.name(), true, table.orElseThrow());
         }
         return new TrackedFacts(tracked, feed, same);
@@ -53,7 +51,7 @@ public record TrackedFacts(TrackedTable tracked, FactFeed feed, boolean isSame) 
         });
         state().ifPresent(state -> {
             tracked.checkColumns();
-            if (feed.mode() == FactFeed.Mode.KEY && !state.shape().key().isEmpty() && state.hasRows()) {
+            if (feed.mode() == FactFeed.LoadMode.KEY && !state.shape().key().isEmpty() && state.hasRows()) {
                 state.checkKey(feed.name(), table().orElseThrow().name(), feed.identity());
             }
         });
@@ -71,28 +69,30 @@ public record TrackedFacts(TrackedTable tracked, FactFeed feed, boolean isSame) 
     /** Why a lookup cannot go on: its column holds the keys of another dimension than the one that it names now. */
     public Optional<String> keysOfAnother(Feeds feeds, String dimension) {
         Session session = tracked.session();
-        KnownTables known = new KnownTables(session);
         for (FactLinks.Link link : isSame ? new FactLinks(session).ofFacts(feed.name()) : List.<FactLinks.Link>of()) {
             boolean redirected = !link.dimension().equals(dimension)
-                    && feed.lookups().stream()
-                            .anyMatch(lookup -> lookup.column().equalsIgnoreCase(link.column())
-                                    && lookup.target().equals(new Lookup.OfFeed(dimension)));
+                    && feed.lookupsOf(dimension).stream()
+                            .anyMatch(lookup -> lookup.column().equalsIgnoreCase(link.column()));
             // A calendar's keys are its dates, whatever its feed is called.
             if (redirected
                     && (feeds.named(dimension) instanceof DimensionFeed
-                            || known.ofFeed(link.dimension()).isPresent())
-                    && table().flatMap(table -> table.column(link.column()))
-                            .filter(column -> session.exists("select from %s where %s <> %d"
-                                    .formatted(table().orElseThrow().sql(), column.sql(), VersionColumns.UNKNOWN)))
-                            .isPresent()) {
-                return Optional.of(
-                        "the facts of %s hold in %s the surrogate keys of another table than %s; put that table back, or empty those facts and load them again"
-                                .formatted(
-                                        feed.name(),
-                                        link.column(),
-                                        feeds.named(dimension).table()));
+                            || new KnownTables(session).ofFeed(link.dimension()).isPresent())
+                    && holdsKeys(link.column())) {
+                String reason =
+                        "the facts of %s hold in %s the surrogate keys of another table than %s; put that table back, or empty those facts and load them again";
+                return Optional.of(reason.formatted(
+                        feed.name(), link.column(), feeds.named(dimension).table()));
             }
         }
         return Optional.empty();
+    }
+
+    private boolean holdsKeys(String name) {
+        Table table = table().orElseThrow();
+        Optional<TableColumn> column = table.column(name);
+        return column.isPresent()
+                && tracked.session()
+                        .exists("select from " + table.sql() + " where "
+                                + column.get().sql() + " <> " + VersionColumns.UNKNOWN);
     }
 }

@@ -10,10 +10,10 @@ import org.jspecify.annotations.Nullable;
  * @param pattern how the files' names hold their date; null for any layout that has one reading
  */
 public record Effective(
-        Kind kind, @Nullable String header, @Nullable NamePattern pattern) {
-    public static final Effective DEFAULT = new Effective(Kind.FILENAME_OR_ARRIVAL, null, null);
+        TimeSource kind, @Nullable String header, @Nullable NamePattern pattern) {
+    public static final Effective DEFAULT = new Effective(TimeSource.FILENAME_OR_ARRIVAL, null, null);
 
-    public enum Kind {
+    public enum TimeSource {
         FILENAME_OR_ARRIVAL,
         FILENAME,
         ARRIVAL,

@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
 public record FactFeed(
         String name,
         TableName table,
-        Mode mode,
+        LoadMode mode,
         List<String> identity,
         @Nullable String time,
         List<Column> columns,
         List<Lookup> lookups,
-        Intake intake,
+        RowSettings settings,
         Effective effective)
         implements RowFeed {
 
@@ -31,12 +31,17 @@ public record FactFeed(
                 .toList();
     }
 
+    public List<Lookup> lookupsOf(String dimension) {
+        Lookup.Target target = new Lookup.OfFeed(dimension);
+        return lookups.stream().filter(lookup -> lookup.target().equals(target)).toList();
+    }
+
     public boolean hasLookupInIdentity() {
         return lookups.stream().anyMatch(lookup -> identity.contains(lookup.column()));
     }
 
     /** How a row that was loaded before is recognised, and what then happens to it. */
-    public enum Mode {
+    public enum LoadMode {
         KEY,
         REPLACE_ALL,
         REPLACE_SLICES,

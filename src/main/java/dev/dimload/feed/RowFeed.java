@@ -1,5 +1,6 @@
 package dev.dimload.feed;
 
+import java.time.ZoneId;
 import java.util.List;
 
 /** A feed whose rows come from files or a query. */
@@ -7,7 +8,15 @@ public sealed interface RowFeed extends Feed permits DimensionFeed, FactFeed {
     /** In the feed file's order, key columns included. */
     List<Column> columns();
 
-    Intake intake();
+    RowSettings settings();
 
     Effective effective();
+
+    default Source source() {
+        return settings().source();
+    }
+
+    default ZoneId zone() {
+        return settings().zone();
+    }
 }

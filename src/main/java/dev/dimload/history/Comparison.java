@@ -1,5 +1,6 @@
 package dev.dimload.history;
 
+import dev.dimload.history.Verdict.Difference;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A row to insert, where {@code before} is null, or to update. */
 public record Edit(@Nullable Version before, Version after) {
-    public enum Kind {
+    public enum Operation {
         INSERT,
         /** Ends an open version. Its values may change with that. */
         CLOSE,
@@ -15,17 +15,17 @@ public record Edit(@Nullable Version before, Version after) {
         REWRITE
     }
 
-    public Kind kind() {
+    public Operation operation() {
         if (before == null) {
-            return Kind.INSERT;
+            return Operation.INSERT;
         }
         if (before.inferred()
                 || !Objects.equals(before.period().from(), after.period().from())) {
-            return Kind.REWRITE;
+            return Operation.REWRITE;
         }
         if (before.period().equals(after.period())) {
-            return Kind.OVERWRITE;
+            return Operation.OVERWRITE;
         }
-        return before.period().current() && !after.period().current() ? Kind.CLOSE : Kind.REWRITE;
+        return before.period().current() && !after.period().current() ? Operation.CLOSE : Operation.REWRITE;
     }
 }

@@ -93,7 +93,7 @@ public final class Fold {
     }
 
     private Outcome outcomeOfGone(Observation observation) {
-        if (observation.kind() == Observation.Kind.DELETED) {
+        if (observation.kind() == Observation.Presence.DELETED) {
             return Outcome.DELETED;
         }
         return isAlive() ? Outcome.RETIRED : Outcome.UNCHANGED;

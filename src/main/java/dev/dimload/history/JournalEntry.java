@@ -16,11 +16,11 @@ import java.util.Optional;
  * @param shielded whether a rejected row hid the member from this load's snapshot
  */
 public record JournalEntry(
-        long load, List<Field> fields, List<Observation> observed, List<UndoRecord> traces, boolean shielded) {
+        long load, List<Field> fields, List<Observation> observed, List<UndoRecord> undoRecords, boolean shielded) {
 
     /** The rows as they were before this load, or nothing if one that it wrote is missing. */
     public Optional<List<Version>> rewind(List<Version> rows) {
-        if (traces.isEmpty()) {
+        if (undoRecords.isEmpty()) {
             return Optional.of(rows);
         }
         Map<Long, Deque<Version>> unmatched = new LinkedHashMap<>();
@@ -29,14 +29,15 @@ public record JournalEntry(
             unmatched.computeIfAbsent(identity, any -> new ArrayDeque<>(1)).add(row);
         }
         List<Version> earlier = new ArrayList<>();
-        for (UndoRecord trace : traces) {
-            Deque<Version> found = unmatched.get(trace.id() == Version.NO_ID ? trace.digest() : trace.id());
+        for (UndoRecord undoRecord : undoRecords) {
+            Deque<Version> found =
+                    unmatched.get(undoRecord.id() == Version.NO_ID ? undoRecord.digest() : undoRecord.id());
             if (found == null || found.isEmpty()) {
                 return Optional.empty();
             }
             Version row = found.remove();
-            if (trace.prior() != null) {
-                earlier.add(trace.restore(row, trace.prior()));
+            if (undoRecord.prior() != null) {
+                earlier.add(undoRecord.restore(row, undoRecord.prior()));
             }
         }
         unmatched.values().forEach(earlier::addAll);
@@ -46,7 +47,7 @@ public record JournalEntry(
     /** Whether someone else has changed a row since this load wrote it. */
     public boolean isOverwritten(List<Version> rows) {
         Map<Long, Long> written = new HashMap<>();
-        traces.forEach(trace -> written.put(trace.id(), trace.digest()));
+        undoRecords.forEach(undoRecord -> written.put(undoRecord.id(), undoRecord.digest()));
         return rows.stream().anyMatch(row -> {
             Long digest = written.get(row.id());
             return row.id() != Version.NO_ID && digest != null && digest != UndoRecord.digest(row, fields);

@@ -63,10 +63,10 @@ record LastKnownValues(boolean present, Values values) {
     }
 
     /** The observation that a sighting stands for, with this being known at its time. */
-    Observation spellOut(Sighting sighting, Rules rules) {
+    Observation spellOut(Sightings.Sighting sighting, Rules rules) {
         Instant at = requireNonNull(sighting.at());
         if (!present) {
-            return new Observation(at, Observation.Kind.UNLISTED, values, Coverage.WHOLE, sighting.arrival());
+            return new Observation(at, Observation.Presence.UNLISTED, values, Coverage.WHOLE, sighting.arrival());
         }
         @Nullable String[] slots = values.copy(rules.observedWidth());
         Values untracked = sighting.untracked();
@@ -76,7 +76,7 @@ record LastKnownValues(boolean present, Values values) {
         sighting.coverage().absent().forEach(slot -> slots[slot] = null);
         return new Observation(
                 at,
-                Observation.Kind.PRESENT,
+                Observation.Presence.PRESENT,
                 new Values(slots),
                 new Coverage(sighting.coverage().absent(), Set.of()),
                 sighting.arrival());

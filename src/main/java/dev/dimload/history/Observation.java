@@ -6,9 +6,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** At this time, this member had these values, or was gone. One that says it was gone holds only the key. */
-public record Observation(Instant at, Kind kind, Values values, Coverage coverage, Arrival arrival) {
+public record Observation(Instant at, Presence kind, Values values, Coverage coverage, Arrival arrival) {
 
-    public enum Kind {
+    public enum Presence {
         PRESENT,
         /** Listed by a snapshot, as back or as changed, under a time that is not new, and so dated by the file. */
         RETURNED,
@@ -19,11 +19,11 @@ public record Observation(Instant at, Kind kind, Values values, Coverage coverag
     }
 
     public boolean isGone() {
-        return kind == Kind.DELETED || kind == Kind.UNLISTED;
+        return kind == Presence.DELETED || kind == Presence.UNLISTED;
     }
 
     Observation returningAt(Instant time) {
-        return new Observation(time, Kind.RETURNED, values, coverage, arrival);
+        return new Observation(time, Presence.RETURNED, values, coverage, arrival);
     }
 
     Observation filling(Set<Integer> fills) {

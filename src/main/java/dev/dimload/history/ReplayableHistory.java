@@ -30,7 +30,7 @@ public record ReplayableHistory(
         }
         List<Version> sealed = Version.real(rows);
         NavigableMap<Instant, Observation> observations = new TreeMap<>();
-        StoredMember.Origin origin = member.origin();
+        StoredMember.Creation origin = member.origin();
         if (origin != null
                 && sealed.size() == 1
                 && sealed.get(0).id() == origin.id()
@@ -39,7 +39,7 @@ public record ReplayableHistory(
             Values values = row.values().range(0, rules.observedWidth());
             Instant at = row.period().start();
             observations.put(
-                    at, new Observation(at, Observation.Kind.PRESENT, values, origin.coverage(), origin.arrival()));
+                    at, new Observation(at, Observation.Presence.PRESENT, values, origin.coverage(), origin.arrival()));
         }
         for (JournalEntry entry : entries.subList(first, entries.size())) {
             entry.observed().forEach(observation -> observations.put(observation.at(), observation));
@@ -74,7 +74,11 @@ public record ReplayableHistory(
         Fold fold = new Fold(rules, sealed);
         observations.values().forEach(fold::observe);
         boolean afterSeal = !observations.firstKey().isBefore(sealedUntil);
-        return afterSeal && Diff.between(rules, member.rows(), fold.versions()).isEmpty();
+        // A placeholder is left out, since re-pointing adds one, with no journal entry, beside a member's empty
+        // intervals.
+        return afterSeal
+                && Diff.between(rules, Version.real(member.rows()), fold.versions())
+                        .isEmpty();
     }
 
     /** The same member with all of its rows sealed, up to the last time that anything was heard of it. */

@@ -1,7 +1,10 @@
 package dev.dimload.history;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How one dimension keeps history. Slots run: key, compared attributes, untracked columns, derived columns, audit columns. An
@@ -64,5 +67,22 @@ public record Rules(Key key, List<Attribute> attributes, List<Field> fields, int
             }
         }
         return true;
+    }
+
+    /** How a table dates its versions: each function gives a time as its column would hold it, or null for no column. */
+    public record Validity(
+            @Nullable UnaryOperator<Instant> from, @Nullable UnaryOperator<Instant> to) {
+
+        public boolean isKept() {
+            return from != null && to != null;
+        }
+
+        public @Nullable Instant start(Instant time) {
+            return from == null ? null : from.apply(time);
+        }
+
+        public @Nullable Instant end(Instant time) {
+            return to == null ? null : to.apply(time);
+        }
     }
 }

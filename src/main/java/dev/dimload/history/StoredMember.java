@@ -17,9 +17,9 @@ public record StoredMember(
         List<Version> rows,
         List<JournalEntry> entries,
         List<Long> numbers,
-        @Nullable Origin origin,
+        @Nullable Creation origin,
         long epoch,
         Instant lastSealed) {
 
-    public record Origin(long id, Arrival arrival, Coverage coverage) {}
+    public record Creation(long id, Arrival arrival, Coverage coverage) {}
 }

@@ -2,6 +2,7 @@ package dev.dimload.history;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.dimload.history.Sightings.Sighting;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -208,10 +209,10 @@ public final class Timeline {
 
     /** Whether the row says nothing new, and a sighting, or the snapshot that it came in, is record enough. */
     private boolean needsNoEntry(Observation row) {
-        if (row.kind() == Observation.Kind.DELETED || !knownNow.explains(row, rules, COMPARED)) {
+        if (row.kind() == Observation.Presence.DELETED || !knownNow.explains(row, rules, COMPARED)) {
             return false;
         }
-        if (row.kind() != Observation.Kind.PRESENT) {
+        if (row.kind() != Observation.Presence.PRESENT) {
             return true;
         }
         return sight(row.at(), knownNow.explains(row, rules, EVERY) ? null : rules.untracked(row.values()));
@@ -230,11 +231,11 @@ public final class Timeline {
 
     /** A repaired file's row gives way to one for the same time that arrived after the file first did. */
     private static Verdict outranked(Observation row) {
-        return Verdict.of(row.kind() == Observation.Kind.DELETED ? Outcome.DELETED : Outcome.UNCHANGED);
+        return Verdict.of(row.kind() == Observation.Presence.DELETED ? Outcome.DELETED : Outcome.UNCHANGED);
     }
 
     private Verdict beforeSeal(Observation row) {
-        if (row.kind() == Observation.Kind.UNLISTED
+        if (row.kind() == Observation.Presence.UNLISTED
                 || (row.isGone() && !LastKnownValues.from(past.sealed()).present())) {
             return outranked(row);
         }

@@ -38,4 +38,10 @@ public record Verdict(
     Verdict as(Outcome other) {
         return new Verdict(other, changes, fixed, reason);
     }
+
+    /** A column in which a row differs from what was known. */
+    public record Difference(
+            String column,
+            @Nullable String before,
+            @Nullable String after) {}
 }

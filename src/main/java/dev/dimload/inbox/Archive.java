@@ -1,5 +1,6 @@
 package dev.dimload.inbox;
 
+import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -7,9 +8,14 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Moves files into {@code done/} and {@code failed/} and back out, and never over another file. */
 public final class Archive {
+    private static final Pattern PREFIXED = Pattern.compile("([1-9]\\d{0,17})_.+", Pattern.DOTALL);
+
     private Archive() {}
 
     public static void store(Inbox inbox, Path file, LoadRecord load) {
@@ -50,5 +56,20 @@ public final class Archive {
 
     private static Path reason(Path file) {
         return file.resolveSibling(file.getFileName() + Inbox.REASON);
+    }
+
+    public static boolean mayBeOne(String name) {
+        return PREFIXED.matcher(name).matches();
+    }
+
+    /** The load that gave the file this name, if the name is more than a look-alike. */
+    public static Optional<LoadRecord> loadOf(Ledger ledger, String feed, String name) {
+        Matcher prefixed = PREFIXED.matcher(name);
+        if (!prefixed.matches()) {
+            return Optional.empty();
+        }
+        return ledger.find(Long.parseLong(prefixed.group(1)))
+                .filter(load -> load.feed().equals(feed) && load.receipt().claim() != null)
+                .filter(load -> Inbox.archivedName(load).equals(name));
     }
 }

@@ -11,6 +11,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * A file that was renamed into the hidden work folder before being read, so that a sender who replaces it loses
@@ -58,12 +59,8 @@ public record Claim(Inbox inbox, UUID id, Path file) {
 
     /** Notes that a load of it begins, and tells how many before this one ended with the process. */
     public long beginAttempt() {
-        try {
-            Files.write(attempts(), new byte[1], StandardOpenOption.CREATE, StandardOpenOption.APPEND);
-            return Files.size(attempts()) - 1;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Uncheck.run(() -> Files.write(attempts(), new byte[1], StandardOpenOption.CREATE, StandardOpenOption.APPEND));
+        return Uncheck.get(() -> Files.size(attempts())) - 1;
     }
 
     /** Moves the file to {@code done/}, or to {@code failed/} with its reason beside it. */
@@ -79,12 +76,8 @@ public record Claim(Inbox inbox, UUID id, Path file) {
     public void giveBack(boolean withDoneFile) {
         attempts().toFile().delete();
         Path waiting = inbox.folder().resolve(name());
-        try {
-            if (withDoneFile && Files.notExists(waiting)) {
-                Files.write(marker(waiting), new byte[0]);
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        if (withDoneFile && Files.notExists(waiting)) {
+            Uncheck.run(() -> Files.write(marker(waiting), new byte[0]));
         }
         Archive.reopen(inbox, file);
         release();

@@ -3,7 +3,7 @@ package dev.dimload.inbox;
 import com.dynatrace.hash4j.hashing.HashStream128;
 import com.dynatrace.hash4j.hashing.Hashing;
 import dev.dimload.problem.Refusal;
-import dev.dimload.source.Limits;
+import dev.dimload.source.FileLimits;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -61,7 +61,7 @@ public record FileContent(
     private static @Nullable String unpackedHash(Path file, long size) throws IOException {
         try (InputStream stored = Files.newInputStream(file);
                 InputStream in = new GZIPInputStream(stored, BUFFER_BYTES)) {
-            String hash = hash(in, Limits.mostUnpacked(size));
+            String hash = hash(in, FileLimits.mostUnpacked(size));
             return in.read() < 0 ? hash : null;
         } catch (ZipException | EOFException noSoundGzip) {
             return null;

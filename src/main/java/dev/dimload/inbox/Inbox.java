@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.dimload.history.Outcome;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.ledger.Status;
-import dev.dimload.problem.WrongSetup;
 import dev.dimload.problem.OwnerOnly;
+import dev.dimload.problem.WrongSetup;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -84,7 +84,7 @@ public record Inbox(Path folder) {
 
     /** A name too long for the file system loses its start, so that its extension stays. */
     static String archivedName(LoadRecord load) {
-        String name = load.receipt().name();
+        String name = load.name();
         while ((load.id() + "_" + name).getBytes(UTF_8).length > LONGEST_NAME_BYTES) {
             name = name.substring(name.offsetByCodePoints(0, 1));
         }

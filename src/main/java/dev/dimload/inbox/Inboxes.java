@@ -31,8 +31,7 @@ public final class Inboxes {
                 feed,
                 any -> new WaitingFiles(
                         of(feed),
-                        name -> Session.read(
-                                database, session -> ArchivedNames.loadOf(new Ledger(session), feed, name))));
+                        name -> Session.read(database, session -> Archive.loadOf(new Ledger(session), feed, name))));
     }
 
     public GrowthWatch watchForGrowth(String feed) {

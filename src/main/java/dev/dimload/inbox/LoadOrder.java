@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toMap;
 import dev.dimload.feed.RowFeed;
 import dev.dimload.problem.Refusal;
 import dev.dimload.value.FileDates;
+import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -19,10 +20,10 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** The order in which waiting files load. */
-final class LoadOrder {
+public final class LoadOrder {
     private static final Comparator<String> NATURAL = new NaturalOrder();
 
-    private record Named(Path file, String name, Optional<FileDates.Dated> date) {
+    private record DatedFile(Path file, String name, Optional<FileDates.Dated> date) {
         /** With its date spelled year first, however the name spells it. */
         String sortable() {
             return date.map(found -> name.substring(0, found.start()) + found.time())
@@ -34,32 +35,32 @@ final class LoadOrder {
 
     /** By name, as people count. Files of one date then take their places in the order in which they were written. */
     static List<Path> of(List<Path> files, RowFeed feed) {
-        List<Named> sorted = files.stream()
-                .map(file -> new Named(file, String.valueOf(file.getFileName()), date(file, feed)))
-                .sorted(Comparator.comparing(Named::sortable, NATURAL).thenComparing(Named::name, NATURAL))
+        List<DatedFile> sorted = files.stream()
+                .map(file -> new DatedFile(file, String.valueOf(file.getFileName()), date(file, feed)))
+                .sorted(Comparator.comparing(DatedFile::sortable, NATURAL).thenComparing(DatedFile::name, NATURAL))
                 .collect(Collectors.toCollection(ArrayList::new));
         reorder(sorted, named -> named.date().map(FileDates.Dated::time), LoadOrder::asWritten);
-        return sorted.stream().map(Named::file).toList();
+        return sorted.stream().map(DatedFile::file).toList();
     }
 
     /** Names that differ only in a number keep their natural order, since a sender may write those side by side. */
-    private static List<Named> asWritten(List<Named> ofOneDate) {
-        Map<Named, Long> written = ofOneDate.stream()
+    private static List<DatedFile> asWritten(List<DatedFile> ofOneDate) {
+        Map<DatedFile, Long> written = ofOneDate.stream()
                 .collect(toMap(named -> named, named -> named.file().toFile().lastModified()));
-        List<Named> sorted = new ArrayList<>(ofOneDate);
+        List<DatedFile> sorted = new ArrayList<>(ofOneDate);
         sorted.sort(Comparator.comparing(written::get));
         reorder(
                 sorted,
                 named -> Optional.of(named.name().replaceAll("\\d+", "0").toLowerCase(Locale.ROOT)),
                 numbered -> numbered.stream()
-                        .sorted(Comparator.comparing(Named::name, NATURAL))
+                        .sorted(Comparator.comparing(DatedFile::name, NATURAL))
                         .toList());
         return sorted;
     }
 
     /** Rearranges each group among the places that its files have. */
     private static void reorder(
-            List<Named> files, Function<Named, Optional<?>> groupOf, UnaryOperator<List<Named>> arrange) {
+            List<DatedFile> files, Function<DatedFile, Optional<?>> groupOf, UnaryOperator<List<DatedFile>> arrange) {
         Map<Object, List<Integer>> places = new HashMap<>();
         for (int place = 0; place < files.size(); place++) {
             Optional<?> group = groupOf.apply(files.get(place));
@@ -69,7 +70,7 @@ final class LoadOrder {
         }
         for (List<Integer> group : places.values()) {
             if (group.size() > 1) {
-                Iterator<Named> arranged =
+                Iterator<DatedFile> arranged =
                         arrange.apply(group.stream().map(files::get).toList()).iterator();
                 group.forEach(place -> files.set(place, arranged.next()));
             }
@@ -79,12 +80,44 @@ final class LoadOrder {
     private static Optional<FileDates.Dated> date(Path file, RowFeed feed) {
         try {
             return FileDates.lastIn(
-                    String.valueOf(file.getFileName()),
-                    feed.effective().pattern(),
-                    feed.intake().zone());
+                    String.valueOf(file.getFileName()), feed.effective().pattern(), feed.zone());
         } catch (Refusal unclear) {
             // Its load will say so, if the date matters.
             return Optional.empty();
+        }
+    }
+
+    /** Orders names as people count: {@code 2.csv} before {@code 10.csv}, and letters whatever their case. */
+    public static final class NaturalOrder implements Comparator<String> {
+        @Override
+        public int compare(String one, String other) {
+            int i = 0;
+            int j = 0;
+            while (i < one.length() && j < other.length()) {
+                int endOne = endOfDigits(one, i);
+                int endOther = endOfDigits(other, j);
+                boolean numbers = endOne > i && endOther > j;
+                int order = numbers
+                        ? new BigInteger(one.substring(i, endOne))
+                                .compareTo(new BigInteger(other.substring(j, endOther)))
+                        : Character.compare(
+                                Character.toLowerCase(one.charAt(i)), Character.toLowerCase(other.charAt(j)));
+                if (order != 0) {
+                    return order;
+                }
+                i = numbers ? endOne : i + 1;
+                j = numbers ? endOther : j + 1;
+            }
+            int byRest = Integer.compare(one.length() - i, other.length() - j);
+            return byRest != 0 ? byRest : one.compareTo(other);
+        }
+
+        private static int endOfDigits(String text, int start) {
+            int end = start;
+            while (end < text.length() && text.charAt(end) >= '0' && text.charAt(end) <= '9') {
+                end++;
+            }
+            return end;
         }
     }
 }

@@ -5,10 +5,14 @@ import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.Source;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.value.MessageText;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -45,7 +49,7 @@ public final class WaitingFiles {
     private final Map<Path, Optional<LoadRecord>> returned = new ConcurrentHashMap<>();
 
     /** One that comes back from the archive has an {@code earlier} load, and is known by the name that it first had. */
-    private record Entry(Path file, String name, Optional<LoadRecord> earlier) {}
+    private record Listed(Path file, String name, Optional<LoadRecord> earlier) {}
 
     /** {@code archivedAs} finds the load that gave a file its name in {@code done/} or {@code failed/}. */
     public WaitingFiles(Inbox inbox, Function<String, Optional<LoadRecord>> archivedAs) {
@@ -61,18 +65,18 @@ public final class WaitingFiles {
         settling.keepOnly(present);
         named.retainAll(present);
         returned.keySet().retainAll(present);
-        List<Entry> toLoad = entries.stream()
+        List<Listed> toLoad = entries.stream()
                 .map(this::entry)
-                .filter(entry -> isToLoad(entry, feed.intake().source()))
+                .filter(entry -> isToLoad(entry, feed.source()))
                 .toList();
         Stream<Path> returning = toLoad.stream()
                 .filter(entry -> entry.earlier().isPresent())
                 .sorted(Comparator.comparingLong(
                         entry -> entry.earlier().orElseThrow().id()))
-                .map(Entry::file);
+                .map(Listed::file);
         List<Path> fresh = toLoad.stream()
                 .filter(entry -> entry.earlier().isEmpty())
-                .map(Entry::file)
+                .map(Listed::file)
                 .toList();
         return Stream.concat(returning, LoadOrder.of(fresh, feed).stream()).toList();
     }
@@ -84,7 +88,7 @@ public final class WaitingFiles {
     public List<Path> ready(RowFeed feed) {
         List<Claim> before = claims();
         List<Path> files = files(feed).stream()
-                .takeWhile(file -> isReady(file, feed.intake().source()))
+                .takeWhile(file -> isReady(file, feed.source()))
                 .toList();
         return Stream.concat(
                         Stream.concat(before.stream(), claims().stream())
@@ -120,24 +124,24 @@ public final class WaitingFiles {
         return settling.remaining(claim.file(), source.settle());
     }
 
-    private Entry entry(Path file) {
+    private Listed entry(Path file) {
         String name = String.valueOf(file.getFileName());
-        return new Entry(
+        return new Listed(
                 file,
                 name,
-                ArchivedNames.mayBeOne(name)
+                Archive.mayBeOne(name)
                         ? returned.computeIfAbsent(file, any -> archivedAs.apply(name))
                         : Optional.empty());
     }
 
-    private boolean isToLoad(Entry entry, Source source) {
-        boolean reason = ArchivedNames.mayBeOne(entry.name()) && entry.name().endsWith(Inbox.REASON);
+    private boolean isToLoad(Listed entry, Source source) {
+        boolean reason = Archive.mayBeOne(entry.name()) && entry.name().endsWith(Inbox.REASON);
         if (TEMPORARY.matches(entry.name())
                 || reason
                 || List.of(inbox.done(), inbox.failed(), inbox.reports()).contains(entry.file())) {
             return false;
         }
-        String ownName = entry.earlier().map(load -> load.receipt().name()).orElse(entry.name());
+        String ownName = entry.earlier().map(load -> load.name()).orElse(entry.name());
         String obstacle = obstacle(entry.file(), ownName, source);
         if (obstacle != null && Files.exists(entry.file(), LinkOption.NOFOLLOW_LINKS)) {
             nameOnce(entry.file(), "is left alone: " + obstacle);
@@ -171,6 +175,48 @@ public final class WaitingFiles {
                     inbox.folder().getFileName(),
                     MessageText.value(String.valueOf(entry.getFileName())),
                     what);
+        }
+    }
+
+    /** Tells how much longer a file must stay unchanged before it is taken. */
+    static final class SettleTimer {
+        private record Look(long size, FileTime modified, Instant since) {}
+
+        private final Map<Path, Look> looks = new ConcurrentHashMap<>();
+
+        /** Zero once it has settled, or has gone. */
+        Duration remaining(Path file, Duration settle) {
+            try {
+                BasicFileAttributes now =
+                        Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+                Look look = looks.get(file);
+                if (look == null
+                        || look.size() != now.size()
+                        || !look.modified().equals(now.lastModifiedTime())) {
+                    look = new Look(
+                            now.size(), now.lastModifiedTime(), look == null ? lastTouched(file) : Instant.now());
+                    looks.put(file, look);
+                }
+                Duration left = Duration.between(Instant.now(), look.since().plus(settle));
+                return left.isNegative() ? Duration.ZERO : left;
+            } catch (IOException gone) {
+                return Duration.ZERO;
+            }
+        }
+
+        void keepOnly(Set<Path> files) {
+            looks.keySet().retainAll(files);
+        }
+
+        // A copy can set any modification time, but not the change time. Without one, the file is watched from now.
+        private static Instant lastTouched(Path file) throws IOException {
+            Instant now = Instant.now();
+            if (!file.getFileSystem().supportedFileAttributeViews().contains("unix")) {
+                return now;
+            }
+            Instant changed =
+                    ((FileTime) Files.getAttribute(file, "unix:ctime", LinkOption.NOFOLLOW_LINKS)).toInstant();
+            return changed.isBefore(now) ? changed : now;
         }
     }
 }

@@ -17,10 +17,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** {@code dimload.created}: the surrogate keys of new members. Such a member needs no journal entry until it changes. */
-public final class CreatedKeys {
-    private final Session session;
-    private final String feed;
-    private final EarlierLoads loads;
+public record CreatedKeys(Session session, String feed, EarlierLoads loads) {
 
     /** Consecutive keys, both ends included. {@code digest} is the sum of their rows' {@link #digest}s, or null in format 1. */
     public record Range(
@@ -29,12 +26,6 @@ public final class CreatedKeys {
     /** It differs if the row is edited, or trades its surrogate key with another. */
     public static long digest(Version row, List<Field> fields) {
         return UndoRecord.digest(row, fields) * (2 * row.id() + 1);
-    }
-
-    public CreatedKeys(Session session, String feed, EarlierLoads loads) {
-        this.session = session;
-        this.feed = feed;
-        this.loads = loads;
     }
 
     public void insert(List<Range> ranges) {
@@ -56,7 +47,7 @@ public final class CreatedKeys {
     }
 
     /** Tells, for any key from {@code least} to {@code greatest}, the load since the epoch that created it. */
-    public Function<Long, Optional<StoredMember.Origin>> origins(long least, long greatest, long epoch) {
+    public Function<Long, Optional<StoredMember.Creation>> origins(long least, long greatest, long epoch) {
         List<Range> ranges = session.list(
                 "select * from dimload.created where feed = ? and last_id >= ? and first_id <= ? and load_id >= ?",
                 CreatedKeys::read,
@@ -69,7 +60,7 @@ public final class CreatedKeys {
         return id -> Optional.ofNullable(byFirst.floorEntry(id))
                 .filter(range -> id <= range.getValue().last())
                 .map(range -> loads.of(range.getValue().load()))
-                .map(layout -> new StoredMember.Origin(id, layout.arrival(), layout.coverage()));
+                .map(layout -> new StoredMember.Creation(id, layout.arrival(), layout.coverage()));
     }
 
     private static Range read(ResultSet row) throws SQLException {

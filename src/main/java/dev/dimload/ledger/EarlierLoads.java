@@ -63,7 +63,7 @@ public final class EarlierLoads {
         }
     }
 
-    /** The columns that a load wrote, for {@link Trace#digest}. */
+    /** The columns that a load wrote, for {@link UndoRecord#digest}. */
     public List<Field> fieldsOf(long load) {
         return of(load).fields();
     }
@@ -101,7 +101,7 @@ public final class EarlierLoads {
         Set<Integer> absent = slotsOf(shape.absent());
         absent.addAll(unknown);
         return new Layout(
-                new Arrival(row.getLong("load_id"), requireNonNull(Results.instant(row, "arrived_at"))),
+                new Arrival(row.getLong("load_id"), Results.requiredInstant(row, "arrived_at")),
                 slots,
                 rules.fields().stream()
                         .filter(field -> slots.contains(field.slot()))

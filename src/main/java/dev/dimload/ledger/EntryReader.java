@@ -51,24 +51,24 @@ final class EntryReader {
 
     private JournalEntry entry(long load) throws IOException {
         List<Observation> observed = List.of();
-        List<UndoRecord> traces = List.of();
+        List<UndoRecord> undoRecords = List.of();
         boolean shielded = false;
         json.nextToken();
         for (String name = field(); name != null; name = field()) {
             switch (name) {
                 case "key" -> key = values();
                 case "observed" -> observed = array(this::observation);
-                case "rows" -> traces = array(this::trace);
+                case "rows" -> undoRecords = array(this::undoRecord);
                 case "shielded" -> shielded = true;
                 default -> json.skipChildren();
             }
         }
-        return new JournalEntry(load, layout.fields(), observed, traces, shielded);
+        return new JournalEntry(load, layout.fields(), observed, undoRecords, shielded);
     }
 
     private Observation observation() throws IOException {
         Instant at = Instant.MIN;
-        Observation.Kind kind = Observation.Kind.PRESENT;
+        Observation.Presence kind = Observation.Presence.PRESENT;
         Arrival arrival = layout.arrival();
         Values values = key;
         Set<Integer> absent = layout.unknown();
@@ -76,7 +76,7 @@ final class EntryReader {
         for (String name = field(); name != null; name = field()) {
             switch (name) {
                 case "at" -> at = Micros.instant(json.getLongValue());
-                case "kind" -> kind = Observation.Kind.valueOf(json.getText());
+                case "kind" -> kind = Observation.Presence.valueOf(json.getText());
                 case "load" -> arrival = loads.of(json.getLongValue()).arrival();
                 case "values" -> values = values();
                 case "absent" -> absent = slots(layout.unknown());
@@ -87,7 +87,7 @@ final class EntryReader {
         return new Observation(at, kind, values, new Coverage(absent, fills), arrival);
     }
 
-    private UndoRecord trace() throws IOException {
+    private UndoRecord undoRecord() throws IOException {
         long id = Version.NO_ID;
         long digest = 0;
         Map<Integer, @Nullable String> was = null;

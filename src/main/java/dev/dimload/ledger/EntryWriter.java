@@ -51,8 +51,8 @@ final class EntryWriter {
         }
         json.writeEndArray();
         json.writeArrayFieldStart("rows");
-        for (UndoRecord trace : entry.traces()) {
-            trace(trace);
+        for (UndoRecord undoRecord : entry.undoRecords()) {
+            undoRecord(undoRecord);
         }
         json.writeEndArray();
         flag("shielded", entry.shielded());
@@ -62,7 +62,7 @@ final class EntryWriter {
     private void observation(Observation observation, long load) throws IOException {
         json.writeStartObject();
         time("at", observation.at());
-        if (observation.kind() != Observation.Kind.PRESENT) {
+        if (observation.kind() != Observation.Presence.PRESENT) {
             json.writeStringField("kind", observation.kind().name());
         }
         if (observation.arrival().load() != load) {
@@ -76,13 +76,13 @@ final class EntryWriter {
         json.writeEndObject();
     }
 
-    private void trace(UndoRecord trace) throws IOException {
+    private void undoRecord(UndoRecord undoRecord) throws IOException {
         json.writeStartObject();
-        if (trace.id() != Version.NO_ID) {
-            json.writeNumberField("id", trace.id());
+        if (undoRecord.id() != Version.NO_ID) {
+            json.writeNumberField("id", undoRecord.id());
         }
-        json.writeNumberField("digest", trace.digest());
-        UndoRecord.Prior prior = trace.prior();
+        json.writeNumberField("digest", undoRecord.digest());
+        UndoRecord.Prior prior = undoRecord.prior();
         if (prior != null) {
             json.writeObjectFieldStart("was");
             for (Map.Entry<Integer, @Nullable String> value : prior.values().entrySet()) {

@@ -21,7 +21,7 @@ public final class FactBlocks {
     private int unpacked;
 
     /** What a load did with the rows of a block. Updated rows are held as they were before. */
-    public enum Kind {
+    public enum Effect {
         ADDED,
         UPDATED,
         REMOVED,
@@ -36,14 +36,14 @@ public final class FactBlocks {
         this.table = table;
     }
 
-    public Write keep(long load, Kind kind, List<TableColumn> columns, List<@Nullable String[]> rows) {
+    public Write keep(long load, Effect effect, List<TableColumn> columns, List<@Nullable String[]> rows) {
         String[] literals =
                 rows.stream().map(row -> literal(row, columns.size())).toArray(String[]::new);
         return new Write.Arrays(
                 "insert into dimload.fact_block values (?, ?, ?, ?)",
                 List.of(
                         load,
-                        kind.name(),
+                        effect.name(),
                         columns.stream().map(TableColumn::name).toArray(String[]::new),
                         literals),
                 written -> {});
@@ -60,15 +60,12 @@ public final class FactBlocks {
                          group by block)
                 select count(*) from gone""".formatted(delete, Sql.list(columns, column -> "t." + column.sql()), ROWS_A_BLOCK);
         List<Object> all = new ArrayList<>(parameters);
-        all.addAll(List.of(
-                load,
-                Kind.REMOVED.name(),
-                columns.stream().map(TableColumn::name).toList()));
+        all.addAll(List.of(load, Effect.REMOVED.name(), TableColumn.names(columns)));
         return session.number(sql, all.toArray());
     }
 
-    /** The columns that a load's blocks of this kind hold, if it has any. */
-    public Optional<List<TableColumn>> columns(long load, Kind kind) {
+    /** The columns that a load's blocks of this effect hold, if it has any. */
+    public Optional<List<TableColumn>> columns(long load, Effect effect) {
         return session.first(
                 "select columns from dimload.fact_block where load_id = ? and kind = ? limit 1",
                 row -> Results.texts(row, "columns").stream()
@@ -77,20 +74,20 @@ public final class FactBlocks {
                                         + table.name() + " no longer has")))
                         .toList(),
                 load,
-                kind.name());
+                effect.name());
     }
 
     /** Puts the rows of these blocks in a temporary table with the fact table's columns, and gives its name. */
-    public String unpack(List<Long> loads, Kind... kinds) {
+    public String unpack(List<Long> loads, Effect... effects) {
         String target = temporary(table.columns());
         for (long load : loads) {
-            for (Kind kind : kinds) {
-                columns(load, kind).ifPresent(columns -> {
+            for (Effect effect : effects) {
+                columns(load, effect).ifPresent(columns -> {
                     String rowType = temporary(columns);
                     session.update(
                             """
                             insert into %s (%s) select (r).* from (select literal::%s as r
-                            from dimload.fact_block, unnest(literals) as literal where load_id = ? and kind = ? offset 0) typed""".formatted(target, Sql.list(columns, TableColumn::sql), rowType), load, kind.name());
+                            from dimload.fact_block, unnest(literals) as literal where load_id = ? and kind = ? offset 0) typed""".formatted(target, Sql.list(columns, TableColumn::sql), rowType), load, effect.name());
                     session.update("drop table " + rowType);
                 });
             }

@@ -13,8 +13,7 @@ import org.jspecify.annotations.Nullable;
  * {@code dimload.fact_link}: the stored fact columns that point at each dimension. They are kept here rather than read
  * from the feed files, so that facts follow the history after their feed file has gone.
  */
-public final class FactLinks {
-    private final Session session;
+public record FactLinks(Session session) {
 
     /** {@code highWaterMark} is no earlier than the time of any stored fact. */
     public record Link(
@@ -24,10 +23,6 @@ public final class FactLinks {
             @Nullable String time,
             ZoneId zone,
             @Nullable Instant highWaterMark) {}
-
-    public FactLinks(Session session) {
-        this.session = session;
-    }
 
     public void insert(Link link) {
         session.update(

@@ -5,14 +5,8 @@ import dev.dimload.warehouse.Sql;
 import java.util.List;
 
 /** What the ledger keeps of facts that were re-pointed, so that undo can follow them. SQL here calls the facts {@code t}. */
-public final class FactMoves {
+public record FactMoves(Session session) {
     private static final String FINGERPRINT = "md5(row(t.*)::text)";
-
-    private final Session session;
-
-    public FactMoves(Session session) {
-        this.session = session;
-    }
 
     /**
      * Runs an update that moves facts off the versions {@code m.id}, and tells how many. Nothing in a fact with no time

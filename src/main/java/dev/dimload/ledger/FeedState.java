@@ -46,6 +46,10 @@ public record FeedState(
             List<String> fills,
             List<String> pending) {
 
+        public static Shape ofFacts(List<String> key, List<String> columns) {
+            return new Shape(key, columns, List.of(), List.of(), List.of(), List.of());
+        }
+
         /** The first of the rules. Where only some parts of the key disregard case, it lists their positions. */
         public static String caseRule(List<Boolean> ignored) {
             if (!ignored.contains(true) || !ignored.contains(false)) {
@@ -92,8 +96,8 @@ public record FeedState(
     public void checkKey(String feed, TableName table, List<String> key) {
         if (!hasKey(key)) {
             throw new WrongSetup(
-                    "%s.yaml: key is %s, but %s was loaded by the key %s; put that back, or load a new table"
-                            .formatted(feed, key, table, shape.key()));
+                    "%s.yaml: key is %s, but %s was loaded by the key %s; put that back, or load a new table",
+                    feed, key, table, shape.key());
         }
     }
 

@@ -1,7 +1,5 @@
 package dev.dimload.ledger;
 
-import static java.util.stream.Collectors.toMap;
-
 import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.Session;
 import java.sql.ResultSet;
@@ -11,16 +9,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Reads and writes {@code dimload.state}, and takes a load out of force with all that was remembered for it. */
-public final class FeedStates {
-    private static final List<String> MEMORY = List.of("journal", "sighting", "created", "fact_block", "state");
-
-    private final Session session;
-    private final String feed;
-
-    public FeedStates(Session session, String feed) {
-        this.session = session;
-        this.feed = feed;
-    }
+public record FeedStates(Session session, String feed) {
+    private static final List<String> TABLES_BY_LOAD = List.of("journal", "sighting", "created", "fact_block", "state");
 
     public Optional<FeedState> latest() {
         return session.first(
@@ -29,10 +19,9 @@ public final class FeedStates {
 
     /** From the name that a column had at the latest load to the one that it has now, where they differ. */
     public Map<String, String> renamedSinceLatest() {
-        return session.list("""
-            select u.* from (select * from dimload.state where feed = ? order by load_id desc limit 1) s,
-                unnest(written_as, columns) as u(old, new) where old <> new""", row -> Map.entry(row.getString(1), row.getString(2)), feed).stream()
-                .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
+        return session.map("""
+                select u.* from (select * from dimload.state where feed = ? order by load_id desc limit 1) s,
+                  unnest(written_as, columns) as u(old, new) where old <> new""", row -> row.getString(2), feed);
     }
 
     /** For a feed whose table is gone. Its loads stay in the ledger, but none is in force. */
@@ -67,7 +56,7 @@ public final class FeedStates {
     }
 
     private void forget(String loads, Object parameter) {
-        MEMORY.forEach(table -> session.byIndex(
+        TABLES_BY_LOAD.forEach(table -> session.byIndex(
                 () -> session.update("delete from dimload." + table + " where load_id = " + loads, parameter)));
     }
 

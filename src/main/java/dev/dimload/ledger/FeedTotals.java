@@ -1,7 +1,5 @@
 package dev.dimload.ledger;
 
-import static java.util.stream.Collectors.toMap;
-
 import dev.dimload.history.Outcome;
 import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.Session;
@@ -9,7 +7,6 @@ import dev.dimload.warehouse.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -37,20 +34,15 @@ public record FeedTotals(
                        sum(rows_read) as rows_read, %s
                 from dimload.load group by feed""".formatted(Sql.list(
                 List.of(Outcome.values()), outcome -> "sum(rows_%1$s) as rows_%1$s".formatted(outcome.label())));
-        return session.list(sql, row -> Map.entry(row.getString("feed"), read(row))).stream()
-                .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
+        return session.map(sql, FeedTotals::read);
     }
 
     private static FeedTotals read(ResultSet row) throws SQLException {
-        Map<Outcome, Long> outcomes = new EnumMap<>(Outcome.class);
-        for (Outcome outcome : Outcome.values()) {
-            outcomes.put(outcome, row.getLong("rows_" + outcome.label()));
-        }
         return new FeedTotals(
                 row.getLong("loaded"),
                 row.getLong("skipped"),
                 row.getLong("failed"),
-                new Counts(row.getLong("rows_read"), outcomes),
+                Counts.read(row),
                 Results.instant(row, "last_success"));
     }
 }

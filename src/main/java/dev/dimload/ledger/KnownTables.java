@@ -7,15 +7,19 @@ import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** {@code dimload.known_table}: which table each feed's history belongs to. */
-public final class KnownTables {
+public record KnownTables(Session session) {
     private static final String SELECT = """
             select * from (
                 select k.*, same.oid is not null as same_oid, k.ledger_oid <> 'dimload.load'::regclass as restored,
@@ -24,12 +28,6 @@ public final class KnownTables {
                 from dimload.known_table k
                      left join pg_class same on same.oid = k.table_oid and same.relkind in ('r', 'p') and k.ledger_oid = 'dimload.load'::regclass) k
             """;
-
-    private final Session session;
-
-    public KnownTables(Session session) {
-        this.session = session;
-    }
 
     public Optional<KnownTable> ofFeed(String feed) {
         return session.first(SELECT + "where feed = ?", KnownTables::read, feed);
@@ -49,13 +47,12 @@ public final class KnownTables {
                 holdsFacts,
                 table.oid(),
                 table.columns().size(),
-                table.columns().stream().map(TableColumn::name).toList());
+                TableColumn.names(table.columns()));
     }
 
     /** The name under which the feed's journal entries are filed. */
     String journalName(String feed) {
-        return session.first(
-                        "select journal_name from dimload.known_table where feed = ?", row -> row.getString(1), feed)
+        return session.text("select journal_name from dimload.known_table where feed = ?", feed)
                 .orElse(feed);
     }
 
@@ -76,7 +73,7 @@ public final class KnownTables {
                 table.name().schema(),
                 table.name().name(),
                 table.oid(),
-                table.columns().stream().map(TableColumn::name).toList(),
+                TableColumn.names(table.columns()),
                 table.columns().stream().mapToInt(TableColumn::number).toArray());
     }
 
@@ -111,5 +108,50 @@ public final class KnownTables {
                 IntStream.range(0, ids.length)
                         .mapToObj(i -> new KnownTable.SampleRow(ids[i], keys[i], writers[i]))
                         .toList());
+    }
+
+    /**
+     * What the ledger knows of a feed's table.
+     *
+     * @param name as it was at the feed's last load
+     * @param oid the table that it is today: the one with its OID, else the one with its name; null where both are gone
+     * @param sameOid false after a restore, or where the table was dropped
+     * @param columns the names by their numbers in the table, in order
+     */
+    public record KnownTable(
+            String feed,
+            boolean holdsFacts,
+            TableName name,
+            @Nullable Long oid,
+            boolean sameOid,
+            SortedMap<Integer, String> columns,
+            List<SampleRow> sample) {
+
+        /** A dimension row: its surrogate key, a hash of its business key, and the transaction that wrote it. */
+        public record SampleRow(long id, long key, long writer) {}
+
+        public boolean is(Table table) {
+            return oid != null && oid == table.oid();
+        }
+
+        /** From the old name to the new, for each column that has been renamed. */
+        public Map<String, String> renamedIn(Table table) {
+            Map<String, String> renamed = new HashMap<>();
+            int position = 0;
+            for (Map.Entry<Integer, String> column : columns.entrySet()) {
+                position++;
+                // A restore numbers the columns anew, and closes the gaps of dropped ones.
+                int number = sameOid && is(table) ? column.getKey() : position;
+                table.columns().stream()
+                        .filter(now -> now.number() == number && !now.name().equals(column.getValue()))
+                        .filter(now -> (sameOid && is(table))
+                                || (table.column(column.getValue()).isEmpty() && !columns.containsValue(now.name())))
+                        .forEach(now -> renamed.put(column.getValue(), now.name()));
+            }
+            // A column that took the name of a dropped one stands in for that one.
+            Set<String> oldNames = Set.copyOf(renamed.keySet());
+            renamed.values().removeIf(name -> columns.containsValue(name) && !oldNames.contains(name));
+            return renamed;
+        }
     }
 }

@@ -1,7 +1,5 @@
 package dev.dimload.ledger;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.dimload.history.Outcome;
 import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.Session;
@@ -12,49 +10,31 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes and finds the entries of {@code dimload.load}. Writers hold the feed's lock, so ids are in commit order. */
-public final class Ledger {
+public record Ledger(Session session) {
     private static final String COUNTS = Sql.list(List.of(Outcome.values()), outcome -> "rows_" + outcome.label());
 
     /** The state of a history that was set aside is under another name than its load. */
     private static final String IN_FORCE =
             " and exists (select from dimload.state s where s.load_id = id and s.feed = load.feed)";
 
-    private final Session session;
-
     /** A new load's id, the database's clock, and an arrival time that is later than all before it in the feed. */
     public record Ticket(long id, Instant now, Instant arrival, String user) {}
-
-    public Ledger(Session session) {
-        this.session = session;
-    }
 
     public Ticket open(String feed, boolean dryRun) {
         String sql = """
                 select case when ? then 0 else nextval('dimload.load_id_seq') end as id, now, current_user as who,
                        greatest(now, (select max(arrived_at) from dimload.load where feed = ?) + interval '1 microsecond') as arrival
                 from clock_timestamp() as now""";
-        return session.list(
-                        sql,
-                        row -> new Ticket(
-                                row.getLong("id"),
-                                requireNonNull(Results.instant(row, "now")),
-                                requireNonNull(Results.instant(row, "arrival")),
-                                row.getString("who")),
-                        dryRun,
-                        feed)
-                .get(0);
+        return session.one(sql, Ledger::ticket, dryRun, feed);
     }
 
     public void insert(LoadRecord load) {
@@ -90,16 +70,12 @@ public final class Ledger {
     }
 
     public void insertSample(long load, List<SampledChange> sample) {
-        List<@Nullable String[]> rows = sample.stream()
-                .<@Nullable String[]>map(change -> new @Nullable String[] {
-                    change.outcome().label(), change.key(), change.column(), change.before(), change.after()
-                })
-                .toList();
-        if (!rows.isEmpty()) {
-            session.update(
-                    "insert into dimload.sample select " + load + ", n, c0, c1, c2, c3, c4 from " + Sql.unnest(5),
-                    Sql.arrays(rows, IntStream.range(0, 5)).toArray());
+        List<@Nullable String[]> rows = new ArrayList<>();
+        for (SampledChange change : sample) {
+            rows.add(Results.row(
+                    change.outcome().label(), change.key(), change.column(), change.before(), change.after()));
         }
+        session.updateFrom("insert into dimload.sample select " + load + ", n, c0, c1, c2, c3, c4 from %s", rows);
     }
 
     public List<SampledChange> sample(long load) {
@@ -161,22 +137,17 @@ public final class Ledger {
 
     /** Dates the loads that were entered before the ledger kept their times. */
     public void dateOlderLoads(String feed, Function<Receipt, EffectiveTime> dating) {
-        List<@Nullable String[]> rows = where("feed = ? and dated_by is null and status = 'loaded'", feed).stream()
-                .<@Nullable String[]>map(load -> {
-                    EffectiveTime effective = dating.apply(load.receipt());
-                    return new @Nullable String[] {
-                        Long.toString(load.id()),
-                        Objects.toString(effective.time(), null),
-                        effective.origin().label()
-                    };
-                })
-                .toList();
-        if (!rows.isEmpty()) {
-            session.update(
-                    "update dimload.load set effective_at = c1::timestamptz, dated_by = c2 from " + Sql.unnest(3)
-                            + " where id = c0::bigint",
-                    Sql.arrays(rows, IntStream.range(0, 3)).toArray());
+        List<@Nullable String[]> rows = new ArrayList<>();
+        for (LoadRecord load : where("feed = ? and dated_by is null and status = 'loaded'", feed)) {
+            EffectiveTime dated = dating.apply(load.receipt());
+            rows.add(Results.row(
+                    Long.toString(load.id()),
+                    Objects.toString(dated.time(), null),
+                    dated.origin().label()));
         }
+        session.updateFrom(
+                "update dimload.load set effective_at = c1::timestamptz, dated_by = c2 from %s where id = c0::bigint",
+                rows);
     }
 
     public List<LoadRecord> inForceArrivedAfter(String feed, Instant arrival) {
@@ -216,11 +187,12 @@ public final class Ledger {
                 .findFirst();
     }
 
+    private static Ticket ticket(ResultSet row) throws SQLException {
+        Instant now = Results.requiredInstant(row, "now");
+        return new Ticket(row.getLong("id"), now, Results.requiredInstant(row, "arrival"), row.getString("who"));
+    }
+
     private static LoadRecord read(ResultSet row) throws SQLException {
-        Map<Outcome, Long> outcomes = new EnumMap<>(Outcome.class);
-        for (Outcome outcome : Outcome.values()) {
-            outcomes.put(outcome, row.getLong("rows_" + outcome.label()));
-        }
         Receipt receipt = new Receipt(
                 row.getString("feed"),
                 row.getString("name"),
@@ -229,7 +201,7 @@ public final class Ledger {
                 row.getString("hash"),
                 row.getString("unpacked_hash"),
                 Results.instant(row, "as_of"),
-                requireNonNull(Results.instant(row, "arrived_at")),
+                Results.requiredInstant(row, "arrived_at"),
                 row.getObject("retries", Long.class));
         String datedBy = row.getString("dated_by");
         return new LoadRecord(
@@ -243,10 +215,10 @@ public final class Ledger {
                                 Results.instant(row, "effective_at"),
                                 EffectiveTime.Origin.valueOf(datedBy.toUpperCase(Locale.ROOT))),
                 row.getObject("ended_line", Boolean.class),
-                new Counts(row.getLong("rows_read"), outcomes),
+                Counts.read(row),
                 Results.texts(row, "notes"),
                 row.getBoolean("keeps_place"),
-                requireNonNull(Results.instant(row, "started_at")),
+                Results.requiredInstant(row, "started_at"),
                 Duration.ofMillis(row.getLong("millis")));
     }
 }

@@ -24,8 +24,8 @@ public final class LoadJson {
     }
 
     public static void writeFields(JsonGenerator json, LoadRecord load) throws IOException {
-        json.writeStringField("feed", load.receipt().feed());
-        json.writeStringField("file", load.receipt().name());
+        json.writeStringField("feed", load.feed());
+        json.writeStringField("file", load.name());
         json.writeObjectField("load_id", load.id() == LoadRecord.DRY_RUN ? null : load.id());
         json.writeStringField("status", load.status().label());
         json.writeStringField("error", load.error());

@@ -27,4 +27,12 @@ public record LoadRecord(
         Instant startedAt,
         Duration took) {
     public static final long DRY_RUN = 0;
+
+    public String feed() {
+        return receipt.feed();
+    }
+
+    public String name() {
+        return receipt.name();
+    }
 }

@@ -6,14 +6,10 @@ import dev.dimload.warehouse.Session;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.BiConsumer;
 
 /** Carries the new name of a feed or of a column through all that the ledger holds. */
-public final class Renames {
-    private final Session session;
-
-    public Renames(Session session) {
-        this.session = session;
-    }
+public record Renames(Session session) {
 
     /** The loads go along, but for those of another table that the old name has loaded since it was set aside. */
     public void feed(String from, String to) {
@@ -39,24 +35,19 @@ public final class Renames {
         replace("sighting", "rider_columns", feed, renamed);
         replace("fact_block", "columns", feed, renamed);
         replace("known_table", "column_names", feed, renamed);
-        List<String> rules = session.list(
-                "select distinct unnest(rules) from dimload.state where feed = ?", row -> row.getString(1), feed);
-        replace(
-                "state",
-                "rules",
-                feed,
-                rules.stream().collect(toMap(rule -> rule, rule -> FeedState.Shape.renaming(rule, renamed))));
+        List<String> rules = session.texts("select distinct unnest(rules) from dimload.state where feed = ?", feed);
+        Map<String, String> newRules =
+                rules.stream().collect(toMap(rule -> rule, rule -> FeedState.Shape.renaming(rule, renamed)));
+        replace("state", "rules", feed, newRules);
 
         FactLinks links = new FactLinks(session);
         List<FactLinks.Link> old = links.ofFacts(feed);
         links.forget(feed);
-        old.forEach(link -> links.insert(new FactLinks.Link(
-                feed,
-                link.dimension(),
-                renamed.getOrDefault(link.column(), link.column()),
-                link.time() == null ? null : renamed.getOrDefault(link.time(), link.time()),
-                link.zone(),
-                link.highWaterMark())));
+        for (FactLinks.Link link : old) {
+            String column = renamed.getOrDefault(link.column(), link.column());
+            String time = link.time() == null ? null : renamed.getOrDefault(link.time(), link.time());
+            links.insert(new FactLinks.Link(feed, link.dimension(), column, time, link.zone(), link.highWaterMark()));
+        }
         // A dimension's load notes the facts that it moved under their feed and column.
         session.update(
                 "update dimload.fact_block set columns[2] = new from unnest(?::text[], ?::text[]) as u(old, new)"
@@ -67,19 +58,11 @@ public final class Renames {
     }
 
     private void history(String from, String to) {
-        for (String place : List.of(
-                "state.feed",
-                "created.feed",
-                "sighting.feed",
-                "known_table.feed",
-                "fact_link.fact_feed",
-                "fact_link.dimension",
-                "forwarding.dimension")) {
-            session.update(
-                    "update dimload.%1$s set %2$s = ? where %2$s = ?".formatted((Object[]) place.split("\\.", -1)),
-                    to,
-                    from);
-        }
+        BiConsumer<String, String> rename = (table, column) ->
+                session.update("update dimload.%1$s set %2$s = ? where %2$s = ?".formatted(table, column), to, from);
+        List.of("state", "created", "sighting", "known_table").forEach(table -> rename.accept(table, "feed"));
+        List.of("fact_link", "forwarding").forEach(table -> rename.accept(table, "dimension"));
+        rename.accept("fact_link", "fact_feed");
         session.update(
                 "update dimload.fact_block set columns[1] = ? where kind = 'MOVED' and columns[1] = ?", to, from);
     }

@@ -2,7 +2,6 @@ package dev.dimload.ledger;
 
 import dev.dimload.history.Arrival;
 import dev.dimload.history.Plan;
-import dev.dimload.history.Sighting;
 import dev.dimload.history.Sightings;
 import dev.dimload.history.Values;
 import dev.dimload.problem.Refusal;
@@ -20,6 +19,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
@@ -42,20 +42,18 @@ public final class SightingStore {
 
     /** Null members mean a snapshot. */
     public void insert(long load, Plan.Sighted sighted, @Nullable Roaring64NavigableMap members, boolean onlyAbsence) {
-        Values untracked = sighted.untracked();
+        Values untracked = Objects.requireNonNullElse(sighted.untracked(), Values.NONE);
+        int first = loads.rules().firstUntracked();
+        List<String> names = loads.slotNames().subList(first, first + untracked.size());
+        byte[] packed = members == null ? null : pack(members);
         session.update(
                 "insert into dimload.sighting values (?, ?, ?, ?, ?, ?, ?)",
                 load,
                 feed,
                 sighted.at(),
-                untracked == null
-                        ? List.of()
-                        : loads.slotNames()
-                                .subList(
-                                        loads.rules().firstUntracked(),
-                                        loads.rules().observedWidth()),
-                untracked == null ? List.of() : Arrays.asList(untracked.copy(untracked.size())),
-                members == null ? null : pack(members),
+                names,
+                Arrays.asList(untracked.array()),
+                packed,
                 onlyAbsence);
     }
 
@@ -90,7 +88,7 @@ public final class SightingStore {
         session.list("select *" + from, this::sighting, all).forEach(read::add);
     }
 
-    private Sighting sighting(ResultSet row) throws SQLException {
+    private Sightings.Sighting sighting(ResultSet row) throws SQLException {
         EarlierLoads.Layout layout = loads.of(row.getLong("load_id"));
         List<String> names = Results.texts(row, "rider_columns");
         List<String> values = Results.texts(row, "rider_values");
@@ -102,7 +100,7 @@ public final class SightingStore {
             }
         }
         byte[] members = row.getBytes("members");
-        return new Sighting(
+        return new Sightings.Sighting(
                 Results.instant(row, "at"),
                 layout.arrival(),
                 layout.coverage(),

@@ -3,11 +3,14 @@ package dev.dimload.load;
 import static java.util.stream.Collectors.joining;
 
 import dev.dimload.feed.Column;
-import dev.dimload.source.ExpectedHeader;
+import dev.dimload.problem.Refusal;
+import dev.dimload.source.Header.ExpectedHeader;
 import dev.dimload.source.Rows;
 import dev.dimload.source.SourceRow;
+import dev.dimload.value.Amount;
 import dev.dimload.value.BadValue;
 import dev.dimload.value.ColumnType;
+import dev.dimload.value.MessageText;
 import dev.dimload.value.Names;
 import dev.dimload.value.Notation;
 import dev.dimload.warehouse.TableColumn;
@@ -22,32 +25,31 @@ public final class CellReader {
     private final String column;
     private final int position;
     private final Notation notation;
-    private final NumberWatch numbers;
+    private final Rows rows;
+    private @Nullable FirstAmount firstAmount;
 
-    private interface Parser<T> {
-        T of(String cleaned) throws BadValue;
-    }
+    private record FirstAmount(String currency, String written, long line) {}
 
     private CellReader(Rows rows, String column, int position) {
         this.column = column;
         this.position = position;
-        notation = rows.notation(Math.max(position, 0));
-        numbers = new NumberWatch(rows, column);
+        this.rows = rows;
+        this.notation = rows.notation(Math.max(position, 0));
     }
 
-    public static CellReader of(Rows rows, String column, ExpectedHeader wanted) {
-        int position = rows.header().positionOf(wanted);
+    public static CellReader of(Rows rows, String column, ExpectedHeader expected) {
+        int position = rows.header().positionOf(expected);
         String header = position < 0 ? column : rows.header().label(position);
         String shown = Names.fold(header).equals(Names.fold(column)) ? column : column + " (" + header + ")";
         return new CellReader(rows, shown, position);
     }
 
-    public static ExpectedHeader wanted(Column column) {
-        return new ExpectedHeader(column.from(), column.optional());
+    public static CellReader of(Rows rows, Column column) {
+        return of(rows, column.name(), ExpectedHeader.of(column));
     }
 
-    public static ExpectedHeader wanted(String header) {
-        return new ExpectedHeader(List.of(header), false);
+    public static CellReader of(Rows rows, String header) {
+        return of(rows, header, ExpectedHeader.of(header));
     }
 
     /** The column as messages name it. */
@@ -71,7 +73,12 @@ public final class CellReader {
                 return null;
             }
             String value = type.read(cleaned, notation);
-            numbers.see(row.line(), type, cleaned, value);
+            if ((type.isExactNumber() || type.kind() == ColumnType.Kind.FLOAT) && !value.equals(cleaned)) {
+                requireOneCurrency(row.line(), cleaned);
+                if (type.kind() == ColumnType.Kind.NUMERIC) {
+                    rows.roundings().compare(column, cleaned, value);
+                }
+            }
             return value;
         } catch (BadValue bad) {
             throw new BadRow(column, raw, String.valueOf(bad.getMessage()));
@@ -110,7 +117,22 @@ public final class CellReader {
                 .collect(joining(", "));
     }
 
-    private <T> @Nullable T read(SourceRow row, Parser<T> parser) throws BadRow {
+    /** It fails the file and not the row, since nothing says which of the two currencies is the wrong one. */
+    private void requireOneCurrency(long line, String written) {
+        String currency = Amount.currencyOf(written);
+        if (currency != null && firstAmount == null) {
+            firstAmount = new FirstAmount(currency, written, line);
+        } else if (currency != null
+                && firstAmount != null
+                && !firstAmount.currency().equals(currency)) {
+            throw new Refusal(rows.place(line) + ", column " + column + ": " + MessageText.value(written)
+                    + " is in another currency than " + MessageText.value(firstAmount.written()) + " on "
+                    + rows.place(firstAmount.line())
+                    + "; send one currency, or give the sign a column of its own with source.transform");
+        }
+    }
+
+    private <T> @Nullable T read(SourceRow row, BadValue.Parser<T> parser) throws BadRow {
         try {
             String cleaned = notation.clean(raw(row));
             return cleaned == null ? null : parser.of(cleaned);

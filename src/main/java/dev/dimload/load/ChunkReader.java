@@ -1,16 +1,23 @@
 package dev.dimload.load;
 
+import dev.dimload.problem.Outage;
+import dev.dimload.problem.Problems;
+import dev.dimload.source.LazyIterator;
 import dev.dimload.source.Rows;
 import dev.dimload.source.SourceFile;
 import dev.dimload.source.SourceRow;
-import dev.dimload.warehouse.LazyIterator;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a source in chunks. A large one is split into cells, typed and loaded on three threads at once. */
 public final class ChunkReader implements AutoCloseable {
@@ -56,7 +63,7 @@ public final class ChunkReader implements AutoCloseable {
                 () -> cells.get()
                         .map(piece -> new Piece<>(
                                 parse.apply(piece.content()), piece.rows(), piece.memory(), piece.bytesRead())));
-        return new LazyIterator<>(() -> typed.get().map(this::take));
+        return LazyIterator.of(() -> typed.get().map(this::take));
     }
 
     /** How many rows the whole source probably has. */
@@ -88,7 +95,7 @@ public final class ChunkReader implements AutoCloseable {
             return source;
         }
         ReadAhead<Piece<T>> thread =
-                ReadAhead.start(stage + " " + file.name(), new LazyIterator<>(source), Piece::memory, budget);
+                ReadAhead.start(stage + " " + file.name(), LazyIterator.of(source), Piece::memory, budget);
         threads.add(thread);
         return thread::next;
     }
@@ -104,5 +111,65 @@ public final class ChunkReader implements AutoCloseable {
         return chunk.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new Piece<>(chunk, chunk.size(), memory, rows.bytesRead()));
+    }
+
+    /** Runs an iterator on a thread of its own, a bounded amount of memory ahead of its reader. */
+    static final class ReadAhead<T> implements AutoCloseable {
+
+        private record Handover<T>(
+                Optional<T> element, int bytes, @Nullable Throwable failure) {}
+
+        private final BlockingQueue<Handover<T>> queue = new LinkedBlockingQueue<>();
+        private final int budget;
+        private final Semaphore room;
+        private final Thread thread;
+
+        private ReadAhead(String name, Iterator<T> source, ToLongFunction<T> bytes, long budget) {
+            this.budget = (int) Math.min(budget, Runtime.getRuntime().maxMemory() / 24);
+            this.room = new Semaphore(this.budget);
+            thread = new Thread(() -> fill(source, bytes), name);
+            thread.setDaemon(true);
+        }
+
+        static <T> ReadAhead<T> start(String name, Iterator<T> source, ToLongFunction<T> bytes, long budget) {
+            ReadAhead<T> ahead = new ReadAhead<>(name, source, bytes, budget);
+            ahead.thread.start();
+            return ahead;
+        }
+
+        /** Throws what the source threw, in its turn. */
+        Optional<T> next() {
+            try {
+                Handover<T> item = queue.take();
+                room.release(item.bytes());
+                if (item.failure() != null) {
+                    throw Problems.explain(item.failure());
+                }
+                return item.element();
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new Outage("dimload is stopping", e);
+            }
+        }
+
+        @Override
+        public void close() {
+            thread.interrupt();
+            queue.clear();
+        }
+
+        private void fill(Iterator<T> source, ToLongFunction<T> bytes) {
+            try {
+                while (source.hasNext()) {
+                    T element = source.next();
+                    int size = (int) Math.min(bytes.applyAsLong(element), budget);
+                    room.acquire(size);
+                    queue.add(new Handover<>(Optional.of(element), size, null));
+                }
+                queue.add(new Handover<>(Optional.empty(), 0, null));
+            } catch (InterruptedException | RuntimeException | Error failure) {
+                queue.add(new Handover<>(Optional.empty(), 0, failure));
+            }
+        }
     }
 }

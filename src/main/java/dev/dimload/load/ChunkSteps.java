@@ -16,7 +16,7 @@ public final class ChunkSteps {
     private final TableLoad<Object, Object, TableLoad.Change> table;
     private final ChunkReader reader;
     private final RowTally tally;
-    private ConstraintRowLocator lastBatch = ConstraintRowLocator.NONE;
+    private BatchWrites.ConstraintRowLocator lastBatch = BatchWrites.ConstraintRowLocator.NONE;
     private long unwritten;
 
     ChunkSteps(TableLoad<?, ?, ?> table, ChunkReader reader, RowTally tally) {

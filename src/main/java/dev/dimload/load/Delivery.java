@@ -1,9 +1,7 @@
 package dev.dimload.load;
 
 import dev.dimload.feed.RowFeed;
-import dev.dimload.feed.file.Feeds;
 import dev.dimload.inbox.Claim;
-import dev.dimload.problem.WrongSetup;
 import java.nio.file.Path;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -26,14 +24,6 @@ public record Delivery(
     /** The switches of {@code dimload load}. */
     public record Options(@Nullable Instant asOf, boolean dryRun, boolean again, boolean force) {
         public static final Options NONE = new Options(null, false, false, false);
-    }
-
-    /** The feed of this name, which must be one that takes deliveries. */
-    public static RowFeed feedNamed(Feeds feeds, String name) {
-        if (feeds.named(name) instanceof RowFeed feed) {
-            return feed;
-        }
-        throw new WrongSetup(name + " is a calendar, which takes no files");
     }
 
     public static Delivery ofFile(RowFeed feed, Path file, Options options) {

@@ -37,7 +37,7 @@ public final class FileDating {
                 .or(() -> inName(feed, receipt.name())
                         .map(dated -> new EffectiveTime(
                                 afterArrivalsOfItsDay(ledger, feed, receipt, dated), EffectiveTime.Origin.NAME)));
-        if (given.isEmpty() && feed.effective().kind() == Effective.Kind.FILENAME) {
+        if (given.isEmpty() && feed.effective().kind() == Effective.TimeSource.FILENAME) {
             throw new Refusal("the feed has effective: filename, but this name holds no date; put one in it, as in "
                     + feed.name() + "_2024-03-01.csv, or use --as-of");
         }
@@ -52,25 +52,26 @@ public final class FileDating {
 
     private static boolean isDatedByRows(RowFeed feed, Receipt receipt) {
         return feed instanceof DimensionFeed dimension
-                && feed.effective().kind() == Effective.Kind.COLUMN
+                && feed.effective().kind() == Effective.TimeSource.COLUMN
                 && !dimension.snapshot().matches(receipt.name());
     }
 
     private static Optional<FileDates.Dated> inName(RowFeed feed, String name) {
         Effective effective = feed.effective();
         // Appended rows replace nothing, so no name is refused for the sake of a time that decides nothing.
-        boolean appends = feed instanceof FactFeed facts && facts.mode() == FactFeed.Mode.APPEND;
-        if (effective.kind() == Effective.Kind.ARRIVAL || (appends && effective.kind() != Effective.Kind.FILENAME)) {
+        boolean appends = feed instanceof FactFeed facts && facts.mode() == FactFeed.LoadMode.APPEND;
+        if (effective.kind() == Effective.TimeSource.ARRIVAL
+                || (appends && effective.kind() != Effective.TimeSource.FILENAME)) {
             return Optional.empty();
         }
         return feed instanceof FactFeed
-                ? FileDates.lastIn(name, effective.pattern(), feed.intake().zone())
-                : FileDates.in(name, effective.pattern(), feed.intake().zone());
+                ? FileDates.lastIn(name, effective.pattern(), feed.zone())
+                : FileDates.in(name, effective.pattern(), feed.zone());
     }
 
     /** Midnight would put a name with only a date before the undated files that came earlier on that day. */
     private static Instant afterArrivalsOfItsDay(Ledger ledger, RowFeed feed, Receipt receipt, FileDates.Dated dated) {
-        Instant nextDay = dated.time().atZone(feed.intake().zone()).plusDays(1).toInstant();
+        Instant nextDay = dated.time().atZone(feed.zone()).plusDays(1).toInstant();
         return dated.hasClock() || feed instanceof FactFeed
                 ? dated.time()
                 : ledger.lastDatedByArrival(

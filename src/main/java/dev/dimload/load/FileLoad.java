@@ -2,7 +2,7 @@ package dev.dimload.load;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.dimload.feed.Intake;
+import dev.dimload.feed.RowSettings;
 import dev.dimload.inbox.Inbox;
 import dev.dimload.inbox.Reports;
 import dev.dimload.ledger.EffectiveTime;
@@ -42,7 +42,7 @@ public final class FileLoad {
     private boolean skipped;
 
     /** What is decided once the table is locked. */
-    private record Opened(TableLoad.Target target, TableLoad.Start start, RepeatRule repeat, SourceFile file) {}
+    private record Opened(TableLoad.LockedTable target, TableLoad.Start start, RepeatRule repeat, SourceFile file) {}
 
     FileLoad(
             Session session,
@@ -59,7 +59,7 @@ public final class FileLoad {
         this.reports = reports;
         this.progress = progress;
         this.failure = failure;
-        this.tally = new RowTally(delivery.feed().intake(), reports);
+        this.tally = new RowTally(delivery.feed().settings(), reports);
     }
 
     /** Tells it from every other load in hand. Its id would not, since all dry runs share one. */
@@ -76,9 +76,9 @@ public final class FileLoad {
     }
 
     /** Locks the table, dates the file, and applies the repeat rule. A query runs first, outside the load's transaction. */
-    public void open(Supplier<TableLoad.Target> lockTable, Inbox inbox) {
-        Intake intake = delivery.feed().intake();
-        TableLoad.Target target = lockTable.get();
+    public void open(Supplier<TableLoad.LockedTable> lockTable, Inbox inbox) {
+        RowSettings settings = delivery.feed().settings();
+        TableLoad.LockedTable target = lockTable.get();
         SourceFile file;
         if (delivery.file() == null) {
             queryResult = new QueryResult(session, delivery.feed(), inbox);
@@ -91,8 +91,8 @@ public final class FileLoad {
                     delivery.file(),
                     receipt.name(),
                     receipt.size(),
-                    intake,
-                    intake.source().transform() == null ? target.headers() : List.of());
+                    settings,
+                    settings.source().transform() == null ? target.headers() : List.of());
         }
         EffectiveTime effective = FileDating.of(new Ledger(session), delivery.feed(), receipt, ticket.now());
         TableLoad.Start start = new TableLoad.Start(
@@ -114,7 +114,7 @@ public final class FileLoad {
             reports.discard();
         }
         repeatedKeys.beginPass();
-        tally = new RowTally(delivery.feed().intake(), reports);
+        tally = new RowTally(delivery.feed().settings(), reports);
         return opened().file();
     }
 
@@ -124,7 +124,7 @@ public final class FileLoad {
             Transform.Result result = Transform.apply(
                     session.connection(),
                     file,
-                    delivery.feed().intake(),
+                    delivery.feed().settings(),
                     opened().target().headers(),
                     row -> {
                         tally.read(1);

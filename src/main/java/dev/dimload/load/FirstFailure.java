@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dimload.problem.Problem;
 import dev.dimload.problem.Problems;
-import dev.dimload.warehouse.LazyIterator;
+import dev.dimload.source.LazyIterator;
 import java.util.Iterator;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
@@ -48,7 +48,7 @@ public final class FirstFailure {
     }
 
     <T> Iterator<T> endingEarly(Iterator<T> elements) {
-        return new LazyIterator<>(() -> {
+        return LazyIterator.of(() -> {
             try {
                 return !hasHappened() && elements.hasNext() ? Optional.of(elements.next()) : Optional.empty();
             } catch (RuntimeException | Error failure) {

@@ -3,7 +3,7 @@ package dev.dimload.load;
 import static java.util.Objects.requireNonNull;
 
 import dev.dimload.history.Outcome;
-import dev.dimload.inbox.ArchivedNames;
+import dev.dimload.inbox.Archive;
 import dev.dimload.inbox.Claim;
 import dev.dimload.inbox.FileContent;
 import dev.dimload.inbox.Inbox;
@@ -16,7 +16,7 @@ import dev.dimload.ledger.SampledChange;
 import dev.dimload.ledger.Status;
 import dev.dimload.problem.Outage;
 import dev.dimload.problem.Refusal;
-import dev.dimload.source.TextEnd;
+import dev.dimload.source.Rows.TextEnd;
 import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.Session;
 import java.nio.file.Path;
@@ -119,16 +119,16 @@ public final class LoadTransaction {
 
     private Receipt receipt(Ledger.Ticket ticket) {
         String feed = delivery.feed().name();
-        if (ArchivedNames.mayBeOne(delivery.name())) {
+        if (Archive.mayBeOne(delivery.name())) {
             // The load that gave it this name may be one of the feed's former name.
             TrackedTable.follow(session, delivery.feed());
         }
-        Optional<LoadRecord> earlier = ArchivedNames.loadOf(ledger, feed, delivery.name());
+        Optional<LoadRecord> earlier = Archive.loadOf(ledger, feed, delivery.name());
         Optional<LoadRecord> retried = earlier.filter(LoadRecord::keepsPlace);
         Claim claim = delivery.claim();
         return new Receipt(
                 feed,
-                earlier.map(first -> first.receipt().name()).orElse(delivery.name()),
+                earlier.map(first -> first.name()).orElse(delivery.name()),
                 claim == null ? null : claim.id(),
                 content == null ? 0 : content.size(),
                 content == null ? null : content.hash(),
@@ -170,8 +170,8 @@ public final class LoadTransaction {
                     && !delivery.options().force()
                     && ledger.allEndedTheirLines(receipt.feed(), FILES_FOR_A_HABIT)) {
                 throw new Refusal(
-                        "line %d stops at %s with no line end, though the feed's last %d files all had one, so the value may be cut short; send the file again, or if it is whole, add the line end or load it with --force"
-                                .formatted(cut.line(), MessageText.value(cut.value()), FILES_FOR_A_HABIT));
+                        "line %d stops at %s with no line end, though the feed's last %d files all had one, so the value may be cut short; send the file again, or if it is whole, add the line end or load it with --force",
+                        cut.line(), MessageText.value(cut.value()), FILES_FOR_A_HABIT);
             }
             publish(outcome -> true);
             List<SampledChange> sample = load.tally().sample();

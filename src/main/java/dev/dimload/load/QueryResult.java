@@ -44,20 +44,21 @@ final class QueryResult implements AutoCloseable {
      * Ends the transaction in which the load found its feed's state, runs the query, and begins the load's own
      * transaction. Only the feed's lock is held meanwhile. {@code beforeRow} may throw to stop it.
      */
-    SourceFile fetch(TableLoad.Target target, Runnable beforeRow) {
+    SourceFile fetch(TableLoad.LockedTable target, Runnable beforeRow) {
         since = since(target.state());
         session.rollback();
-        Source.Query query = requireNonNull(feed.intake().source().query());
+        Source.Query query = requireNonNull(feed.source().query());
         try {
             file = inbox.newQueryFile();
             try (Connection connection = query.url() == null
                             ? session.database().unpooled()
                             : SourceDatabases.connect(query.url(), session.database());
-                    QueryRows rows = QueryRows.open(connection, query.sql(), since, feed.intake(), target.headers())) {
+                    QueryRows rows =
+                            QueryRows.open(connection, query.sql(), since, feed.settings(), target.headers())) {
                 QueryFile.write(rows, file, beforeRow);
             }
             session.tuneForBatches();
-            return new SourceFile(file, Delivery.QUERY, Files.size(file), feed.intake(), target.headers(), true);
+            return new SourceFile(file, Delivery.QUERY, Files.size(file), feed.settings(), target.headers(), true);
         } catch (SQLException | IOException e) {
             throw Problems.explain(e);
         }
@@ -93,7 +94,7 @@ final class QueryResult implements AutoCloseable {
             return latest;
         }
         // Where rows carry days, a change made after the query began is dated at the midnight before.
-        ZoneId zone = feed.intake().zone();
+        ZoneId zone = feed.zone();
         return latest.equals(startOfDay(latest, zone)) ? startOfDay(began, zone) : began;
     }
 

@@ -1,6 +1,6 @@
 package dev.dimload.load;
 
-import dev.dimload.feed.Intake;
+import dev.dimload.feed.RowSettings;
 import dev.dimload.history.Outcome;
 import dev.dimload.problem.Refusal;
 import dev.dimload.value.MessageText;
@@ -22,10 +22,11 @@ public record Rejection(
 
     /** For a row whose key comes again on a later line. It fails the file where the feed allows no duplicates. */
     public static Rejection duplicate(
-            Intake intake, String key, long line, long laterLine, LongFunction<String> place) {
-        if (intake.failOnDuplicate()) {
-            throw new Refusal("the key %s comes twice, at %s and at %s; remove the duplicate, or set on_duplicate: last"
-                    .formatted(MessageText.value(key), place.apply(line), place.apply(laterLine)));
+            RowSettings settings, String key, long line, long laterLine, LongFunction<String> place) {
+        if (settings.failOnDuplicate()) {
+            throw new Refusal(
+                    "the key %s comes twice, at %s and at %s; remove the duplicate, or set on_duplicate: last",
+                    MessageText.value(key), place.apply(line), place.apply(laterLine));
         }
         return new Rejection(
                 Outcome.DUPLICATE,

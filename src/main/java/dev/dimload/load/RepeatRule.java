@@ -21,7 +21,7 @@ enum RepeatRule {
                 || start.state().isEmpty()) {
             return LOAD;
         }
-        if (delivery.feed() instanceof FactFeed facts && facts.mode() == FactFeed.Mode.APPEND) {
+        if (delivery.feed() instanceof FactFeed facts && facts.mode() == FactFeed.LoadMode.APPEND) {
             return ledger.inForceWithContent(receipt).isPresent() ? SKIP : LOAD;
         }
         boolean datedByArrival = start.effective().origin() == EffectiveTime.Origin.ARRIVAL;

@@ -1,10 +1,8 @@
 package dev.dimload.load;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.dimload.feed.Intake;
-import dev.dimload.history.Difference;
+import dev.dimload.feed.RowSettings;
 import dev.dimload.history.Outcome;
+import dev.dimload.history.Verdict.Difference;
 import dev.dimload.inbox.Reports;
 import dev.dimload.ledger.Counts;
 import dev.dimload.ledger.SampledChange;
@@ -30,7 +28,7 @@ public final class RowTally {
     /** Reading goes on this far past the limit, so that one report shows most of what needs mending. */
     private static final int REJECTS_PAST_LIMIT = 1000;
 
-    private final Intake intake;
+    private final RowSettings settings;
     private final @Nullable Reports reports;
     private final long[] counts = new long[Outcome.values().length];
     private final List<SampledChange> sample = new ArrayList<>();
@@ -41,10 +39,10 @@ public final class RowTally {
     private long misshapen;
     private @Nullable Long transformed;
 
-    RowTally(Intake intake, @Nullable Reports reports) {
-        this.intake = intake;
+    RowTally(RowSettings settings, @Nullable Reports reports) {
+        this.settings = settings;
         this.reports = reports;
-        intake.report().forEach(outcome -> reported[outcome.ordinal()] = reports != null);
+        settings.report().forEach(outcome -> reported[outcome.ordinal()] = reports != null);
     }
 
     /** Adds a sentence to what the load tells its user. */
@@ -77,11 +75,14 @@ public final class RowTally {
 
     public void describe(Outcome outcome, long line, String key, List<Difference> differences) {
         if (of(outcome) <= SAMPLED_ROWS && outcome != Outcome.UNCHANGED) {
+            String shown = StringUtils.abbreviate(key, LONGEST_SAMPLE);
             if (differences.isEmpty()) {
-                sample.add(new SampledChange(outcome, requireNonNull(cut(key)), null, null, null));
+                sample.add(new SampledChange(outcome, shown, null, null, null));
             }
-            differences.forEach(change -> sample.add(new SampledChange(
-                    outcome, requireNonNull(cut(key)), change.column(), cut(change.before()), cut(change.after()))));
+            for (Difference change : differences) {
+                sample.add(
+                        new SampledChange(outcome, shown, change.column(), cut(change.before()), cut(change.after())));
+            }
         }
         if (reports != null && reported[outcome.ordinal()]) {
             if (differences.isEmpty()) {
@@ -89,13 +90,8 @@ public final class RowTally {
             }
             for (Difference change : differences) {
                 String before = change.before() == null ? "empty" : MessageText.value(change.before());
-                reports.add(
-                        outcome,
-                        line,
-                        key,
-                        change.column(),
-                        change.after(),
-                        outcome == Outcome.FIXED ? "the column is Type 0, so it stays " + before : "was " + before);
+                String reason = outcome == Outcome.FIXED ? "the column is Type 0, so it stays " : "was ";
+                reports.add(outcome, line, key, change.column(), change.after(), reason + before);
             }
         }
     }
@@ -110,8 +106,8 @@ public final class RowTally {
             if (firstRejects.size() < NAMED_REJECTS) {
                 firstRejects.add(row.describe(place));
             }
-            if (!intake.maxRejects().percent()
-                    && !intake.maxRejects().allows(of(Outcome.REJECTED) - REJECTS_PAST_LIMIT, read)) {
+            if (!settings.maxRejects().percent()
+                    && !settings.maxRejects().allows(of(Outcome.REJECTED) - REJECTS_PAST_LIMIT, read)) {
                 throw tooManyRejects("at least ");
             }
         }
@@ -119,7 +115,7 @@ public final class RowTally {
 
     /** Once all rows are counted: fails a file with too many bad rows, and any load whose counts do not add up. */
     public void balance() {
-        if (!intake.maxRejects().allows(of(Outcome.REJECTED), read)) {
+        if (!settings.maxRejects().allows(of(Outcome.REJECTED), read)) {
             throw tooManyRejects("");
         }
         long counted = Arrays.stream(Outcome.values())
@@ -134,9 +130,7 @@ public final class RowTally {
     List<String> notes() {
         firstRejects.stream().findFirst().ifPresent(reject -> note("the first bad row is at %s", reject));
         if (transformed != null) {
-            note(
-                    "the transform made %,d %s of the file's %,d",
-                    read - misshapen, read - misshapen == 1 ? "row" : "rows", transformed);
+            note("the transform made %s of the file's %,d", MessageText.count(read - misshapen, "row"), transformed);
         }
         return List.copyOf(notes);
     }
@@ -154,15 +148,9 @@ public final class RowTally {
     }
 
     private Refusal tooManyRejects(String atLeast) {
-        long rejected = of(Outcome.REJECTED);
-        return new Refusal(String.format(
-                Locale.ROOT,
-                "%s (%s%,d bad %s, and max_rejects allows %s)",
-                String.join("; ", firstRejects),
-                atLeast,
-                rejected,
-                rejected == 1 ? "row" : "rows",
-                intake.maxRejects()));
+        String rejected = atLeast + MessageText.count(of(Outcome.REJECTED), "bad row");
+        return new Refusal(
+                "%s (%s, and max_rejects allows %s)", String.join("; ", firstRejects), rejected, settings.maxRejects());
     }
 
     private static @Nullable String cut(@Nullable String text) {

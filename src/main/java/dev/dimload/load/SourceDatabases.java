@@ -1,5 +1,6 @@
 package dev.dimload.load;
 
+import dev.dimload.feed.Source;
 import dev.dimload.problem.Outage;
 import dev.dimload.problem.Secrets;
 import dev.dimload.problem.WrongSetup;
@@ -23,7 +24,7 @@ public final class SourceDatabases {
     private SourceDatabases() {}
 
     public static boolean isPostgres(String url) {
-        return url.matches("(?is)(jdbc:)?postgres(ql)?://.*");
+        return url.matches("(?is)" + Source.POSTGRES_SCHEME + ".*");
     }
 
     // DriverManager would pass over the drivers in the home's lib/, which are on the context class loader.

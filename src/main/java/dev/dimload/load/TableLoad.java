@@ -4,7 +4,7 @@ import dev.dimload.ledger.EffectiveTime;
 import dev.dimload.ledger.FeedState;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.Receipt;
-import dev.dimload.source.ExpectedHeader;
+import dev.dimload.source.Header.ExpectedHeader;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -26,7 +26,7 @@ public interface TableLoad<R, M, C extends TableLoad.Change> extends AutoCloseab
     }
 
     /** A table that is locked for a load: where its feed stands, the headers that it reads, and how a pass begins. */
-    record Target(Optional<FeedState> state, List<ExpectedHeader> headers, Preparation preparation) {}
+    record LockedTable(Optional<FeedState> state, List<ExpectedHeader> headers, Preparation preparation) {}
 
     /** Creates or extends the table. */
     interface Preparation {

@@ -7,18 +7,20 @@ import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.TableName;
 import dev.dimload.ledger.FeedState;
 import dev.dimload.ledger.FeedStates;
-import dev.dimload.ledger.KnownTable;
 import dev.dimload.ledger.KnownTables;
+import dev.dimload.ledger.KnownTables.KnownTable;
 import dev.dimload.ledger.Renames;
 import dev.dimload.problem.WrongSetup;
 import dev.dimload.warehouse.Catalog;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Sql;
 import dev.dimload.warehouse.Table;
+import dev.dimload.warehouse.TableColumn;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -80,17 +82,13 @@ public record TrackedTable(
             return table.isPresent();
         }
         List<String> names = state.map(latest -> latest.shape().columns()).orElse(List.of());
-        if (names.isEmpty()
-                || !Stream.of(table.get(), other.get())
-                        .allMatch(either -> names.stream()
-                                .allMatch(name -> either.column(name).isPresent()))) {
+        Predicate<String> inBoth = name ->
+                table.get().column(name).isPresent() && other.get().column(name).isPresent();
+        if (names.isEmpty() || !names.stream().allMatch(inBoth)) {
             return false;
         }
-        Function<Table, String> rows = either -> "select row(%s)::text from %s t"
-                .formatted(
-                        Sql.list(
-                                names, name -> either.column(name).orElseThrow().text()),
-                        either.sql());
+        Function<Table, String> rows = either -> "select row(" + Sql.list(either.require(names), TableColumn::text)
+                + ")::text from " + either.sql() + " t";
         return !session.exists(
                 "(%s limit %d) except %s".formatted(rows.apply(other.get()), COMPARED_ROWS, rows.apply(table.get())));
     }
@@ -123,8 +121,9 @@ public record TrackedTable(
         new FeedStates(session, feed.name()).renamedSinceLatest().forEach((old, now) -> {
             if (missing.stream().anyMatch(old::equalsIgnoreCase)
                     && loaded.stream().noneMatch(now::equalsIgnoreCase)) {
-                throw new WrongSetup("%s.yaml: the column %s of %s is now %s; write %4$s: {from: %2$s} in its place"
-                        .formatted(feed.name(), old, found.name(), now));
+                throw new WrongSetup(
+                        "%s.yaml: the column %s of %s is now %s; write %4$s: {from: %2$s} in its place",
+                        feed.name(), old, found.name(), now);
             }
         });
         for (Column column : feed.columns()) {
@@ -136,15 +135,11 @@ public record TrackedTable(
                             && left.type().equals(column.type()))
                     .findFirst()
                     .ifPresent(left -> {
+                        String rename = "alter table " + found.sql() + " rename " + left.sql() + " to "
+                                + Sql.newName(column.name());
                         throw new WrongSetup(
-                                "%s.yaml: %s reads what the column %s holds so far; to carry on with those values, run: alter table %s rename %s to %s (or add the column yourself, to keep both)"
-                                        .formatted(
-                                                feed.name(),
-                                                column.name(),
-                                                left.name(),
-                                                found.sql(),
-                                                left.sql(),
-                                                Sql.newName(column.name())));
+                                "%s.yaml: %s reads what the column %s holds so far; to carry on with those values, run: %s (or add the column yourself, to keep both)",
+                                feed.name(), column.name(), left.name(), rename);
                     });
         }
     }

@@ -15,7 +15,7 @@ public final class Outage extends Problem {
     }
 
     private Outage(String message, @Nullable Throwable cause, boolean loginRefused) {
-        super(message, cause);
+        super(cause, message);
         this.loginRefused = loginRefused;
     }
 
@@ -26,10 +26,5 @@ public final class Outage extends Problem {
 
     public boolean isRefusedLogin() {
         return loginRefused;
-    }
-
-    @Override
-    public int exitStatus() {
-        return 3;
     }
 }

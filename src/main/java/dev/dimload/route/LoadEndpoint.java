@@ -89,8 +89,7 @@ public final class LoadEndpoint extends RouteBuilder {
         Path file = spool(exchange);
         while (true) {
             // The feed is looked up anew for each try, since the content may be waiting for its file to be mended.
-            Delivery delivery =
-                    new Delivery(Delivery.feedNamed(feeds.get(), feed), name, file, null, Delivery.Options.NONE);
+            Delivery delivery = new Delivery(feeds.get().rowFeed(feed), name, file, null, Delivery.Options.NONE);
             try {
                 holdingFeed(exchange, delivery, load);
                 return;

@@ -117,7 +117,7 @@ public final class LoadRoutes extends RouteBuilder {
     }
 
     private static boolean hasTransform(Exchange exchange) {
-        return load(exchange).delivery().feed().intake().source().transform() != null;
+        return load(exchange).delivery().feed().source().transform() != null;
     }
 
     private static Rows transform(Exchange exchange) {

@@ -27,7 +27,7 @@ public final class ClockChangeJobStore extends RAMJobStore {
     }
 
     private OperableTrigger adapted(CronTriggerImpl original) throws ParseException {
-        CronTriggerImpl trigger = new ClockChangeTrigger(new FireTimes(
+        CronTriggerImpl trigger = new ClockChangeTrigger(new Schedule.FireTimes(
                 original.getCronExpression(), original.getTimeZone().toZoneId()));
         trigger.setKey(original.getKey());
         trigger.setJobKey(original.getJobKey());
@@ -49,9 +49,9 @@ public final class ClockChangeJobStore extends RAMJobStore {
     private static final class ClockChangeTrigger extends CronTriggerImpl {
         private static final long serialVersionUID = 1L;
 
-        private final transient FireTimes times;
+        private final transient Schedule.FireTimes times;
 
-        ClockChangeTrigger(FireTimes times) {
+        ClockChangeTrigger(Schedule.FireTimes times) {
             this.times = times;
         }
 

@@ -2,7 +2,6 @@ package dev.dimload.service;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.dimload.feed.Feed;
 import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.inbox.Inboxes;
@@ -146,12 +145,11 @@ public final class Engine implements AutoCloseable {
     /** Loads what is waiting, dimensions first. What must go on waiting is left in {@link #blocked}. */
     public void pollOnce() {
         userRoutes.pollOnce();
-        for (Feed feed : feeds().all()) {
-            if (feed instanceof RowFeed rows
-                    && Schedule.find(feed).filter(Schedule::query).isPresent()) {
-                blocked.catching(feed.name(), () -> load(Delivery.ofQuery(rows, Delivery.Options.NONE)));
-            } else if (feed instanceof RowFeed rows) {
-                feedRoutes.pollSettled(rows);
+        for (RowFeed feed : feeds().all(RowFeed.class)) {
+            if (Schedule.find(feed).filter(Schedule::query).isPresent()) {
+                blocked.catching(feed.name(), () -> load(Delivery.ofQuery(feed, Delivery.Options.NONE)));
+            } else {
+                feedRoutes.pollSettled(feed);
             }
         }
     }

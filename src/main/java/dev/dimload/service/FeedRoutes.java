@@ -8,7 +8,6 @@ import dev.dimload.feed.file.Feeds;
 import dev.dimload.inbox.Inboxes;
 import dev.dimload.inbox.WaitingFiles;
 import dev.dimload.load.BlockedFeeds;
-import dev.dimload.load.Delivery;
 import dev.dimload.load.Pause;
 import dev.dimload.load.RunningLoads;
 import dev.dimload.problem.Outage;
@@ -109,8 +108,7 @@ final class FeedRoutes {
         if (recovery != null) {
             blocked.catching(feed.name(), () -> {
                 recovery.check();
-                if (!awaitSettled(
-                        feed.name(), ONCE_PATIENCE.plus(feed.intake().source().settle()))) {
+                if (!awaitSettled(feed.name(), ONCE_PATIENCE.plus(feed.source().settle()))) {
                     LOG.warn("{}: a file is still being written, and waits with those behind it", feed.name());
                 }
                 pollNow(feed.name());
@@ -200,7 +198,7 @@ final class FeedRoutes {
     private boolean awaitSettled(String name, Duration patience) {
         Instant deadline = Instant.now().plus(patience);
         WaitingFiles waiting = inboxes.waiting(name);
-        Source source = feed(name).intake().source();
+        Source source = feed(name).source();
         List<Path> files = waiting.files(feed(name));
         while (!running.isStopping()) {
             Optional<Duration> soonest = Stream.concat(
@@ -219,7 +217,7 @@ final class FeedRoutes {
     }
 
     private RowFeed feed(String name) {
-        return Delivery.feedNamed(feeds.get(), name);
+        return feeds.get().rowFeed(name);
     }
 
     private static String routeId(String feed) {

@@ -63,7 +63,7 @@ final class GrownFileRecovery {
             LOG.warn(
                     "{}: {} grew after load {} took it, so it is loaded again whole",
                     feed,
-                    MessageText.value(load.receipt().name()),
+                    MessageText.value(load.name()),
                     load.id());
             Archive.reopen(inbox, inbox.archived(load));
         } catch (Refusal refusal) {

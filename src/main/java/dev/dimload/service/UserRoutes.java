@@ -2,7 +2,7 @@ package dev.dimload.service;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.dimload.feed.Globs;
+import dev.dimload.feed.file.Feeds;
 import dev.dimload.load.BlockedFeeds;
 import dev.dimload.load.Pause;
 import dev.dimload.problem.Problems;
@@ -32,7 +32,7 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** The plain Camel routes of {@code routes/*.camel.yaml}. */
 public final class UserRoutes {
-    private static final Globs FILES = new Globs(List.of("*.camel.yaml", "*.camel.yml"));
+
     /** How long a single round leaves a timer, a queue or the like to deliver. */
     private static final Duration EVENTS_WINDOW = Duration.ofSeconds(2);
 
@@ -55,7 +55,7 @@ public final class UserRoutes {
 
     public static List<Path> files(Path folder) {
         return Arrays.stream(Objects.requireNonNullElse(folder.toFile().list(), new String[0]))
-                .filter(name -> !name.startsWith(".") && FILES.matches(name))
+                .filter(name -> !name.startsWith(".") && Feeds.CAMEL_ROUTES.matches(name))
                 .sorted()
                 .map(folder::resolve)
                 .toList();

@@ -1,9 +1,10 @@
 package dev.dimload.source;
 
+import dev.dimload.feed.Column;
 import dev.dimload.problem.Refusal;
+import dev.dimload.value.CellText;
 import dev.dimload.value.MessageText;
 import dev.dimload.value.Names;
-import dev.dimload.value.Texts;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,10 +31,10 @@ public final class Header {
     private final Map<String, List<Integer>> positionsByFold = new HashMap<>();
 
     public Header(List<String> cells) {
-        namedWidth = Texts.filledWidth(cells);
+        namedWidth = CellText.filledWidth(cells);
         names = cells.stream()
                 .limit(namedWidth + (long) UNNAMED_AT_END)
-                .map(cell -> Normalizer.normalize(Texts.trim(cell), Normalizer.Form.NFC))
+                .map(cell -> Normalizer.normalize(CellText.trim(cell), Normalizer.Form.NFC))
                 .toList();
         for (int position = 0; position < names.size(); position++) {
             if (!names.get(position).isEmpty()) {
@@ -83,14 +84,14 @@ public final class Header {
     }
 
     /** The position of the first of its aliases that the source has, or -1 if it has none of them. */
-    public int positionOf(ExpectedHeader wanted) {
-        List<Integer> positions = candidates(wanted);
+    public int positionOf(ExpectedHeader expected) {
+        List<Integer> positions = candidates(expected);
         return positions.isEmpty() ? -1 : positions.get(0);
     }
 
     /** The names that the feed does not read. */
-    public List<String> unknown(List<ExpectedHeader> wanted) {
-        Set<Integer> read = wanted.stream().map(this::positionOf).collect(Collectors.toSet());
+    public List<String> unknown(List<ExpectedHeader> expected) {
+        Set<Integer> read = expected.stream().map(this::positionOf).collect(Collectors.toSet());
         return IntStream.range(0, names.size())
                 .filter(position ->
                         !read.contains(position) && !names.get(position).isEmpty())
@@ -98,20 +99,20 @@ public final class Header {
                 .toList();
     }
 
-    public int countFound(List<ExpectedHeader> wanted) {
-        return (int) wanted.stream().filter(one -> positionOf(one) >= 0).count();
+    public int countFound(List<ExpectedHeader> expected) {
+        return (int) expected.stream().filter(one -> positionOf(one) >= 0).count();
     }
 
-    public List<ExpectedHeader> missing(List<ExpectedHeader> wanted) {
-        return wanted.stream()
+    public List<ExpectedHeader> missing(List<ExpectedHeader> expected) {
+        return expected.stream()
                 .filter(one -> !one.optional() && positionOf(one) < 0)
                 .toList();
     }
 
     /** Refuses a header that the feed cannot read. Messages call it by {@code subject}, such as "the query". */
-    public Header checked(List<ExpectedHeader> wanted, String subject) {
-        if (namedWidth > Limits.COLUMNS) {
-            throw new Refusal(subject + " has " + namedWidth + " columns, and the limit is " + Limits.COLUMNS);
+    public Header checked(List<ExpectedHeader> expected, String subject) {
+        if (namedWidth > FileLimits.COLUMNS) {
+            throw new Refusal(subject + " has " + namedWidth + " columns, and the limit is " + FileLimits.COLUMNS);
         }
         Map<String, Integer> seen = new HashMap<>();
         for (int position = 0; position < names.size(); position++) {
@@ -124,10 +125,10 @@ public final class Header {
                                 + "; rename or remove one");
             }
         }
-        if (!missing(wanted).isEmpty()) {
-            throw new Refusal(subject + " " + lacks(wanted) + "; " + advice(wanted));
+        if (!missing(expected).isEmpty()) {
+            throw new Refusal(subject + " " + lacks(expected) + "; " + advice(expected));
         }
-        for (ExpectedHeader one : wanted) {
+        for (ExpectedHeader one : expected) {
             List<String> rivals = candidates(one).stream().map(names::get).toList();
             if (rivals.size() > 1) {
                 throw new Refusal(subject + " has " + MessageText.list(rivals, " and ") + ", and either could be "
@@ -137,16 +138,16 @@ public final class Header {
         return this;
     }
 
-    private String lacks(List<ExpectedHeader> wanted) {
-        String lacking = missing(wanted).stream()
+    private String lacks(List<ExpectedHeader> expected) {
+        String lacking = missing(expected).stream()
                 .map(one -> MessageText.list(one.aliases(), " or "))
                 .collect(Collectors.joining(", "));
         return "lacks the column " + lacking + " (it has " + MessageText.list(names.subList(0, namedWidth), ", ") + ")";
     }
 
-    private String advice(List<ExpectedHeader> wanted) {
-        List<String> unread = unknown(wanted);
-        return missing(wanted).stream()
+    private String advice(List<ExpectedHeader> expected) {
+        List<String> unread = unknown(expected);
+        return missing(expected).stream()
                 .flatMap(one -> one.aliases().stream())
                 .flatMap(alias -> Names.nearest(alias, unread).stream())
                 .findFirst()
@@ -154,8 +155,8 @@ public final class Header {
                 .orElse("name another header in the column's from, or set optional: true");
     }
 
-    private List<Integer> candidates(ExpectedHeader wanted) {
-        for (String alias : wanted.aliases()) {
+    private List<Integer> candidates(ExpectedHeader expected) {
+        for (String alias : expected.aliases()) {
             List<Integer> alike = positionsByFold.getOrDefault(Names.fold(alias), List.of()).stream()
                     .filter(position -> !unitsDiffer(alias, names.get(position)))
                     .toList();
@@ -184,5 +185,16 @@ public final class Header {
         return SPACING.matcher(Normalizer.normalize(name, Normalizer.Form.NFC))
                 .replaceAll("")
                 .toLowerCase(Locale.ROOT);
+    }
+
+    /** A header that the feed reads. Of its {@code aliases}, the first that the source has wins. */
+    public record ExpectedHeader(List<String> aliases, boolean optional) {
+        public static ExpectedHeader of(Column column) {
+            return new ExpectedHeader(column.from(), column.optional());
+        }
+
+        public static ExpectedHeader of(String header) {
+            return new ExpectedHeader(List.of(header), false);
+        }
     }
 }

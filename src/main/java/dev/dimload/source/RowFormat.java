@@ -5,7 +5,7 @@ import org.apache.camel.CamelContext;
 
 /**
  * One way of writing rows in a file. A new format is a folder beside {@code delimited}, with a class that implements
- * this interface and rows that extend {@link AbstractRows}, and a line in {@code route/RowFormats}.
+ * this interface and rows that extend {@link Rows}, and a line in {@code route/RowFormats}.
  */
 public interface RowFormat {
     boolean reads(SourceFile file);

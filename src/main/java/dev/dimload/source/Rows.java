@@ -2,47 +2,67 @@ package dev.dimload.source;
 
 import dev.dimload.value.Notation;
 import dev.dimload.value.Roundings;
-import java.util.Iterator;
 import java.util.List;
 
 /** A source's rows, streamed to one thread at a time. A fault of the whole source is thrown as a {@code Refusal}. */
-public interface Rows extends Iterator<SourceRow>, AutoCloseable {
-    Header header();
+public abstract class Rows extends LazyIterator<SourceRow> implements AutoCloseable {
+    private final Header header;
+    private final Roundings roundings = new Roundings();
+
+    protected Rows(Header header) {
+        this.header = header;
+    }
+
+    public final Header header() {
+        return header;
+    }
 
     /** How the cells at this position of the header are written. */
-    Notation notation(int position);
+    public abstract Notation notation(int position);
 
     /** A row's {@link SourceRow#line()} as messages name it. */
-    String place(long line);
+    public abstract String place(long line);
 
     /** How much of the file on disk has been read, or 0 for a query. Any thread may ask. */
-    default long bytesRead() {
+    public long bytesRead() {
         return 0;
     }
 
     /** Whether reading uses the load's own connection, and so cannot overlap with its other work. */
-    default boolean sharesConnection() {
+    public boolean sharesConnection() {
         return false;
     }
 
     /** How the text ended, which is known once the last row has been taken. */
-    default TextEnd textEnd() {
+    public TextEnd textEnd() {
         return TextEnd.OTHER;
     }
 
-    /**
-     * The counter of the values that were rounded to fit their column. Rows that report it in their notes return the
-     * same one each time.
-     */
-    default Roundings roundings() {
-        return new Roundings();
+    /** Counts the values that were rounded to fit their column. */
+    public final Roundings roundings() {
+        return roundings;
     }
 
     /** Sentences for the load's notes, which are complete once the last row has been taken and typed. */
-    default List<String> notes() {
-        return roundings().notes();
+    public List<String> notes() {
+        return roundings.notes();
     }
 
     @Override
-    void close();
+    public abstract void close();
+
+    /** How a source's text ended, which can show that it was cut short. */
+    public sealed interface TextEnd {
+        TextEnd LINE_END = new LineEnd();
+        TextEnd OTHER = new Other();
+
+        /** The last line has its line end. */
+        record LineEnd() implements TextEnd {}
+
+        /** The text stops in an unquoted value of a data row. The value is empty if it stops right after a delimiter. */
+        record InValue(long line, String value) implements TextEnd {}
+
+        /** It stops after a closing quote or on a line that is not data, or the source is no text file. */
+        record Other() implements TextEnd {}
+    }
 }

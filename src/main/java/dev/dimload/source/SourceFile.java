@@ -1,6 +1,6 @@
 package dev.dimload.source;
 
-import dev.dimload.feed.Intake;
+import dev.dimload.feed.RowSettings;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -9,11 +9,16 @@ import java.util.List;
  *
  * @param size how many of its bytes count; what a sender adds later is not read
  * @param isQueryResult whether dimload wrote it itself, from the rows of the feed's query
- * @param wanted empty where the names are not known, and the header is found by its shape
+ * @param expected empty where the names are not known, and the header is found by its shape
  */
 public record SourceFile(
-        Path path, String name, long size, Intake intake, List<ExpectedHeader> wanted, boolean isQueryResult) {
-    public SourceFile(Path path, String name, long size, Intake intake, List<ExpectedHeader> wanted) {
-        this(path, name, size, intake, wanted, false);
+        Path path,
+        String name,
+        long size,
+        RowSettings settings,
+        List<Header.ExpectedHeader> expected,
+        boolean isQueryResult) {
+    public SourceFile(Path path, String name, long size, RowSettings settings, List<Header.ExpectedHeader> expected) {
+        this(path, name, size, settings, expected, false);
     }
 }

@@ -13,6 +13,11 @@ public final class BadValue extends Exception {
     private static final Pattern SPREADSHEET_ERROR =
             Pattern.compile("#(N/A|(DIV/0|VALUE|REF|NUM|NULL|SPILL|CALC)!|NAME\\?|#+)");
 
+    /** Reads a text as a value of some type. */
+    public interface Parser<T> {
+        T of(String text) throws BadValue;
+    }
+
     public BadValue(String reason) {
         super(reason, null, false, false);
     }

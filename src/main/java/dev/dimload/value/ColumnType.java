@@ -98,6 +98,15 @@ public final class ColumnType {
         return castSql;
     }
 
+    public boolean isPointInTime() {
+        return kind == Kind.DATE || kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMPTZ;
+    }
+
+    /** Whether it is an integer or a numeric, as a surrogate key may be. */
+    public boolean isExactNumber() {
+        return kind == Kind.INTEGER || kind == Kind.NUMERIC;
+    }
+
     /** The canonical form of a cell that {@link Notation#clean} has passed. */
     public String read(String cleaned, Notation notation) throws BadValue {
         return switch (kind) {
@@ -132,7 +141,7 @@ public final class ColumnType {
             return null;
         }
         return switch (kind) {
-            case TEXT -> Texts.tidy(stored);
+            case TEXT -> CellText.tidy(stored);
             case NUMERIC -> size == UNLIMITED ? Numbers.withoutTrailingZeros(stored) : stored;
             case FLOAT -> Numbers.reprinted(stored, size);
             default -> stored;

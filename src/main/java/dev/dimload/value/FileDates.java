@@ -75,10 +75,10 @@ public final class FileDates {
     public static Optional<Dated> in(String name, @Nullable NamePattern pattern, ZoneId zone) {
         List<Dated> found = all(name, pattern, zone);
         if (found.size() > 1) {
-            throw new Refusal("the name holds two dates, %s and %s; rename the file, or load it with --as-of"
-                    .formatted(
-                            LocalDate.ofInstant(found.get(0).time(), zone),
-                            LocalDate.ofInstant(found.get(1).time(), zone)));
+            throw new Refusal(
+                    "the name holds two dates, %s and %s; rename the file, or load it with --as-of",
+                    LocalDate.ofInstant(found.get(0).time(), zone),
+                    LocalDate.ofInstant(found.get(1).time(), zone));
         }
         return found.stream().findFirst();
     }

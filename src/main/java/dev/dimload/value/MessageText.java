@@ -1,6 +1,10 @@
 package dev.dimload.value;
 
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +39,24 @@ public final class MessageText {
     public static String list(List<String> values, String separator) {
         String first = values.stream().limit(MAX_LISTED).map(MessageText::value).collect(Collectors.joining(separator));
         return values.size() > MAX_LISTED ? first + " and " + (values.size() - MAX_LISTED) + " more" : first;
+    }
+
+    public static String number(long number) {
+        return String.format(Locale.ROOT, "%,d", number);
+    }
+
+    /** Such as "1 row" or "1,200 rows". */
+    public static String count(long number, String noun) {
+        return number(number) + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    /** A version's start or end. At midnight, only the date is shown. */
+    public static String time(Instant time, ZoneId zone) {
+        if (time.equals(Instant.MIN) || time.equals(Instant.MAX)) {
+            return time.equals(Instant.MIN) ? "-infinity" : "infinity";
+        }
+        String local = DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time.atZone(zone));
+        return local.replaceFirst("T00:00:00$", "").replace('T', ' ');
     }
 
     private static String visible(int c) {

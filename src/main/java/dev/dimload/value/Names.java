@@ -32,7 +32,7 @@ public final class Names {
                 .matcher(Normalizer.normalize(name, Normalizer.Form.NFC))
                 .replaceAll("");
         return letters.isEmpty()
-                ? Texts.trim(name)
+                ? CellText.trim(name)
                 : letters.toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
     }
 

@@ -54,7 +54,7 @@ public final class Notation {
         this.refusesLeadingZeros = refusesLeadingZeros;
         nulMeansNull = nulls.stream().anyMatch(text -> text.indexOf(0) >= 0);
         for (String text : nulls) {
-            String tidy = Texts.tidy(text);
+            String tidy = CellText.tidy(text);
             if (tidy != null) {
                 this.nulls.add(tidy);
             }
@@ -84,11 +84,17 @@ public final class Notation {
 
     /** The cell trimmed and in Unicode form NFC, or null where it is empty or means null. */
     public @Nullable String clean(@Nullable String cell) throws BadValue {
-        if (nulMeansNull && cell != null && nulls.contains(Texts.trim(cell))) {
+        if (nulMeansNull && cell != null && nulls.contains(CellText.trim(cell))) {
             return null;
         }
-        String tidy = cell == null ? null : Texts.tidyForStoring(cell);
+        String tidy = cell == null ? null : CellText.tidyForStoring(cell);
         return tidy == null || (!nulls.isEmpty() && nulls.contains(tidy)) ? null : tidy;
+    }
+
+    /** The cell's canonical form under a type, or null where it is empty. */
+    public @Nullable String read(@Nullable String cell, ColumnType type) throws BadValue {
+        String cleaned = clean(cell);
+        return cleaned == null ? null : type.read(cleaned, this);
     }
 
     /** A timestamp, or a date as midnight in the zone. */

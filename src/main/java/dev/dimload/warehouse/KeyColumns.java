@@ -56,11 +56,8 @@ public record KeyColumns(Table table, List<Part> parts) {
     }
 
     public static KeyColumns of(Session session, Table table, List<TableColumn> columns, boolean ignoresCase) {
-        return new KeyColumns(
-                table,
-                columns.stream()
-                        .map(column -> part(session, table, column, ignoresCase))
-                        .toList());
+        Stream<Part> parts = columns.stream().map(column -> part(session, table, column, ignoresCase));
+        return new KeyColumns(table, parts.toList());
     }
 
     public List<TableColumn> columns() {
@@ -73,11 +70,9 @@ public record KeyColumns(Table table, List<Part> parts) {
 
     /** The same key in Java, for rows whose cells belong to these columns. */
     public Key in(List<TableColumn> row) {
-        return new Key(
-                columns().stream()
-                        .map(column -> new Field(row.indexOf(column), column.name(), column.type()))
-                        .toList(),
-                parts.stream().map(Part::ignoresCase).toList());
+        Stream<Field> fields =
+                columns().stream().map(column -> new Field(row.indexOf(column), column.name(), column.type()));
+        return new Key(fields.toList(), parts.stream().map(Part::ignoresCase).toList());
     }
 
     /** A part of the relation {@code t}, in the form in which keys are compared. */
@@ -95,17 +90,15 @@ public record KeyColumns(Table table, List<Part> parts) {
     }
 
     public boolean isIndexed() {
-        return parts.isEmpty()
-                || table.isIndexedOn(parts.stream()
-                        .map(part -> part.comparable(part.column().name()))
-                        .toList());
+        Stream<String> expressions =
+                parts.stream().map(part -> part.comparable(part.column().name()));
+        return parts.isEmpty() || table.isIndexedOn(expressions.toList());
     }
 
     public String createIndex() {
-        return "create index on %s (%s)"
-                .formatted(
-                        table.sql(),
-                        Sql.list(parts, part -> part.comparable(part.column().sql())));
+        String expressions =
+                Sql.list(parts, part -> part.comparable(part.column().sql()));
+        return "create index on " + table.sql() + " (" + expressions + ")";
     }
 
     /** What to tell the owner of a table that has no such index. */
@@ -132,8 +125,8 @@ public record KeyColumns(Table table, List<Part> parts) {
             for (int key = 0; key < folded.size(); key++) {
                 if (!folded.get(key).equals(Key.lower(doubtful.get(key)))) {
                     throw new Refusal(
-                            "the key %s cannot be matched in any case, since the server has no collation that gives its small letters; spell it in small letters"
-                                    .formatted(MessageText.value(doubtful.get(key))));
+                            "the key %s cannot be matched in any case, since the server has no collation that gives its small letters; spell it in small letters",
+                            MessageText.value(doubtful.get(key)));
                 }
             }
         }
@@ -194,11 +187,9 @@ public record KeyColumns(Table table, List<Part> parts) {
         if (own.deterministic() && foldsAsJava(session, own.sql())) {
             return own.sql();
         }
-        return session.list("""
-                        select name from unnest(array['pg_c_utf8', '"C.utf8"', '"en_US.utf8"', '"en_US.UTF-8"', '"und-x-icu"']) with ordinality as u(name, n)
-                        where to_regcollation(name) is not null order by n""", row -> row.getString(1)).stream()
-                .findFirst()
-                .orElse(own.deterministic() ? own.sql() : "\"C\"");
+        return session.text("""
+                select name from unnest(array['pg_c_utf8', '"C.utf8"', '"en_US.utf8"', '"en_US.UTF-8"', '"und-x-icu"']) with ordinality as u(name, n)
+                        where to_regcollation(name) is not null order by n""").orElse(own.deterministic() ? own.sql() : "\"C\"");
     }
 
     private static boolean foldsAsJava(Session session, String collation) {
@@ -207,10 +198,7 @@ public record KeyColumns(Table table, List<Part> parts) {
     }
 
     private static List<String> lower(Session session, String collation, List<String> texts) {
-        return session.list(
-                "select lower(c0 collate " + collation + ") from " + Sql.unnest(1) + " order by n",
-                row -> row.getString(1),
-                texts);
+        return session.texts("select lower(c0 collate " + collation + ") from " + Sql.unnest(1) + " order by n", texts);
     }
 
     private static boolean isCitext(TableColumn column) {

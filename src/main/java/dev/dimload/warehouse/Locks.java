@@ -3,6 +3,7 @@ package dev.dimload.warehouse;
 import com.dynatrace.hash4j.hashing.Hashing;
 import dev.dimload.feed.TableName;
 import java.util.Collection;
+import java.util.List;
 import java.util.Locale;
 
 /**
@@ -13,24 +14,16 @@ public final class Locks {
     private Locks() {}
 
     public static void writeDimension(Session session, TableName table) {
-        session.update("select pg_advisory_xact_lock(?)", key("dimension " + plain(table.name())));
+        lockInOrder(session, "pg_advisory_xact_lock", "dimension ", List.of(table));
     }
 
     /** Fact loads share their dimensions, so that they run side by side. */
     public static void readDimensions(Session session, Collection<TableName> tables) {
-        tables.stream()
-                .map(table -> plain(table.name()))
-                .sorted()
-                .distinct()
-                .forEach(name -> session.update("select pg_advisory_xact_lock_shared(?)", key("dimension " + name)));
+        lockInOrder(session, "pg_advisory_xact_lock_shared", "dimension ", tables);
     }
 
     public static void writeFacts(Session session, Collection<TableName> tables) {
-        tables.stream()
-                .map(table -> plain(table.name()))
-                .sorted()
-                .distinct()
-                .forEach(name -> session.update("select pg_advisory_xact_lock(?)", key("fact " + name)));
+        lockInOrder(session, "pg_advisory_xact_lock", "fact ", tables);
     }
 
     /** For adding to what others share: a placeholder, a calendar's days, a schema. Its holder waits for no other lock. */
@@ -43,7 +36,11 @@ public final class Locks {
     }
 
     // Without the schema, which one feed file may spell out and another leave to the search path.
-    private static String plain(String name) {
-        return name.toLowerCase(Locale.ROOT);
+    private static void lockInOrder(Session session, String function, String kind, Collection<TableName> tables) {
+        tables.stream()
+                .map(table -> table.name().toLowerCase(Locale.ROOT))
+                .sorted()
+                .distinct()
+                .forEach(name -> session.update("select " + function + "(?)", key(kind + name)));
     }
 }

@@ -17,6 +17,14 @@ public final class Results {
         return time == null ? null : time.toInstant();
     }
 
+    public static Instant requiredInstant(ResultSet row, String column) throws SQLException {
+        return row.getObject(column, OffsetDateTime.class).toInstant();
+    }
+
+    public static @Nullable String[] row(@Nullable String... cells) {
+        return cells;
+    }
+
     public static List<String> texts(ResultSet row, String column) throws SQLException {
         return Arrays.asList((String[]) row.getArray(column).getArray());
     }

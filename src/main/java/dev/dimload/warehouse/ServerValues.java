@@ -1,6 +1,7 @@
 package dev.dimload.warehouse;
 
 import dev.dimload.value.ColumnType;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -28,15 +29,13 @@ public record ServerValues(Session session, List<TableColumn> columns, Set<Integ
     public void complete(List<@Nullable String[]> rows) {
         for (int position = 0; position < columns.size() && !rows.isEmpty(); position++) {
             int cell = position;
-            expression(cell)
-                    .ifPresent(value -> session.list(
-                            "select " + value + ", u.n from " + Sql.unnest(1),
-                            row -> {
-                                @Nullable String[] cells = rows.get(row.getInt(2) - 1);
-                                cells[cell] = row.getString(1);
-                                return cells;
-                            },
-                            Sql.arrays(rows, IntStream.of(cell)).toArray()));
+            expression(cell).ifPresent(value -> {
+                String sql = "select " + value + " from " + Sql.unnest(1) + " order by n";
+                Iterator<String> filled = session.texts(
+                                sql, Sql.arrays(rows, IntStream.of(cell)).toArray())
+                        .iterator();
+                rows.forEach(row -> row[cell] = filled.next());
+            });
         }
     }
 

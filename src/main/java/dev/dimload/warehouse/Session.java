@@ -1,8 +1,11 @@
 package dev.dimload.warehouse;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.dimload.problem.Problem;
 import dev.dimload.problem.Problems;
 import dev.dimload.source.CopyText;
+import dev.dimload.source.LazyIterator;
 import dev.dimload.warehouse.server.Database;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -14,10 +17,14 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.function.FailableRunnable;
+import org.apache.commons.lang3.function.FailableSupplier;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
@@ -36,10 +43,6 @@ public final class Session implements AutoCloseable {
         T read(ResultSet row) throws SQLException;
     }
 
-    private interface Work<T> {
-        T run() throws SQLException;
-    }
-
     public Session(Database database) {
         this.database = database;
         this.connection = database.connection();
@@ -50,10 +53,6 @@ public final class Session implements AutoCloseable {
         try (Session session = new Session(database)) {
             return work.apply(session);
         }
-    }
-
-    public Session another() {
-        return new Session(database);
     }
 
     public Database database() {
@@ -89,13 +88,41 @@ public final class Session implements AutoCloseable {
         return list(sql, reader, parameters).stream().findFirst();
     }
 
+    public <T> T one(String sql, RowReader<T> reader, @Nullable Object... parameters) {
+        return list(sql, reader, parameters).get(0);
+    }
+
+    /** By the text in the first column. */
+    public <T> Map<String, T> map(String sql, RowReader<T> reader, @Nullable Object... parameters) {
+        return list(sql, row -> Map.entry(row.getString(1), reader.read(row)), parameters).stream()
+                .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    /** The first column of each row. */
+    public List<String> texts(String sql, @Nullable Object... parameters) {
+        return list(sql, row -> row.getString(1), parameters);
+    }
+
+    public Optional<String> text(String sql, @Nullable Object... parameters) {
+        return texts(sql, parameters).stream().findFirst();
+    }
+
     public long number(String sql, @Nullable Object... parameters) {
-        return list(sql, row -> row.getLong(1), parameters).get(0);
+        return one(sql, row -> row.getLong(1), parameters);
     }
 
     public boolean exists(String sql, @Nullable Object... parameters) {
-        return list("select exists (" + sql + ")", row -> row.getBoolean(1), parameters)
-                .get(0);
+        return one("select exists (" + sql + ")", row -> row.getBoolean(1), parameters);
+    }
+
+    /** Runs a statement in which {@code %s} stands for these rows, as {@link Sql#unnest} names them. */
+    public void updateFrom(String sql, List<@Nullable String[]> rows) {
+        if (!rows.isEmpty()) {
+            int width = rows.get(0).length;
+            update(
+                    sql.formatted(Sql.unnest(width)),
+                    Sql.arrays(rows, IntStream.range(0, width)).toArray());
+        }
     }
 
     /** Streams a result of any size, as it stood at this call. Other statements may run while it is read. */
@@ -106,7 +133,7 @@ public final class Session implements AutoCloseable {
             statement.closeOnCompletion();
             return statement.executeQuery();
         });
-        return new LazyIterator<>(() -> explained(() -> {
+        return LazyIterator.of(() -> explained(() -> {
             if (rows.next()) {
                 return Optional.of(reader.read(rows));
             }
@@ -126,12 +153,11 @@ public final class Session implements AutoCloseable {
 
     /** Gives each row as a line of COPY's text format, with its line end. */
     public void copyOut(String query, Consumer<byte[]> lines) {
-        explained(() -> {
+        run(() -> {
             CopyOut copy = connection.unwrap(PGConnection.class).getCopyAPI().copyOut("copy (" + query + ") to stdout");
             for (byte[] line = copy.readFromCopy(); line != null; line = copy.readFromCopy()) {
                 lines.accept(line);
             }
-            return copy;
         });
     }
 
@@ -161,17 +187,11 @@ public final class Session implements AutoCloseable {
     }
 
     public void commit() {
-        explained(() -> {
-            connection.commit();
-            return connection;
-        });
+        run(connection::commit);
     }
 
     public void rollback() {
-        explained(() -> {
-            connection.rollback();
-            return connection;
-        });
+        run(connection::rollback);
     }
 
     /** Stops the statement in hand. Another thread may call it. */
@@ -212,9 +232,16 @@ public final class Session implements AutoCloseable {
         return statement;
     }
 
-    private static <T> T explained(Work<T> work) {
+    private static void run(FailableRunnable<SQLException> work) {
+        explained(() -> {
+            work.run();
+            return true;
+        });
+    }
+
+    private static <T> T explained(FailableSupplier<T, SQLException> work) {
         try {
-            return work.run();
+            return work.get();
         } catch (SQLException e) {
             throw Problems.explain(e);
         }

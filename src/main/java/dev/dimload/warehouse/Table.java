@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.dimload.feed.TableName;
 import dev.dimload.problem.Outage;
 import dev.dimload.problem.Refusal;
+import dev.dimload.problem.WrongSetup;
 import dev.dimload.value.Names;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -51,12 +53,20 @@ public record Table(
                         .findFirst());
     }
 
+    public TableColumn require(String column) {
+        return column(column).orElseThrow(() -> new WrongSetup(lacks(column)));
+    }
+
+    public List<TableColumn> require(Collection<String> columns) {
+        return columns.stream().map(this::require).toList();
+    }
+
     public boolean hasRows(Session session) {
         return session.exists("select from " + sql());
     }
 
     public String lacks(String wanted) {
-        List<String> names = columns.stream().map(TableColumn::name).toList();
+        List<String> names = TableColumn.names(columns);
         return name + " has no column " + wanted
                 + Names.nearest(wanted, names)
                         .map(near -> "; did you mean " + near + "?")
@@ -69,8 +79,8 @@ public record Table(
             if (reached != rows) {
                 throw mayDropWrites
                         ? new Refusal(
-                                "%s took %d of %d rows, as a trigger, a rule or a policy held the others back; mend that, or leave those rows out"
-                                        .formatted(name, reached, rows))
+                                "%s took %d of %d rows, as a trigger, a rule or a policy held the others back; mend that, or leave those rows out",
+                                name, reached, rows)
                         : new Outage("another program changed the table " + name + " during the load");
             }
         };

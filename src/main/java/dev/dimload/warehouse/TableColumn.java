@@ -1,6 +1,7 @@
 package dev.dimload.warehouse;
 
 import dev.dimload.value.ColumnType;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,10 @@ public record TableColumn(
 
     /** {@code sql} is its name, quoted. One that is not {@code deterministic} takes some different texts for equal. */
     public record Collation(String sql, boolean deterministic) {}
+
+    public static List<String> names(List<TableColumn> columns) {
+        return columns.stream().map(TableColumn::name).toList();
+    }
 
     public String sql() {
         return Sql.name(name);

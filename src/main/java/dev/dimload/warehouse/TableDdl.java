@@ -26,11 +26,6 @@ public final class TableDdl {
     private TableDdl() {}
 
     /** Creates the table, and its schema if that is missing. The map goes from each column's name to its type. */
-    public static Table create(Session session, TableName name, Map<String, String> columns) {
-        return create(session, name, columns, 100);
-    }
-
-    /** The same, with pages that inserts fill only to this percentage. */
     public static Table create(Session session, TableName name, Map<String, String> columns, int fillFactor) {
         String schema = schemaFor(session, name);
         session.update("create table %s.%s (%s, constraint %s check (true)) with (fillfactor = %d)"
@@ -59,16 +54,12 @@ public final class TableDdl {
     public static List<String> retypeAdvice(Table table, List<Column> columns) {
         List<String> advice = new ArrayList<>();
         for (Column column : columns) {
-            table.column(column.name())
-                    .filter(stored -> table.owned() && !stored.type().equals(column.type()))
-                    .ifPresent(stored -> advice.add(
-                            "%s is read as %s, its type in the table, not as the feed's %s; to change it, run: alter table %s alter %s type %3$s"
-                                    .formatted(
-                                            column.name(),
-                                            stored.type().sql(),
-                                            column.type().sql(),
-                                            table.sql(),
-                                            stored.sql())));
+            TableColumn stored = table.column(column.name()).orElse(null);
+            if (table.owned() && stored != null && !stored.type().equals(column.type())) {
+                String text =
+                        "%s is read as %s, its type in the table, not as the feed's %s; to change it, run: alter table %s alter %s type %3$s";
+                advice.add(text.formatted(column.name(), stored.type(), column.type(), table.sql(), stored.sql()));
+            }
         }
         return advice;
     }
@@ -99,8 +90,7 @@ public final class TableDdl {
     }
 
     private static boolean tryLock(Session session, Table table) {
-        String usual =
-                session.list("show lock_timeout", row -> row.getString(1)).get(0);
+        String usual = session.text("show lock_timeout").orElseThrow();
         session.update("savepoint locking");
         try {
             session.update("select set_config('lock_timeout', ?, true)", LOCK_TIMEOUT);
@@ -120,28 +110,26 @@ public final class TableDdl {
 
     private static String users(Session session, Table table) {
         session.update("select pg_stat_clear_snapshot()");
-        List<String> users = session.list("""
+        List<String> users = session.texts("""
                 select distinct coalesce('process ' || l.pid || ' (' || concat_ws(', ', 'user ' || a.usename, nullif(a.application_name, '')) || ')',
                                          'a prepared transaction')
                 from pg_locks l left join pg_stat_activity a using (pid)
                 where l.relation = ?::oid and l.granted and l.pid is distinct from pg_backend_pid()
                   and l.database = (select oid from pg_database where datname = current_database())
-                order by 1 limit 5""", row -> row.getString(1), table.oid());
+                order by 1 limit 5""", table.oid());
         return users.isEmpty() ? "another transaction" : MessageText.line(String.join(", ", users));
     }
 
     private static String schemaFor(Session session, TableName name) {
         String schema = name.schema();
         if (schema == null) {
-            return session.first(
-                            "select s from unnest(current_schemas(false)) s where s <> 'dimload'",
-                            row -> row.getString(1))
+            return session.text("select s from unnest(current_schemas(false)) s where s <> 'dimload'")
                     .orElseThrow(() -> new WrongSetup("the database user's search path has no schema to create " + name
                             + " in; write table: SCHEMA." + name));
         }
         String sql =
                 "select nspname from pg_namespace where lower(nspname::text collate \"default\") = lower(?) order by nspname = ? desc";
-        return session.first(sql, row -> row.getString(1), schema, schema).orElseGet(() -> {
+        return session.text(sql, schema, schema).orElseGet(() -> {
             Locks.addShared(session);
             session.update("create schema if not exists " + Sql.newName(schema));
             return schema.toLowerCase(Locale.ROOT);

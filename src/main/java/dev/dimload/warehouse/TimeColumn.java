@@ -52,13 +52,6 @@ public final class TimeColumn {
         this.nanosPerStep = (int) Math.pow(10, 9 - (digits.find() ? Integer.parseInt(digits.group(1)) : 6));
     }
 
-    public static boolean fits(TableColumn column) {
-        return switch (column.type().kind()) {
-            case DATE, TIMESTAMP, TIMESTAMPTZ -> true;
-            default -> false;
-        };
-    }
-
     /** SQL for the instant that {@link #read} gives for this column of the relation {@code t}. */
     public String instantSql() {
         String value = "t." + column.sql();

@@ -43,26 +43,20 @@ public final class UndoDelete {
                 .map(column -> " when t.%s is not null then %s".formatted(column.sql(), Sql.literal(column.name())))
                 .collect(joining());
         if (!filled.isEmpty() && !table.mayDropWrites()) {
-            session.first(
-                            "select * from (select case%s end as name from %s t where %s) filled where name is not null limit 1"
-                                    .formatted(filled, table.sql(), rows),
-                            row -> row.getString(1),
-                            parameters)
-                    .ifPresent(column -> {
-                        throw new Refusal(
-                                "rows that undo would remove from %s have been given values in the column %s, which would be lost; empty it in those rows first. Nothing was undone"
-                                        .formatted(table.name(), column));
-                    });
+            String sql =
+                    "select * from (select case%s end as name from %s t where %s) filled where name is not null limit 1";
+            session.text(sql.formatted(filled, table.sql(), rows), parameters).ifPresent(column -> {
+                throw new Refusal(
+                        "rows that undo would remove from %s have been given values in the column %s, which would be lost; empty it in those rows first. Nothing was undone",
+                        table.name(), column);
+            });
         }
     }
 
     /** Runs a {@code delete} on the table as {@code t}, and tells how many rows went. After a refusal, roll back. */
     public static long run(Session session, Table table, String delete, Object... parameters) {
-        List<Cascade> cascades = session.list(
-                CASCADES,
-                row -> new Cascade(row.getString(1), row.getString(2), row.getBoolean(3)),
-                table.oid(),
-                table.oid());
+        Session.RowReader<Cascade> cascade = row -> new Cascade(row.getString(1), row.getString(2), row.getBoolean(3));
+        List<Cascade> cascades = session.list(CASCADES, cascade, table.oid(), table.oid());
         if (cascades.isEmpty()) {
             return session.update(delete, parameters);
         }
@@ -70,19 +64,16 @@ public final class UndoDelete {
         String sql =
                 "with gone as (%s returning t.*, t.tableoid as dimload_table, t.ctid as dimload_row) select (select count(*) from gone), %s"
                         .formatted(delete, Sql.list(cascades, Cascade::isReached));
-        return session.list(
-                        sql,
-                        row -> {
-                            for (int i = 0; i < cascades.size(); i++) {
-                                if (row.getBoolean(i + 2)) {
-                                    throw new Refusal(
-                                            "%1$s refers to rows that undo would remove from %2$s, and its foreign key would delete or change those of %1$s; remove or re-point them first. Nothing was undone"
-                                                    .formatted(cascades.get(i).table(), table.name()));
-                                }
-                            }
-                            return row.getLong(1);
-                        },
-                        parameters)
-                .get(0);
+        Session.RowReader<Long> unlessCascading = row -> {
+            for (int i = 0; i < cascades.size(); i++) {
+                if (row.getBoolean(i + 2)) {
+                    throw new Refusal(
+                            "%1$s refers to rows that undo would remove from %2$s, and its foreign key would delete or change those of %1$s; remove or re-point them first. Nothing was undone",
+                            cascades.get(i).table(), table.name());
+                }
+            }
+            return row.getLong(1);
+        };
+        return session.one(sql, unlessCascading, parameters);
     }
 }

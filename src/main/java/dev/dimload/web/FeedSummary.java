@@ -106,7 +106,7 @@ public record FeedSummary(
         String first =
                 waiting.stream().limit(NAMED_FILES).map(MessageText::line).collect(joining(", "));
         return waiting.size() > NAMED_FILES
-                ? first + " and " + PageText.number(waiting.size() - NAMED_FILES) + " more"
+                ? first + " and " + MessageText.number(waiting.size() - NAMED_FILES) + " more"
                 : first;
     }
 

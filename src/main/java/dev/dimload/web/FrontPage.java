@@ -2,6 +2,7 @@ package dev.dimload.web;
 
 import dev.dimload.feed.CalendarFeed;
 import dev.dimload.ledger.LoadPages;
+import dev.dimload.value.MessageText;
 import dev.dimload.web.LoadPage.LoadWithRetry;
 import java.util.Comparator;
 import java.util.List;
@@ -25,10 +26,7 @@ public record FrontPage(
                 service.rowFeeds().stream()
                         .map(feed -> FeedSummary.read(service, feed))
                         .toList(),
-                service.feeds().all().stream()
-                        .filter(CalendarFeed.class::isInstance)
-                        .map(CalendarFeed.class::cast)
-                        .toList(),
+                service.feeds().all(CalendarFeed.class),
                 failures,
                 service.userRouteProblems().stream().map(PageText::sentence).toList());
     }
@@ -53,7 +51,8 @@ public record FrontPage(
             case BLOCKED, FAILED ->
                 needingALook == 0
                         ? "A route needs a look"
-                        : PageText.count(needingALook, "feed") + (needingALook == 1 ? " needs" : " need") + " a look";
+                        : MessageText.count(needingALook, "feed") + (needingALook == 1 ? " needs" : " need")
+                                + " a look";
             case LOADING -> "Loading now";
             case WAITING -> "Files are waiting";
             case UNUSED -> feeds.isEmpty() ? "No feeds yet" : "Nothing has been loaded yet";

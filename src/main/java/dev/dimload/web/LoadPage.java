@@ -8,14 +8,13 @@ import dev.dimload.ledger.LoadPages;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.ledger.SampledChange;
 import dev.dimload.ledger.Status;
-import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,11 +56,7 @@ public record LoadPage(
 
         /** Follows no link, since whoever may write to the inbox could otherwise publish any file through it. */
         InputStream open() {
-            try {
-                return Files.newInputStream(file, LinkOption.NOFOLLOW_LINKS);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+            return Uncheck.get(() -> Files.newInputStream(file, LinkOption.NOFOLLOW_LINKS));
         }
     }
 
@@ -70,7 +65,7 @@ public record LoadPage(
     }
 
     static List<ReportFile> reportsOf(ServiceView service, LoadRecord load) {
-        return service.inbox(load.receipt().feed()).reportsOf(load.id()).stream()
+        return service.inbox(load.feed()).reportsOf(load.id()).stream()
                 .filter(file -> !Files.isSymbolicLink(file))
                 .map(file -> new ReportFile(
                         load.id(), String.valueOf(file.getFileName()).replaceAll("^\\d+_|\\.csv$", ""), file))
@@ -80,7 +75,7 @@ public record LoadPage(
     static LoadPage read(ServiceView service, LoadRecord load) {
         return service.read(session -> new LoadPage(
                 load,
-                service.feeds().find(load.receipt().feed()).orElse(null),
+                service.feeds().find(load.feed()).orElse(null),
                 LoadWithRetry.read(new LoadPages(session), load),
                 reportsOf(service, load),
                 new Ledger(session).sample(load.id())));

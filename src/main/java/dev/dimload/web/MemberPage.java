@@ -28,7 +28,7 @@ public record MemberPage(
     private static final int SIZE = 20;
 
     /** {@code number} counts from the oldest version, which is 1. */
-    public record Card(int number, MemberHistory.Item item, List<Value> values) {
+    public record Card(int number, MemberHistory.ShownVersion item, List<Value> values) {
         public Period period() {
             return item.version().period();
         }
@@ -70,7 +70,7 @@ public record MemberPage(
     }
 
     public String time(Instant time) {
-        return PageText.validity(time, feed.intake().zone());
+        return MessageText.time(time, feed.zone());
     }
 
     public @Nullable String newer() {
@@ -86,9 +86,10 @@ public record MemberPage(
     }
 
     private Card card(int index) {
-        List<MemberHistory.Item> versions = history.versions();
-        MemberHistory.Item item = versions.get(index);
-        MemberHistory.Item before = IntStream.iterate(index - 1, earlier -> earlier >= 0, earlier -> earlier - 1)
+        List<MemberHistory.ShownVersion> versions = history.versions();
+        MemberHistory.ShownVersion item = versions.get(index);
+        MemberHistory.ShownVersion before = IntStream.iterate(
+                        index - 1, earlier -> earlier >= 0, earlier -> earlier - 1)
                 .mapToObj(versions::get)
                 .filter(earlier -> !earlier.version().period().isEmpty())
                 .findFirst()

@@ -41,11 +41,8 @@ final class Metrics {
     }
 
     private void addFolders(ServiceView service, RowFeed feed, Tags tags) {
-        gauge(
-                "dimload.feed.blocked",
-                "1 if something keeps the feed from loading",
-                tags,
-                service.blockingProblem(feed).isPresent() ? 1 : 0);
+        boolean blocked = service.blockingProblem(feed).isPresent();
+        gauge("dimload.feed.blocked", "1 if something keeps the feed from loading", tags, blocked ? 1 : 0);
         ifReadable(() -> service.inbox(feed.name()).failedFiles())
                 .ifPresent(files -> gauge("dimload.failed.files", "Files in failed/", tags, files));
         ifReadable(() -> service.waitingFiles(feed))
@@ -55,20 +52,15 @@ final class Metrics {
 
     private void addTotals(FeedTotals totals, Tags tags) {
         for (Outcome outcome : Outcome.values()) {
-            counter(
-                    "dimload.rows",
-                    "Rows by outcome",
-                    tags.and("outcome", outcome.label()),
-                    totals.rows().of(outcome));
+            long rows = totals.rows().of(outcome);
+            counter("dimload.rows", "Rows by outcome", tags.and("outcome", outcome.label()), rows);
         }
         Map.of(Status.LOADED, totals.loaded(), Status.SKIPPED, totals.skipped(), Status.FAILED, totals.failed())
                 .forEach((status, loads) ->
                         counter("dimload.loads", "Loads by how they ended", tags.and("status", status.label()), loads));
-        gauge(
-                "dimload.last.success.timestamp.seconds",
-                "When the latest successful load ended, or 0",
-                tags,
-                Objects.requireNonNullElse(totals.lastSuccess(), Instant.EPOCH).getEpochSecond());
+        long last =
+                Objects.requireNonNullElse(totals.lastSuccess(), Instant.EPOCH).getEpochSecond();
+        gauge("dimload.last.success.timestamp.seconds", "When the latest successful load ended, or 0", tags, last);
     }
 
     private void gauge(String name, String help, Tags tags, long value) {

@@ -1,15 +1,14 @@
 package dev.dimload.web;
 
+import static dev.dimload.value.MessageText.count;
+
 import dev.dimload.history.Outcome;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.problem.Secrets;
 import dev.dimload.value.MessageText;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalTime;
-import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import org.apache.commons.lang3.StringUtils;
@@ -20,14 +19,6 @@ public final class PageText {
     private static final DateTimeFormatter SECONDS = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
 
     private PageText() {}
-
-    public static String number(long number) {
-        return String.format(Locale.ROOT, "%,d", number);
-    }
-
-    public static String count(long number, String noun) {
-        return number(number) + " " + noun + (number == 1 ? "" : "s");
-    }
 
     public static String size(long bytes) {
         if (bytes < 1000) {
@@ -63,7 +54,7 @@ public final class PageText {
     }
 
     public static String file(LoadRecord load) {
-        return MessageText.line(load.receipt().name());
+        return MessageText.line(load.name());
     }
 
     public static String value(String text) {
@@ -97,17 +88,6 @@ public final class PageText {
             case FIXED -> "Type 0 change refused";
             case RETIRED -> "not in the snapshot";
         };
-    }
-
-    /** A version's start or end. At midnight, only the date is shown. */
-    static String validity(Instant time, ZoneId zone) {
-        if (time.equals(Instant.MIN) || time.equals(Instant.MAX)) {
-            return time.equals(Instant.MIN) ? "-infinity" : "infinity";
-        }
-        ZonedDateTime local = time.atZone(zone);
-        return local.toLocalTime().equals(LocalTime.MIDNIGHT)
-                ? local.toLocalDate().toString()
-                : SECONDS.format(local);
     }
 
     /** A message as a sentence, without passwords. A file name or path at its start is not capitalized. */

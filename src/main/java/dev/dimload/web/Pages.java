@@ -21,18 +21,17 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.ext.web.Route;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.camel.component.platform.http.vertx.AsyncInputStream;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.Uncheck;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Answers each address: reads the request, asks for the page's content, and sends it. */
-final class Pages {
+record Pages(ServiceView service) {
     static final String HEALTH = "/health";
     static final String TEXT = "text/plain; charset=utf-8";
 
@@ -41,12 +40,6 @@ final class Pages {
     /** The build compiles the templates of {@code src/main/jte}. As HTML templates, they escape all that they print. */
     private static final TemplateEngine TEMPLATES =
             TemplateEngine.createPrecompiled(null, ContentType.Html, Pages.class.getClassLoader());
-
-    private final ServiceView service;
-
-    Pages(ServiceView service) {
-        this.service = service;
-    }
 
     void addTo(Router router) {
         serve(router.route("/"), context -> render(context, 200, "front", FrontPage.read(service)));
@@ -86,11 +79,8 @@ final class Pages {
     private void feed(RoutingContext context) {
         RowFeed feed = service.feed(context.pathParam("feed"));
         boolean failedOnly = parameter(context, "only").contains("failed");
-        render(
-                context,
-                200,
-                "feed",
-                FeedPage.read(service, feed, failedOnly, number(context, "after"), number(context, "before")));
+        FeedPage page = FeedPage.read(service, feed, failedOnly, number(context, "after"), number(context, "before"));
+        render(context, 200, "feed", page);
     }
 
     private void member(RoutingContext context) {
@@ -108,11 +98,8 @@ final class Pages {
         if (history.versions().isEmpty()) {
             render(context, 404, "member", MemberPage.empty(feed, key, "No member has this key."));
         } else {
-            render(
-                    context,
-                    200,
-                    "member",
-                    MemberPage.of(feed, key, history, number(context, "page").orElse(1L)));
+            long page = number(context, "page").orElse(1L);
+            render(context, 200, "member", MemberPage.of(feed, key, history, page));
         }
     }
 
@@ -173,11 +160,11 @@ final class Pages {
     }
 
     private static void sendResource(RoutingContext context, String name, String type) {
-        try {
-            send(context, 200, type, IOUtils.toString(requireNonNull(Pages.class.getResource(name)), UTF_8));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        send(
+                context,
+                200,
+                type,
+                Uncheck.get(() -> IOUtils.toString(requireNonNull(Pages.class.getResource(name)), UTF_8)));
     }
 
     static void send(RoutingContext context, int status, String type, String body) {

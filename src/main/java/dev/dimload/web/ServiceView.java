@@ -14,12 +14,7 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** The pages' read-only view of the running service. */
-final class ServiceView {
-    private final Engine engine;
-
-    ServiceView(Engine engine) {
-        this.engine = engine;
-    }
+record ServiceView(Engine engine) {
 
     /** The work is rolled back. The time limit keeps a page from queueing behind a table lock for as long as a load takes. */
     <T> T read(Function<Session, T> work) {
@@ -42,10 +37,7 @@ final class ServiceView {
     }
 
     List<RowFeed> rowFeeds() {
-        return feeds().all().stream()
-                .filter(RowFeed.class::isInstance)
-                .map(RowFeed.class::cast)
-                .toList();
+        return feeds().all(RowFeed.class);
     }
 
     RowFeed feed(String name) {
@@ -85,8 +77,6 @@ final class ServiceView {
 
     /** The files' names in the order of loading, starting with any that is loading now. */
     List<String> waitingFiles(RowFeed feed) {
-        return feed.intake().source().query() != null
-                ? List.of()
-                : engine.inboxes().waitingNames(feed);
+        return feed.source().query() != null ? List.of() : engine.inboxes().waitingNames(feed);
     }
 }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dimload.TestHome;
 import dev.dimload.TestHome.Result;
-import dev.dimload.cli.init.FeedNames;
+import dev.dimload.cli.init.InitOptions;
 import java.nio.charset.StandardCharsets;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -69,7 +69,7 @@ class InitCommandTest {
         "v1.2, v1_2"
     })
     void aFeedIsNamedAfterItsFileLessAnyDate(String file, String feed) {
-        assertThat(FeedNames.ofFile(file)).isEqualTo(feed);
+        assertThat(InitOptions.feedOfFile(file)).isEqualTo(feed);
     }
 
     @Test

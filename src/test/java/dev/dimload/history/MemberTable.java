@@ -28,7 +28,7 @@ final class MemberTable {
     private Rules rules;
     private List<Version> rows = List.of();
     private List<Version> rowsBeforeLastLoad = List.of();
-    private StoredMember.@Nullable Origin origin;
+    private StoredMember.@Nullable Creation origin;
     private Instant lastSealed = Instant.MIN;
     private long epoch = 1;
     private long loads;
@@ -43,7 +43,8 @@ final class MemberTable {
     MemberTable datedByDay(boolean on) {
         byDay = on;
         UnaryOperator<Instant> stored = time -> on ? time.truncatedTo(ChronoUnit.DAYS) : time;
-        rules = new Rules(rules.key(), rules.attributes(), rules.fields(), rules.width(), new Validity(stored, stored));
+        rules = new Rules(
+                rules.key(), rules.attributes(), rules.fields(), rules.width(), new Rules.Validity(stored, stored));
         return this;
     }
 
@@ -171,7 +172,7 @@ final class MemberTable {
     String reachOf(String row) {
         return current().isEmpty()
                 ? "every version"
-                : switch (Reach.of(rules, current().get(0), observation(row))) {
+                : switch (MemberPlanner.Reach.of(rules, current().get(0), observation(row))) {
                     case NOTHING -> "nothing";
                     case CURRENT_VERSION -> "current version";
                     case EVERY_VERSION -> "every version";
@@ -228,7 +229,7 @@ final class MemberTable {
                 && !rows.isEmpty()
                 && surrogateKeys
                 && !byDay) {
-            origin = new StoredMember.Origin(rows.get(0).id(), first.arrival(), first.coverage());
+            origin = new StoredMember.Creation(rows.get(0).id(), first.arrival(), first.coverage());
         } else if (!plan.remembered().isEmpty()) {
             List<UndoRecord> traces =
                     edits.stream().map(edit -> UndoRecord.of(rules, edit)).toList();
@@ -237,11 +238,11 @@ final class MemberTable {
         for (Plan.Sighted sighted : plan.sighted()) {
             Roaring64NavigableMap members =
                     Roaring64NavigableMap.bitmapOf(rows.get(0).id());
-            sightings.add(
-                    new Sighting(sighted.at(), first.arrival(), first.coverage(), sighted.untracked(), members, false));
+            sightings.add(new Sightings.Sighting(
+                    sighted.at(), first.arrival(), first.coverage(), sighted.untracked(), members, false));
         }
         if (snapshots) {
-            sightings.add(new Sighting(first.at(), first.arrival(), first.coverage(), null, null, false));
+            sightings.add(new Sightings.Sighting(first.at(), first.arrival(), first.coverage(), null, null, false));
         }
         return counts(plan);
     }

@@ -32,12 +32,12 @@ final class TableText {
 
     static Observation observation(Rules rules, String row, Arrival arrival) {
         String[] parts = row.split(": ", 2);
-        Observation.Kind kind = switch (parts[1]) {
-            case "deleted" -> Observation.Kind.DELETED;
-            case "unlisted" -> Observation.Kind.UNLISTED;
-            default -> Observation.Kind.PRESENT;
+        Observation.Presence kind = switch (parts[1]) {
+            case "deleted" -> Observation.Presence.DELETED;
+            case "unlisted" -> Observation.Presence.UNLISTED;
+            default -> Observation.Presence.PRESENT;
         };
-        String[] cells = kind == Observation.Kind.PRESENT ? parts[1].split(" +") : new String[0];
+        String[] cells = kind == Observation.Presence.PRESENT ? parts[1].split(" +") : new String[0];
         @Nullable String[] slots = Arrays.copyOf(new String[] {"m"}, rules.observedWidth());
         Set<Integer> absent = new HashSet<>();
         Set<Integer> fills = new HashSet<>();
@@ -75,7 +75,11 @@ final class TableText {
         }
         fields.addAll(allDerived);
         return new Rules(
-                new Key(List.of(ID), List.of(false)), attributes, fields, fields.size(), new Validity(stored, stored));
+                new Key(List.of(ID), List.of(false)),
+                attributes,
+                fields,
+                fields.size(),
+                new Rules.Validity(stored, stored));
     }
 
     static String show(Rules rules, Version row) {

@@ -8,7 +8,6 @@ import dev.dimload.inbox.Inbox;
 import dev.dimload.inbox.Inboxes;
 import dev.dimload.inbox.Reports;
 import dev.dimload.inbox.WaitingFiles;
-import dev.dimload.load.Delivery;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,7 +40,7 @@ class InboxTest {
         WaitingFiles waiting = new Inboxes(scene.home.path(), scene.database()).waiting("member");
         Path second = scene.drop("2.csv", "id,name\n1,two\n");
         until(() -> waiting.isReady(
-                second, Delivery.feedNamed(scene.feeds(), "member").intake().source()));
+                second, scene.feeds().rowFeed("member").settings().source()));
         scene.drop("1.csv", "id,name\n1,one\n");
 
         scene.serve();

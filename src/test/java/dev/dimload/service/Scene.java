@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dimload.TestHome;
 import dev.dimload.feed.file.Feeds;
-import dev.dimload.inbox.NaturalOrder;
+import dev.dimload.inbox.LoadOrder.NaturalOrder;
 import dev.dimload.ledger.LedgerSchema;
 import dev.dimload.load.LoadListener;
 import dev.dimload.warehouse.server.Database;

@@ -147,7 +147,7 @@ class SideBySideTest {
                     .collect(joining("", "id,name,sold_on,member\n", ""));
             Path file = scene.home.write("given/" + day + ".csv", content);
             feeds.stream()
-                    .map(feed -> Delivery.ofFile(Delivery.feedNamed(engine.feeds(), feed), file, Delivery.Options.NONE))
+                    .map(feed -> Delivery.ofFile(engine.feeds().rowFeed(feed), file, Delivery.Options.NONE))
                     .map(delivery -> CompletableFuture.runAsync(() -> engine.load(delivery), threads))
                     .toList()
                     .forEach(CompletableFuture::join);

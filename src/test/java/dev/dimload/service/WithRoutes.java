@@ -50,7 +50,7 @@ abstract class WithRoutes extends CamelTestSupport {
         RunningLoads running = new RunningLoads(database);
         AfterCommit afterCommit = new AfterCommit(context, blocked, listener);
         ClaimThenArchive strategy = new ClaimThenArchive(
-                "member", () -> Delivery.feedNamed(scene.feeds(), "member"), inboxes, running, afterCommit, () -> true);
+                "member", () -> scene.feeds().rowFeed("member"), inboxes, running, afterCommit, () -> true);
         List<RoutesBuilder> routes =
                 new ArrayList<>(new LoadRoutes(scene::feeds, inboxes, running, listener).withBranches());
         routes.add(new LoadEndpoint(scene::feeds, running, afterCommit, false));

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.dimload.feed.Globs;
-import dev.dimload.feed.Intake;
-import dev.dimload.feed.Limit;
+import dev.dimload.feed.RowLimit;
+import dev.dimload.feed.RowSettings;
 import dev.dimload.feed.Source;
 import dev.dimload.feed.TextFormat;
 import dev.dimload.source.delimited.DelimitedText;
@@ -45,7 +45,7 @@ public final class Sources {
         return SampleGuess.of(file, null, List.of(header), CAMEL);
     }
 
-    public static Intake intake(
+    public static RowSettings settings(
             TextFormat format, ZoneId zone, @Nullable String dateFormat, @Nullable String transform) {
         Source source = new Source(
                 null,
@@ -60,21 +60,22 @@ public final class Sources {
                 false,
                 null,
                 transform);
-        return new Intake(source, zone, new Limit(BigDecimal.ZERO, false), false, Set.of());
+        return new RowSettings(source, zone, new RowLimit(BigDecimal.ZERO, false), false, Set.of());
     }
 
     /** "a/b" has two aliases, and "a?" is optional. */
-    public static List<ExpectedHeader> wanted(String... names) {
+    public static List<Header.ExpectedHeader> wanted(String... names) {
         return Arrays.stream(names)
-                .map(name -> new ExpectedHeader(List.of(name.replace("?", "").split("/", -1)), name.endsWith("?")))
+                .map(name ->
+                        new Header.ExpectedHeader(List.of(name.replace("?", "").split("/", -1)), name.endsWith("?")))
                 .toList();
     }
 
     public static SourceFile file(Path folder, byte[] content, TextFormat format, String... wanted) {
         try {
             Path path = Files.write(folder.resolve("test.csv"), content);
-            Intake intake = intake(format, ZoneOffset.UTC, null, null);
-            return new SourceFile(path, "test.csv", content.length, intake, wanted(wanted));
+            RowSettings settings = settings(format, ZoneOffset.UTC, null, null);
+            return new SourceFile(path, "test.csv", content.length, settings, wanted(wanted));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -1,16 +1,15 @@
 package dev.dimload.cli.demo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.Uncheck;
 
 /** The example feeds, their samples and the feed files' schema, as the jar holds them. */
 public final class Bundled {
@@ -50,10 +49,6 @@ public final class Bundled {
     }
 
     private static String text(String name) {
-        try (InputStream in = requireNonNull(Bundled.class.getResourceAsStream("/demo/" + name), name)) {
-            return new String(in.readAllBytes(), UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Uncheck.get(() -> IOUtils.resourceToString("/demo/" + name, UTF_8));
     }
 }

@@ -14,7 +14,6 @@ import dev.dimload.warehouse.Catalog;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Table;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -22,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 
 /** Decides which example feeds the demo may load without touching anything of the user's. */
 public final class Examples {
@@ -114,12 +114,8 @@ public final class Examples {
     // By lines, since a checkout on Windows may have other line ends. Examples are ASCII.
     private boolean isAsBundled(String name) {
         Path file = home.home().resolve("routes").resolve(name);
-        try {
-            return Files.exists(file)
-                    && Files.readAllLines(file, ISO_8859_1)
-                            .equals(Bundled.routesFile(name).lines().toList());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        List<String> bundled = Bundled.routesFile(name).lines().toList();
+        return Files.exists(file)
+                && Uncheck.get(() -> Files.readAllLines(file, ISO_8859_1)).equals(bundled);
     }
 }

@@ -18,22 +18,10 @@ import java.util.Comparator;
 import java.util.List;
 
 /** Gets the demo's samples loaded, by this process or by a service that watches the same folders. */
-public final class SampleDrop {
+public record SampleDrop(Workspace workspace, Engine engine, Path scratch, boolean polls) {
 
     private static final int POLLS = 5;
     private static final int LOADS_SEARCHED = 20;
-
-    private final Workspace workspace;
-    private final Path scratch;
-    private final boolean polls;
-    private final Engine engine;
-
-    private SampleDrop(Workspace workspace, Engine engine, Path scratch, boolean polls) {
-        this.workspace = workspace;
-        this.engine = engine;
-        this.scratch = scratch;
-        this.polls = polls;
-    }
 
     public static SampleDrop start(Workspace workspace, Feeds examples, Path scratch) {
         // A poll would also set the user's own Camel routes going.
@@ -86,8 +74,7 @@ public final class SampleDrop {
         return workspace.read(session -> samples.stream()
                 .flatMap(sample -> new Ledger(session)
                         .recent(sample.feed(), LOADS_SEARCHED).stream()
-                                .filter(load ->
-                                        load.id() > id && load.receipt().name().equals(sample.name()))
+                                .filter(load -> load.id() > id && load.name().equals(sample.name()))
                                 .limit(1))
                 .sorted(Comparator.comparingLong(LoadRecord::id))
                 .toList());

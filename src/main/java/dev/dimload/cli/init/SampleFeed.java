@@ -1,7 +1,5 @@
 package dev.dimload.cli.init;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.dimload.feed.SystemColumns;
 import dev.dimload.feed.TextFormat;
 import dev.dimload.feed.draft.FeedTemplate;
@@ -11,6 +9,7 @@ import dev.dimload.problem.WrongSetup;
 import dev.dimload.source.delimited.SampleGuess;
 import dev.dimload.value.ColumnType;
 import dev.dimload.value.MessageText;
+import dev.dimload.value.Names;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,9 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Drafts a feed from a sample file. */
 public final class SampleFeed {
-    private static final List<String> POSTGRES_SYSTEM_COLUMNS =
-            List.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
-    private static final int MAX_BYTES = 63;
 
     private SampleFeed() {}
 
@@ -33,14 +29,19 @@ public final class SampleFeed {
             String feed, Path file, List<String> key, @Nullable Charset encoding, List<String> header) {
         SampleGuess guess = guess(file, encoding, header);
         List<String> names = names(feed, guess.columns());
-        List<String> keyNames = KeyOption.resolve(
-                key, guess.columns().stream().map(SampleGuess.Column::header).toList(), names);
-        List<FeedTemplate.Entry> entries = new ArrayList<>();
+        List<String> keyNames = InitOptions.keyColumns(
+                key,
+                guess.columns().stream().map(SampleGuess.GuessedColumn::header).toList(),
+                names);
+        List<FeedTemplate.DraftColumn> entries = new ArrayList<>();
         List<String> assumptions = new ArrayList<>();
-        for (SampleGuess.Column column : guess.columns()) {
+        for (SampleGuess.GuessedColumn column : guess.columns()) {
             String name = names.get(entries.size());
-            ColumnType type = keyNames.contains(name) ? keyType(column.type()) : column.type();
-            entries.add(new FeedTemplate.Entry(name, column.header(), type, Scd.TYPE_2, null, null));
+            // As a number, a later key 007 would be the same member as 7. A date in another spelling should be the
+            // same.
+            ColumnType type =
+                    keyNames.contains(name) && !column.type().isPointInTime() ? ColumnType.TEXT : column.type();
+            entries.add(new FeedTemplate.DraftColumn(name, column.header(), type, Scd.TYPE_2, null, null, null));
             if (column.undecided() == SampleGuess.Undecided.DATE_ORDER) {
                 assumptions.add(name + " is text, as its dates can be read day first or month first."
                         + " For a date, set its type, and source.date_format such as dd/MM/yyyy.");
@@ -61,22 +62,11 @@ public final class SampleFeed {
                 assumptions);
     }
 
-    /**
-     * A key is text, because as a number a later 007 would be the same member as 7. Dates keep their type, so that a
-     * date in another spelling is still the same member.
-     */
-    private static ColumnType keyType(ColumnType guessed) {
-        return switch (guessed.kind()) {
-            case DATE, TIMESTAMP, TIMESTAMPTZ -> guessed;
-            default -> ColumnType.TEXT;
-        };
-    }
-
     private static List<String> assumptions(SampleGuess guess) {
         TextFormat text = guess.text();
         List<String> assumptions = new ArrayList<>();
         if (text.footer() > 0) {
-            assumptions.add("Every file ends in a footer of " + text.footer() + (text.footer() == 1 ? " row" : " rows")
+            assumptions.add("Every file ends in a footer of " + MessageText.count(text.footer(), "row")
                     + ", as the sample does, which is left out.");
         }
         if (text.trailer() != null) {
@@ -121,15 +111,15 @@ public final class SampleFeed {
     }
 
     /** A name that the table needs for itself, or that SQL would need in quotes for its first digit, gets a prefix. */
-    private static List<String> names(String feed, List<SampleGuess.Column> columns) {
-        Set<String> reserved = new HashSet<>(POSTGRES_SYSTEM_COLUMNS);
+    private static List<String> names(String feed, List<SampleGuess.GuessedColumn> columns) {
+        Set<String> reserved = new HashSet<>(Names.POSTGRES_COLUMNS);
         for (SystemColumns.Role role : SystemColumns.Role.values()) {
             FeedTemplate.DEFAULT_SYSTEM.nameOf(role, feed).ifPresent(reserved::add);
         }
         Set<String> taken = new HashSet<>(reserved);
         columns.forEach(column -> taken.add(column.name()));
         return columns.stream()
-                .map(SampleGuess.Column::name)
+                .map(SampleGuess.GuessedColumn::name)
                 .map(name -> reserved.contains(name)
                         ? uniqueName("source_" + name, taken)
                         : Character.isDigit(name.charAt(0)) ? uniqueName("column_" + name, taken) : name)
@@ -137,18 +127,10 @@ public final class SampleFeed {
     }
 
     private static String uniqueName(String base, Set<String> taken) {
-        String name = truncated(base, "");
+        String name = Names.cutToFit(base, "");
         for (int n = 2; !taken.add(name); n++) {
-            name = truncated(base, "_" + n);
+            name = Names.cutToFit(base, "_" + n);
         }
         return name;
-    }
-
-    private static String truncated(String base, String suffix) {
-        String start = base;
-        while ((start + suffix).getBytes(UTF_8).length > MAX_BYTES) {
-            start = start.substring(0, start.offsetByCodePoints(start.length(), -1));
-        }
-        return start + suffix;
     }
 }

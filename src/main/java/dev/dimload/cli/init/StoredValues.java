@@ -70,10 +70,9 @@ record StoredValues(Session session, Table table) {
         String defined = end.generator() == null ? "null" : "(" + end.generator() + ")";
         return commonest("coalesce(" + end.text() + ", '')", isOpen(end), 1).stream()
                 .findFirst()
-                .or(() -> session.first(
+                .or(() -> session.text(
                         "select %1$s::text from (select %2$s as %1$s) t where t.%1$s > now() + interval '2 days'"
-                                .formatted(end.sql(), end.cast(defined)),
-                        row -> row.getString(1)))
+                                .formatted(end.sql(), end.cast(defined))))
                 .or(() -> Optional.of("9999-12-31").filter(any -> end.notNull()))
                 .filter(text -> !text.isEmpty());
     }
@@ -96,9 +95,7 @@ record StoredValues(Session session, Table table) {
     }
 
     private List<String> commonest(String value, String condition, int limit) {
-        return session.list(
-                "select %s from %s t where %s group by 1 order by count(*) desc, 1 limit %d"
-                        .formatted(value, table.sql(), condition, limit),
-                row -> row.getString(1));
+        return session.texts("select %s from %s t where %s group by 1 order by count(*) desc, 1 limit %d"
+                .formatted(value, table.sql(), condition, limit));
     }
 }

@@ -92,8 +92,7 @@ final class SystemColumnGuess {
 
     private void assignSurrogate(List<List<String>> unique) {
         List<TableColumn> numbers = unassigned.stream()
-                .filter(column ->
-                        column.type().kind() == Kind.INTEGER || column.type().kind() == Kind.NUMERIC)
+                .filter(column -> column.type().isExactNumber())
                 .toList();
         assign(
                 Role.SURROGATE,

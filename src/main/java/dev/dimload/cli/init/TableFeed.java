@@ -17,13 +17,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Drafts a feed for an existing dimension table. */
 public final class TableFeed {
-    private static final Pattern NAME = Pattern.compile("(?:(\"[^\"]+\"|[^\".]+)\\.)?(\"[^\"]+\"|[^\".]+)");
     private static final List<String> PREVIOUS = List.of("previous", "prev", "prior", "old", "former");
     private static final List<String> CURRENT = List.of("current", "curr", "latest");
 
@@ -37,18 +34,9 @@ public final class TableFeed {
         this.system = system;
     }
 
-    private static TableName parse(String written) {
-        Matcher parts = NAME.matcher(written);
-        if (!parts.matches()) {
-            throw new WrongSetup("write --table as NAME or SCHEMA.NAME");
-        }
-        String schema = parts.group(1);
-        return new TableName(
-                schema == null ? null : schema.replace("\"", ""), parts.group(2).replace("\"", ""));
-    }
-
     public static Table find(Session session, String written) {
-        TableName name = parse(written);
+        TableName name =
+                TableName.parse(written).orElseThrow(() -> new WrongSetup("write --table as NAME or SCHEMA.NAME"));
         Table table = Catalog.find(session, name)
                 .orElseThrow(() -> new WrongSetup("the database has no table " + name
                         + (name.schema() == null ? "; if it is in another schema, write SCHEMA." + name : "")));
@@ -64,20 +52,20 @@ public final class TableFeed {
                 .filter(column -> !column.computed())
                 .map(TableColumn::name)
                 .toList();
-        List<String> key = KeyOption.resolve(givenKey, names, names);
+        List<String> key = InitOptions.keyColumns(givenKey, names, names);
         TableFeed draft = new TableFeed(key, new SystemColumnGuess(session, table, feed, key));
-        List<FeedTemplate.Entry> entries = draft.entries(table);
+        List<FeedTemplate.DraftColumn> entries = draft.entries(table);
         return new FeedTemplate(
                 feed,
                 table.name(),
                 key,
                 entries,
-                new FeedTemplate.Format(new TextFormat(null, List.of(), 0, encoding), null, null, List.of()),
+                new FeedTemplate.Format(new TextFormat(null, List.of(), 0, encoding), null, null, List.of(), false),
                 draft.system.columns(),
                 draft.assumptions);
     }
 
-    private List<FeedTemplate.Entry> entries(Table table) {
+    private List<FeedTemplate.DraftColumn> entries(Table table) {
         assumptions.addAll(system.assumptions());
         for (TableColumn column : table.columns()) {
             if (!system.hasRole(column)) {
@@ -137,14 +125,14 @@ public final class TableFeed {
         return companions;
     }
 
-    private FeedTemplate.Entry entry(
+    private FeedTemplate.DraftColumn entry(
             TableColumn column, @Nullable TableColumn current, @Nullable TableColumn previous) {
         TableColumn companion = current != null ? current : previous;
         Scd scd = current != null
                 ? Scd.TYPE_6
                 : previous != null ? Scd.TYPE_3 : system.keepsVersions() ? Scd.TYPE_2 : Scd.TYPE_1;
         // A load reads the type from the table, so the feed file shows it only in a comment.
-        return new FeedTemplate.Entry(
+        return new FeedTemplate.DraftColumn(
                 column.name(),
                 null,
                 null,

@@ -4,7 +4,6 @@ import dev.dimload.feed.SystemColumns.Role;
 import dev.dimload.value.ColumnType.Kind;
 import dev.dimload.value.Names;
 import dev.dimload.warehouse.TableColumn;
-import dev.dimload.warehouse.TimeColumn;
 import java.util.List;
 import java.util.Set;
 
@@ -63,8 +62,9 @@ final class UsualNames {
     private static boolean hasType(Role role, TableColumn column) {
         Kind kind = column.type().kind();
         return switch (role) {
-            case SURROGATE -> kind == Kind.INTEGER || kind == Kind.NUMERIC;
-            case VALID_FROM, VALID_TO, CREATED_AT, UPDATED_AT, VERSION_TIME -> TimeColumn.fits(column);
+            case SURROGATE -> column.type().isExactNumber();
+            case VALID_FROM, VALID_TO, CREATED_AT, UPDATED_AT, VERSION_TIME ->
+                column.type().isPointInTime();
             case CURRENT, INFERRED, DELETED -> FLAG_KINDS.contains(kind);
             case CREATED_BY, UPDATED_BY -> kind == Kind.TEXT;
         };

@@ -1,7 +1,7 @@
 package dev.dimload.cli.print;
 
 import dev.dimload.action.MemberHistory;
-import dev.dimload.action.MemberHistory.Item;
+import dev.dimload.action.MemberHistory.ShownVersion;
 import dev.dimload.history.Period;
 import dev.dimload.history.Version;
 import dev.dimload.ledger.LoadRecord;
@@ -10,11 +10,8 @@ import dev.dimload.problem.WrongSetup;
 import dev.dimload.value.MessageText;
 import java.io.PrintStream;
 import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -22,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 /** Prints a member's versions a paragraph each, which fits a terminal however many columns the table has. */
 public final class HistoryPrinter {
     private final List<String> columns;
-    private final List<Item> versions;
-    private final List<Item> nonEmpty;
+    private final List<ShownVersion> versions;
+    private final List<ShownVersion> nonEmpty;
     private final ZoneId zone;
     private final PrintStream out;
 
@@ -37,11 +34,10 @@ public final class HistoryPrinter {
     }
 
     public void printAll(String subject) {
-        out.printf(
-                "%s: %d %s%s%n", subject, versions.size(), versions.size() == 1 ? "version" : "versions", zoneNote());
-        Item before = null;
+        out.printf("%s: %s%s%n", subject, MessageText.count(versions.size(), "version"), zoneNote());
+        ShownVersion before = null;
         int place = 0;
-        for (Item item : versions) {
+        for (ShownVersion item : versions) {
             if (period(item).isEmpty()) {
                 print(item, before, before == null);
                 continue;
@@ -58,7 +54,7 @@ public final class HistoryPrinter {
                 .allMatch(item -> period(item).from() == null && period(item).to() == null)) {
             throw new WrongSetup("--as-of needs dated versions, and this member's have no dates; leave it out");
         }
-        Optional<Item> started = nonEmpty.stream()
+        Optional<ShownVersion> started = nonEmpty.stream()
                 .filter(item -> !period(item).start().isAfter(time))
                 .reduce((earlier, later) -> later);
         if (started.filter(item -> item.isValidAt(time)).isEmpty()) {
@@ -74,7 +70,7 @@ public final class HistoryPrinter {
         print(started.get(), place == 0 ? null : nonEmpty.get(place - 1), true);
     }
 
-    private void print(Item item, @Nullable Item before, boolean allColumns) {
+    private void print(ShownVersion item, @Nullable ShownVersion before, boolean allColumns) {
         long id = item.version().id();
         out.printf("%n%s%s%n", span(period(item)), id == Version.NO_ID ? "" : ", surrogate key " + id);
         out.println("  " + origin(item));
@@ -98,7 +94,7 @@ public final class HistoryPrinter {
         }
     }
 
-    private void printEnd(Item item, @Nullable Item next) {
+    private void printEnd(ShownVersion item, @Nullable ShownVersion next) {
         Period period = period(item);
         boolean gap = next == null
                 ? !period.current()
@@ -130,7 +126,7 @@ public final class HistoryPrinter {
         return time(period.from()) + (period.to() == null ? " on: " + state : " to " + time(period.to()));
     }
 
-    private static String origin(Item item) {
+    private static String origin(ShownVersion item) {
         if (item.version().inferred()) {
             return "a placeholder: a fact named this key, and no file has listed it yet";
         }
@@ -138,7 +134,7 @@ public final class HistoryPrinter {
     }
 
     private static String file(LoadRecord load) {
-        return MessageText.line(load.receipt().name()) + " (load " + load.id() + ")";
+        return MessageText.line(load.name()) + " (load " + load.id() + ")";
     }
 
     private static String value(@Nullable String value) {
@@ -150,16 +146,10 @@ public final class HistoryPrinter {
     }
 
     private String time(Instant time) {
-        if (time.equals(Instant.MIN) || time.equals(Instant.MAX)) {
-            return time.equals(Instant.MIN) ? "-infinity" : "infinity";
-        }
-        LocalDateTime local = LocalDateTime.ofInstant(time, zone);
-        return local.toLocalTime().equals(LocalTime.MIDNIGHT)
-                ? local.toLocalDate().toString()
-                : DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(local).replace('T', ' ');
+        return MessageText.time(time, zone);
     }
 
-    private static Period period(Item item) {
+    private static Period period(ShownVersion item) {
         return item.version().period();
     }
 }

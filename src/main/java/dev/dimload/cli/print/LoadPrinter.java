@@ -45,8 +45,8 @@ public final class LoadPrinter implements LoadListener {
                 Locale.ROOT,
                 "%-7s %s/%s  %s  (%s, %.1f s)",
                 status,
-                load.receipt().feed(),
-                MessageText.line(load.receipt().name()),
+                load.feed(),
+                MessageText.line(load.name()),
                 outcome,
                 dry ? "dry run" : "load " + load.id(),
                 load.took().toMillis() / 1000.0);
@@ -54,8 +54,7 @@ public final class LoadPrinter implements LoadListener {
 
     /** Why the load failed, without the file's name, which the caller already shows. */
     public static String reason(LoadRecord load) {
-        return String.valueOf(load.error())
-                .replace(MessageText.line(load.receipt().name()) + ": ", "");
+        return String.valueOf(load.error()).replace(MessageText.line(load.name()) + ": ", "");
     }
 
     public synchronized int exitStatus() {

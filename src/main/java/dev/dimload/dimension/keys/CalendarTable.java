@@ -1,7 +1,6 @@
 package dev.dimload.dimension.keys;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.dimload.dimension.table.VersionColumns;
 import dev.dimload.feed.CalendarFeed;
@@ -26,21 +25,22 @@ import org.jspecify.annotations.Nullable;
 
 /** A calendar feed's table, with a row for each day under the surrogate key {@code yyyymmdd}. */
 public final class CalendarTable implements SurrogateKeyResolver {
-    private record Part(String name, String type, String ofDay) {}
+    /** {@code sql} computes it from the day {@code d}. */
+    private record DayAttribute(String name, String type, String sql) {}
 
-    private static final List<Part> PARTS = List.of(
-            new Part("date", "date", "d"),
-            new Part("year", "smallint", "extract(year from d)"),
-            new Part("quarter", "smallint", "extract(quarter from d)"),
-            new Part("month", "smallint", "extract(month from d)"),
-            new Part("month_name", "text", "to_char(d, 'FMMonth')"),
-            new Part("day", "smallint", "extract(day from d)"),
-            new Part("day_of_year", "smallint", "extract(doy from d)"),
-            new Part("iso_year", "smallint", "extract(isoyear from d)"),
-            new Part("iso_week", "smallint", "extract(week from d)"),
-            new Part("weekday", "smallint", "extract(isodow from d)"),
-            new Part("weekday_name", "text", "to_char(d, 'FMDay')"),
-            new Part("is_weekend", "boolean", "extract(isodow from d) > 5"));
+    private static final List<DayAttribute> ATTRIBUTES = List.of(
+            new DayAttribute("date", "date", "d"),
+            new DayAttribute("year", "smallint", "extract(year from d)"),
+            new DayAttribute("quarter", "smallint", "extract(quarter from d)"),
+            new DayAttribute("month", "smallint", "extract(month from d)"),
+            new DayAttribute("month_name", "text", "to_char(d, 'FMMonth')"),
+            new DayAttribute("day", "smallint", "extract(day from d)"),
+            new DayAttribute("day_of_year", "smallint", "extract(doy from d)"),
+            new DayAttribute("iso_year", "smallint", "extract(isoyear from d)"),
+            new DayAttribute("iso_week", "smallint", "extract(week from d)"),
+            new DayAttribute("weekday", "smallint", "extract(isodow from d)"),
+            new DayAttribute("weekday_name", "text", "to_char(d, 'FMDay')"),
+            new DayAttribute("is_weekend", "boolean", "extract(isodow from d) > 5"));
 
     private final Session session;
     private final CalendarFeed feed;
@@ -64,13 +64,9 @@ public final class CalendarTable implements SurrogateKeyResolver {
 
     /** Adds the days that the table lacks, and tells how many. */
     public long fill() {
+        long span = ChronoUnit.DAYS.between(feed.from(), feed.to());
         String tooFew = "select from %s where %s between %d and %d having count(*) <= %d"
-                .formatted(
-                        table.sql(),
-                        surrogate.sql(),
-                        number(feed.from()),
-                        number(feed.to()),
-                        ChronoUnit.DAYS.between(feed.from(), feed.to()));
+                .formatted(table.sql(), surrogate.sql(), number(feed.from()), number(feed.to()), span);
         long added = session.exists(tooFew) ? insertMissingDays() : 0;
         table.checkNoneLeft(session, tooFew);
         return added;
@@ -103,11 +99,6 @@ public final class CalendarTable implements SurrogateKeyResolver {
     }
 
     @Override
-    public boolean canInfer() {
-        return false;
-    }
-
-    @Override
     public boolean provideUnknown() {
         if (!SurrogateKeyResolver.hasUnknown(session, table, surrogate)) {
             Locks.addShared(session);
@@ -120,29 +111,21 @@ public final class CalendarTable implements SurrogateKeyResolver {
     private static Table create(Session session, CalendarFeed feed) {
         Locks.addShared(session);
         Map<String, String> columns = new LinkedHashMap<>(Map.of(feed.surrogate(), "integer primary key"));
-        PARTS.forEach(part -> columns.put(part.name(), part.type()));
-        return Catalog.find(session, feed.table()).orElseGet(() -> TableDdl.create(session, feed.table(), columns));
+        ATTRIBUTES.forEach(day -> columns.put(day.name(), day.type()));
+        return Catalog.find(session, feed.table())
+                .orElseGet(() -> TableDdl.create(session, feed.table(), columns, 100));
     }
 
     private long insertMissingDays() {
         Locks.addShared(session);
-        List<Part> parts = PARTS.stream()
-                .filter(part -> table.column(part.name()).isPresent())
-                .toList();
-        String names = parts.stream()
-                .map(part -> ", " + table.column(part.name()).orElseThrow().sql())
-                .collect(joining());
-        return session.update(
-                """
-                insert into %1$s (%2$s%3$s) select id%4$s
-                from generate_series(?::timestamp, ?::timestamp, '1 day') d, cast(to_char(d, 'YYYYMMDD') as integer) id
+        Map<String, String> values = new LinkedHashMap<>(Map.of(surrogate.sql(), "id"));
+        ATTRIBUTES.forEach(day -> table.column(day.name()).ifPresent(column -> values.put(column.sql(), day.sql())));
+        String sql = """
+                insert into %1$s (%3$s)
+                select %4$s from generate_series(?::timestamp, ?::timestamp, '1 day') d, cast(to_char(d, 'YYYYMMDD') as integer) id
                 where not exists (select from %1$s t where t.%2$s = id.id)""".formatted(
-                                table.sql(),
-                                surrogate.sql(),
-                                names,
-                                parts.stream().map(part -> ", " + part.ofDay()).collect(joining())),
-                feed.from().toString(),
-                feed.to().toString());
+                table.sql(), surrogate.sql(), String.join(", ", values.keySet()), String.join(", ", values.values()));
+        return session.update(sql, feed.from().toString(), feed.to().toString());
     }
 
     private static int number(LocalDate day) {

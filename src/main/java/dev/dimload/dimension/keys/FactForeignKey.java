@@ -1,14 +1,12 @@
 package dev.dimload.dimension.keys;
 
 import dev.dimload.ledger.FactLinks;
-import dev.dimload.ledger.KnownTable;
 import dev.dimload.ledger.KnownTables;
 import dev.dimload.load.TrackedTable;
 import dev.dimload.warehouse.Catalog;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TimeColumn;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -25,23 +23,20 @@ public record FactForeignKey(FactLinks.Link link, Table facts, String relation, 
 
     /** Those whose table is still there, under whatever names. */
     static List<FactForeignKey> all(Session session, String dimension) {
-        FactLinks links = new FactLinks(session);
-        List<FactForeignKey> pointers = new ArrayList<>();
-        for (String feed : links.toDimension(dimension).stream()
-                .map(FactLinks.Link::factFeed)
-                .distinct()
-                .toList()) {
-            pointers.addAll(ofFacts(session, feed).stream()
-                    .filter(pointer -> pointer.link().dimension().equals(dimension))
-                    .toList());
-        }
-        pointers.sort(Comparator.comparing(pointer -> pointer.link().column()));
-        return pointers;
+        return new FactLinks(session)
+                .toDimension(dimension).stream()
+                        .map(FactLinks.Link::factFeed)
+                        .distinct()
+                        .flatMap(feed -> ofFacts(session, feed).stream())
+                        .filter(foreignKey -> foreignKey.link().dimension().equals(dimension))
+                        .sorted(Comparator.comparing(
+                                foreignKey -> foreignKey.link().column()))
+                        .toList();
     }
 
     public static List<FactForeignKey> ofFacts(Session session, String feed) {
-        Optional<KnownTable> known = new KnownTables(session).ofFeed(feed);
-        Optional<Table> facts = known.map(KnownTable::oid).flatMap(oid -> Catalog.find(session, oid));
+        Optional<KnownTables.KnownTable> known = new KnownTables(session).ofFeed(feed);
+        Optional<Table> facts = known.map(KnownTables.KnownTable::oid).flatMap(oid -> Catalog.find(session, oid));
         if (facts.isEmpty()) {
             return List.of();
         }

@@ -8,8 +8,6 @@ import dev.dimload.history.Version;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.Session;
-import dev.dimload.warehouse.Sql;
-import dev.dimload.warehouse.TableColumn;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -43,12 +41,8 @@ final class OrphanedMembers {
             return 0;
         }
         session.update("update %s set to_delete = false where id in (%s)".formatted(moved, toDelete));
-        return session.update("update %s t set %s where %s in (%s)"
-                .formatted(
-                        dimension.table().sql(),
-                        placeholders.assignments(),
-                        dimension.system().id(),
-                        toDelete));
+        return session.update(
+                dimension.sql("update {table} t set {} where {id} in ({})", placeholders.assignments(), toDelete));
     }
 
     /** An empty interval keeps its values, which undo will need. Where no placeholder can be added, the facts stay on it. */
@@ -57,13 +51,9 @@ final class OrphanedMembers {
             return 0;
         }
         int parts = dimension.key().size();
-        List<@Nullable String[]> members = session.list(
-                "select %s, n.member from pg_temp.dimload_needed n join %s t on %s = n.id where not n.to_delete"
-                        .formatted(
-                                Sql.list(dimension.key().columns(), TableColumn::text),
-                                dimension.table().sql(),
-                                dimension.system().id()),
-                row -> Results.cells(row, parts + 1));
+        String sql =
+                "select {keyTexts}, n.member from pg_temp.dimload_needed n join {table} t on {id} = n.id where not n.to_delete";
+        List<@Nullable String[]> members = session.list(dimension.sql(sql), row -> Results.cells(row, parts + 1));
         if (!members.isEmpty()) {
             List<Version> added = placeholders.infer(
                     members.stream().map(Values::new).toList(),

@@ -76,14 +76,14 @@ public final class Placeholders {
     }
 
     private Version template(boolean inferred) {
-        ZoneId zone = dimension.feed().intake().zone();
+        ZoneId zone = dimension.feed().zone();
         @Nullable String[] slots = new String[dimension.rules().observedWidth()];
         for (int slot = inferred ? dimension.key().size() : 0; slot < slots.length; slot++) {
             slots[slot] = value(dimension.read().get(slot), dimension.slots().get(slot), zone);
         }
         Observation observation = new Observation(
                 VALID_FROM.atStartOfDay(zone).toInstant(),
-                Observation.Kind.PRESENT,
+                Observation.Presence.PRESENT,
                 new Values(slots),
                 Coverage.WHOLE,
                 new Arrival(0, Instant.EPOCH));

@@ -99,20 +99,23 @@ public final class Repointing {
                 ? 0
                 : move(
                         lockFacts(),
-                        pointer ->
-                                new FactMoves(session).move(load, pointer.link(), repointing(pointer), pointer.time()));
+                        foreignKey -> new FactMoves(session)
+                                .move(load, foreignKey.link(), repointing(foreignKey), foreignKey.time()));
     }
 
     /** The same once undo has restored them. */
     public long afterUndo(long load) {
-        List<FactForeignKey> pointers = lockFacts();
+        List<FactForeignKey> foreignKeys = lockFacts();
         long moved = 0;
         // Last first, since each move changed the row that the next one took its fingerprint of.
-        for (int i = pointers.size() - 1; i >= 0; i--) {
-            FactForeignKey pointer = pointers.get(i);
-            moved += new FactMoves(session).moveBack(load, pointer.link(), pointer.relation(), pointer.time());
+        for (int i = foreignKeys.size() - 1; i >= 0; i--) {
+            FactForeignKey foreignKey = foreignKeys.get(i);
+            moved += new FactMoves(session).moveBack(load, foreignKey.link(), foreignKey.relation(), foreignKey.time());
         }
-        return moved + (!begun && noted.isEmpty() ? 0 : move(pointers, pointer -> session.update(repointing(pointer))));
+        return moved
+                + (!begun && noted.isEmpty()
+                        ? 0
+                        : move(foreignKeys, foreignKey -> session.update(repointing(foreignKey))));
     }
 
     /** How many members {@link #afterUndo} turned back into placeholders. */
@@ -122,46 +125,44 @@ public final class Repointing {
 
     /** Brings a copy of facts that were put aside earlier up to today's history. False where a member of theirs has gone. */
     public boolean realign(FactForeignKey stored, String copy) {
-        FactForeignKey pointer = stored.in(copy);
-        new FactMoves(session).followForwarding(pointer.link(), copy);
+        FactForeignKey foreignKey = stored.in(copy);
+        new FactMoves(session).followForwarding(foreignKey.link(), copy);
         flush();
         session.update("truncate " + MOVED);
+        String all =
+                "insert into {} select min({id}) over (partition by {key}), {id}, ?::timestamptz, false from {table} t where {isMember}";
         session.update(
-                "insert into %1$s select min(%2$s) over (partition by %3$s), %2$s, ?::timestamptz, false from %4$s t where %5$s"
-                        .formatted(
-                                MOVED,
-                                dimension.system().id(),
-                                dimension.key().comparable(),
-                                dimension.table().sql(),
-                                dimension.isMember()),
-                dimension.rules().validity().from() == null ? "infinity" : "-infinity");
+                dimension.sql(all, MOVED), dimension.rules().validity().from() == null ? "infinity" : "-infinity");
         findSpans();
-        session.update(repointing(pointer));
+        session.update(repointing(foreignKey));
         return !session.exists(
                 "select from %s t where t.%2$s <> %3$d and not exists (select from %4$s s where s.id = t.%2$s)"
-                        .formatted(copy, pointer.column(), VersionColumns.UNKNOWN, SPAN));
+                        .formatted(copy, foreignKey.column(), VersionColumns.UNKNOWN, SPAN));
     }
 
     private List<FactForeignKey> lockFacts() {
-        List<FactForeignKey> pointers = links.isEmpty()
+        List<FactForeignKey> foreignKeys = links.isEmpty()
                 ? List.of()
                 : FactForeignKey.all(session, dimension.feed().name());
         Locks.writeFacts(
                 session,
-                pointers.stream().map(pointer -> pointer.facts().name()).toList());
-        pointers.forEach(pointer -> TableDdl.allowChanges(session, pointer.facts()));
-        return pointers;
+                foreignKeys.stream()
+                        .map(foreignKey -> foreignKey.facts().name())
+                        .toList());
+        foreignKeys.forEach(foreignKey -> TableDdl.allowChanges(session, foreignKey.facts()));
+        return foreignKeys;
     }
 
-    private long move(List<FactForeignKey> pointers, ToLongFunction<FactForeignKey> repoint) {
+    private long move(List<FactForeignKey> foreignKeys, ToLongFunction<FactForeignKey> repoint) {
         flush();
         findSpans();
-        if (keepNeededMembers(pointers)) {
+        if (keepNeededMembers(foreignKeys)) {
             findSpans();
         }
-        long moved = pointers.stream().mapToLong(repoint).sum();
-        pointers.forEach(pointer -> pointer.facts()
-                .checkNoneLeft(session, "select from " + pointer.relation() + " t, " + misplaced(pointer)));
+        long moved = foreignKeys.stream().mapToLong(repoint).sum();
+        foreignKeys.forEach(foreignKey -> foreignKey
+                .facts()
+                .checkNoneLeft(session, "select from " + foreignKey.relation() + " t, " + misplaced(foreignKey)));
         deleteMarked();
         return moved;
     }
@@ -178,26 +179,26 @@ public final class Repointing {
 
     /** For each version that a lookup can pick, the times at which it does: the SQL twin of {@link VersionSelector}. */
     private void findSpans() {
-        VersionColumns system = dimension.system();
         session.update("analyze " + MOVED);
         session.update("drop table if exists " + SPAN);
-        session.update("""
-                create temp table %1$s on commit drop as
-                select m.member, m.id, case when row_number() over w > 1 then %2$s else '-infinity' end as starts, lead(%2$s) over w as ends
-                from %3$s m join %4$s t on t.%5$s = m.id where not m.to_delete and not %6$s
-                window w as (partition by m.member order by %7$s)""".formatted(
-                SPAN, system.start(), MOVED, dimension.table().sql(), surrogate(), system.isEmpty(), system.inTime()));
+        session.update(dimension.sql("""
+                create temp table {} on commit drop as
+                select m.member, m.id, case when row_number() over w > 1 then {start} else '-infinity' end as starts,
+                  lead({start}) over w as ends
+                from {} m join {table} t on t.{surrogate} = m.id
+                where not m.to_delete and not {isEmpty}
+                window w as (partition by m.member order by {inTime})""", SPAN, MOVED));
         session.update("analyze " + SPAN);
     }
 
-    private boolean keepNeededMembers(List<FactForeignKey> pointers) {
+    private boolean keepNeededMembers(List<FactForeignKey> foreignKeys) {
         String orphans = "select m.member, m.id from %s m where not exists (select from %s s where s.member = m.member)"
                 .formatted(MOVED, SPAN);
-        if (pointers.isEmpty() || !session.exists(orphans)) {
+        if (foreignKeys.isEmpty() || !session.exists(orphans)) {
             return false;
         }
-        String used = pointers.stream()
-                .map(pointer -> "select " + pointer.column() + " from " + pointer.relation())
+        String used = foreignKeys.stream()
+                .map(foreignKey -> "select " + foreignKey.column() + " from " + foreignKey.relation())
                 .collect(joining(" union all "));
         String needed = "select min(id) from (%s) o where id in (%s) group by member".formatted(orphans, used);
         if (!session.exists(needed)) {
@@ -207,20 +208,21 @@ public final class Repointing {
         return true;
     }
 
-    private String repointing(FactForeignKey pointer) {
-        return "update %s t set %s = s.id from %s".formatted(pointer.relation(), pointer.column(), misplaced(pointer));
+    private String repointing(FactForeignKey foreignKey) {
+        return "update %s t set %s = s.id from %s"
+                .formatted(foreignKey.relation(), foreignKey.column(), misplaced(foreignKey));
     }
 
     /**
      * Joins each fact {@code t} that is on the wrong version {@code m} to the right one, {@code s}. A fact with no time stays
      * on its version for as long as that can be picked, and then takes the newest.
      */
-    private static String misplaced(FactForeignKey pointer) {
+    private static String misplaced(FactForeignKey foreignKey) {
         return """
             (select m.*, own.id is null as gone from %3$s m left join %4$s own on own.id = m.id) m join %4$s s using (member)
             where t.%1$s = m.id and s.id <> m.id
               and case when %2$s is null then m.gone and s.ends is null
-                  else (m.gone or %2$s >= m.since) and %2$s >= s.starts and (s.ends is null or %2$s < s.ends) end""".formatted(pointer.column(), pointer.time(), MOVED, SPAN);
+                  else (m.gone or %2$s >= m.since) and %2$s >= s.starts and (s.ends is null or %2$s < s.ends) end""".formatted(foreignKey.column(), foreignKey.time(), MOVED, SPAN);
     }
 
     private void deleteMarked() {
@@ -230,13 +232,9 @@ public final class Repointing {
         new FactMoves(session).forward(dimension.feed().name(), heirs);
         long toDelete = session.number("select count(*) from " + MOVED + " where to_delete");
         if (toDelete > 0) {
-            String delete = "delete from %s t where t.%s in (select id from %s where to_delete)"
-                    .formatted(dimension.table().sql(), surrogate(), MOVED);
+            String delete = dimension.sql(
+                    "delete from {table} t where t.{surrogate} in (select id from {} where to_delete)", MOVED);
             dimension.table().expecting(toDelete).accept(UndoDelete.run(session, dimension.table(), delete));
         }
-    }
-
-    private String surrogate() {
-        return dimension.system().surrogate().orElseThrow().sql();
     }
 }

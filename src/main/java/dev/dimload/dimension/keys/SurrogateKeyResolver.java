@@ -1,6 +1,9 @@
 package dev.dimload.dimension.keys;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.dimload.dimension.table.VersionColumns;
+import dev.dimload.history.Key;
 import dev.dimload.history.Period;
 import dev.dimload.history.Values;
 import dev.dimload.history.Version;
@@ -10,7 +13,12 @@ import dev.dimload.source.SourceRow;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the versions behind a business key: in a dimension, a calendar, or a table that no feed loads. */
@@ -24,7 +32,9 @@ public interface SurrogateKeyResolver {
     /** For each key, the versions that a fact can take; none for a key that is missing. */
     List<List<Version>> find(List<Values> keys);
 
-    boolean canInfer();
+    default boolean canInfer() {
+        return false;
+    }
 
     /** Like {@link #find}, but adds a placeholder for each key that is missing. */
     default List<List<Version>> infer(List<Values> keys) {
@@ -61,5 +71,38 @@ public interface SurrogateKeyResolver {
     static boolean hasUnknown(Session session, Table table, TableColumn surrogate) {
         return session.exists(
                 "select from %s where %s = %d".formatted(table.sql(), surrogate.sql(), VersionColumns.UNKNOWN));
+    }
+
+    /** Answers lookups from a bounded cache, and asks the table for the rest of a chunk in one query. */
+    static final class MemberCache {
+        private static final int MOST_MEMBERS = 50_000;
+
+        private final Key key;
+        private final Function<List<Values>, List<List<Version>>> table;
+        private final Map<Values, List<Version>> cache = new HashMap<>();
+
+        MemberCache(Key key, Function<List<Values>, List<List<Version>>> table) {
+            this.key = key;
+            this.table = table;
+        }
+
+        List<List<Version>> find(List<Values> keys) {
+            if (cache.size() > MOST_MEMBERS) {
+                cache.clear();
+            }
+            List<Values> normal = keys.stream().map(key::of).toList();
+            Map<Values, Values> missing = new LinkedHashMap<>();
+            for (int i = 0; i < keys.size(); i++) {
+                if (cache.getOrDefault(normal.get(i), List.of()).isEmpty()) {
+                    missing.putIfAbsent(normal.get(i), keys.get(i));
+                }
+            }
+            Iterator<List<Version>> found =
+                    table.apply(List.copyOf(missing.values())).iterator();
+            missing.keySet().forEach(member -> cache.put(member, found.next()));
+            return normal.stream()
+                    .map(member -> requireNonNull(cache.get(member)))
+                    .toList();
+        }
     }
 }

@@ -30,7 +30,7 @@ public final class TableKeyResolver implements SurrogateKeyResolver {
     private final Table table;
     private final List<TableColumn> key;
     private final TableColumn surrogate;
-    private final MemberCache cache;
+    private final SurrogateKeyResolver.MemberCache cache;
 
     /** Refuses a table or a column that is not there. */
     public TableKeyResolver(Session session, String feed, Lookup.OfTable target) {
@@ -49,7 +49,7 @@ public final class TableKeyResolver implements SurrogateKeyResolver {
                 columns,
                 List.of("t." + surrogate.sql() + "::bigint"),
                 "t." + surrogate.sql() + " is not null");
-        this.cache = new MemberCache(columns.in(key), keys -> {
+        this.cache = new SurrogateKeyResolver.MemberCache(columns.in(key), keys -> {
             Iterator<Values> asked = keys.iterator();
             return probe.find(keys).stream()
                     .map(rows -> only(asked.next(), rows))
@@ -77,11 +77,6 @@ public final class TableKeyResolver implements SurrogateKeyResolver {
     }
 
     @Override
-    public boolean canInfer() {
-        return false;
-    }
-
-    @Override
     public boolean provideUnknown() {
         return SurrogateKeyResolver.hasUnknown(session, table, surrogate);
     }
@@ -89,8 +84,8 @@ public final class TableKeyResolver implements SurrogateKeyResolver {
     private List<Version> only(Values asked, List<@Nullable String[]> rows) {
         if (rows.size() > 1) {
             throw new Refusal(
-                    "%s has %d rows for the key %s, so a lookup cannot choose; remove all but one, or add to the lookup's key"
-                            .formatted(table.name(), rows.size(), MessageText.value(asked.toString())));
+                    "%s has %d rows for the key %s, so a lookup cannot choose; remove all but one, or add to the lookup's key",
+                    table.name(), rows.size(), MessageText.value(asked.toString()));
         }
         return rows.stream()
                 .map(cells -> SurrogateKeyResolver.timeless(Long.parseLong(requireNonNull(cells[0]))))

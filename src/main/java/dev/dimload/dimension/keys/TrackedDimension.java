@@ -6,7 +6,6 @@ import dev.dimload.dimension.table.KeySample;
 import dev.dimload.dimension.table.VersionColumns;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.ledger.FeedState;
-import dev.dimload.ledger.KnownTable;
 import dev.dimload.ledger.KnownTables;
 import dev.dimload.load.TrackedTable;
 import dev.dimload.problem.Refusal;
@@ -72,13 +71,7 @@ public final class TrackedDimension {
     public static void remember(Session session, DimensionTable dimension) {
         KnownTables tables = new KnownTables(session);
         tables.insert(dimension.feed().name(), false, dimension.table());
-        tables.insertSample(
-                dimension.feed().name(),
-                dimension
-                        .system()
-                        .surrogate()
-                        .map(column -> new KeySample(session, dimension, column).take())
-                        .orElse(List.of()));
+        tables.insertSample(dimension.feed().name(), new KeySample(session, dimension).take());
     }
 
     public DimensionFeed feed() {
@@ -99,16 +92,16 @@ public final class TrackedDimension {
         Optional<String> lostKeys =
                 drift == Drift.NONE ? reusedKeys() : Optional.of(drift == Drift.EMPTIED ? danglingKeys() : "true");
         return lostKeys.flatMap(condition -> FactForeignKey.all(session, feed.name()).stream()
-                .filter(pointer -> session.exists("select from (select %s as id from %s) f where f.id <> %d and %s"
-                        .formatted(pointer.column(), pointer.relation(), VersionColumns.UNKNOWN, condition)))
+                .filter(foreignKey -> session.exists("select from (select %s as id from %s) f where f.id <> %d and %s"
+                        .formatted(foreignKey.column(), foreignKey.relation(), VersionColumns.UNKNOWN, condition)))
                 .findFirst()
-                .map(pointer ->
+                .map(foreignKey ->
                         "%s %s, but the facts of %s (%s) still hold its surrogate keys, which would go to other members; restore it as it was, or empty those facts and load them again after it"
                                 .formatted(
                                         feed.table(),
                                         drift == Drift.NONE ? "has lost its newest rows" : drift.words,
-                                        pointer.feed(),
-                                        pointer.name())));
+                                        foreignKey.feed(),
+                                        foreignKey.name())));
     }
 
     /** Refuses a load that would split the history or mislead facts. {@code force} gives up a table that was renamed. */
@@ -151,42 +144,36 @@ public final class TrackedDimension {
     private static Drift drift(TrackedTable tracked, DimensionTable dimension) {
         Session session = tracked.session();
         boolean hadRows = tracked.state().filter(FeedState::hasRows).isPresent();
-        List<KnownTable.SampleRow> sample =
-                tracked.known().map(KnownTable::sample).orElse(List.of());
-        Optional<TableColumn> surrogate = dimension.system().surrogate().filter(any -> !sample.isEmpty());
-        if (!dimension.hasRows(session)
-                && (hadRows
-                        || !session.exists("select from %s t where %s"
-                                .formatted(dimension.table().sql(), dimension.isMember())))) {
+        List<KnownTables.KnownTable.SampleRow> sample =
+                tracked.known().map(KnownTables.KnownTable::sample).orElse(List.of());
+
+        String members = dimension.sql("select from {table} t where {isMember}");
+        if (!dimension.hasRows(session) && (hadRows || !session.exists(members))) {
             // A table that was empty after its last load too has not changed, unless it is another one.
             return hadRows || !sample.isEmpty() || tracked.state().isEmpty() || !tracked.mayBeTheSame()
                     ? Drift.EMPTIED
                     : Drift.NONE;
         }
-        boolean replaced = surrogate
-                .map(column -> new KeySample(session, dimension, column).isReplaced(sample))
-                .orElseGet(() -> !tracked.mayBeTheSame());
+        boolean sampled = !sample.isEmpty() && dimension.system().surrogate().isPresent();
+        boolean replaced = sampled ? new KeySample(session, dimension).isReplaced(sample) : !tracked.mayBeTheSame();
         return replaced ? Drift.REPLACED : Drift.NONE;
     }
 
     private String danglingKeys() {
-        DimensionTable dimension = table.orElseThrow();
-        return "not exists (select from %s t where %s = f.id)"
-                .formatted(dimension.table().sql(), dimension.system().id());
+        return table.orElseThrow().sql("not exists (select from {table} t where {id} = f.id)");
     }
 
     /** The keys above the highest stored one that the next new members would get, if the table once had any of them. */
     private Optional<String> reusedKeys() {
         DimensionTable dimension = table.orElseThrow();
-        List<KnownTable.SampleRow> sample =
-                tracked.known().map(KnownTable::sample).orElse(List.of());
+        List<KnownTables.KnownTable.SampleRow> sample =
+                tracked.known().map(KnownTables.KnownTable::sample).orElse(List.of());
         if (sample.isEmpty() || dimension.system().surrogate().isEmpty()) {
             return Optional.empty();
         }
         TableColumn surrogate = dimension.system().surrogate().get();
         long sampled = sample.get(sample.size() - 1).id();
-        long used = session.number("select coalesce(max(%s), 0) from %s"
-                .formatted(surrogate.sql(), dimension.table().sql()));
+        long used = session.number(dimension.sql("select coalesce(max({surrogate}), 0) from {table}"));
         if (used < sampled && surrogate.sequence() != null) {
             used = Math.max(
                     used, session.number("select last_value - (not is_called)::int from " + surrogate.sequence()));

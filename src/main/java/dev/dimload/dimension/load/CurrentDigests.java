@@ -1,11 +1,9 @@
 package dev.dimload.dimension.load;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.dimload.dimension.table.DimensionTable;
-import dev.dimload.dimension.table.VersionColumns;
 import dev.dimload.history.Coverage;
 import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.Sql;
 import dev.dimload.warehouse.TableColumn;
 import java.nio.ByteBuffer;
 import java.util.UUID;
@@ -45,21 +43,14 @@ final class CurrentDigests {
     /** {@code withStarts} also keeps when each row's version began, which only late rows need. */
     static CurrentDigests scan(Session session, DimensionTable dimension, Coverage coverage, boolean withStarts) {
         RowDigest digest = new RowDigest(dimension.rules(), coverage);
-        VersionColumns system = dimension.system();
-        String start =
-                "extract(epoch from least(greatest(%s, 'epoch'), '9999-01-01')) * 1000000".formatted(system.start());
-        String query = "select %s, %s%s from %s t where %s and not %s and %s between 1 and %d"
-                .formatted(
-                        system.id(),
-                        withStarts ? "(" + start + ")::bigint, " : "",
-                        digest.slots()
-                                .mapToObj(slot -> printed(dimension.slots().get(slot)))
-                                .collect(joining(", ")),
-                        dimension.table().sql(),
-                        system.isCurrent(),
-                        system.isInferred(),
-                        system.id(),
-                        Integer.MAX_VALUE);
+        String start = "(extract(epoch from least(greatest({start}, 'epoch'), '9999-01-01')) * 1000000)::bigint, ";
+        String query = dimension.sql(
+                "select {id}, " + (withStarts ? start : "")
+                        + "{} from {table} t where {isCurrent} and not {isInferred} and {id} between 1 and {}",
+                Sql.list(
+                        digest.slots().boxed().toList(),
+                        slot -> printed(dimension.slots().get(slot))),
+                Integer.MAX_VALUE);
         CurrentDigests digests = new CurrentDigests(
                 dimension.table().estimatedRows(), dimension.rules().hasUntracked(), withStarts);
         try {

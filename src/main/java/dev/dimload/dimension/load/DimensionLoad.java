@@ -19,15 +19,14 @@ import dev.dimload.ledger.FeedStates;
 import dev.dimload.ledger.KnownTables;
 import dev.dimload.load.BatchWrites;
 import dev.dimload.load.Branch;
-import dev.dimload.load.CellReader;
 import dev.dimload.load.Chunk;
 import dev.dimload.load.ChunkReader;
 import dev.dimload.load.ParallelMap;
 import dev.dimload.load.RepeatedKeys;
 import dev.dimload.load.RowTally;
 import dev.dimload.load.TableLoad;
-import dev.dimload.source.ExpectedHeader;
-import dev.dimload.warehouse.LazyIterator;
+import dev.dimload.source.Header.ExpectedHeader;
+import dev.dimload.source.LazyIterator;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.TableDdl;
 import java.time.Instant;
@@ -59,11 +58,11 @@ public final class DimensionLoad implements TableLoad<MemberRows, MemberLookup.M
     private final DimensionWriter writer;
 
     /** The table as a pass finds it. {@code isUntouched} where the load has neither created nor altered it. */
-    private record Prepared(DimensionTable dimension, boolean isEmpty, boolean isUntouched) {}
+    private record PreparedDimension(DimensionTable dimension, boolean isEmpty, boolean isUntouched) {}
 
     private DimensionLoad(
             Session session,
-            Prepared table,
+            PreparedDimension table,
             Start start,
             ChunkReader reader,
             RowTally tally,
@@ -114,16 +113,16 @@ public final class DimensionLoad implements TableLoad<MemberRows, MemberLookup.M
                                 timing,
                                 unchanged,
                                 reader::expectedRows),
-                () -> mayLookAhead ? LookAheadProbe.open(session, dimension) : Optional.empty());
+                () -> mayLookAhead ? MemberLookup.LookAheadProbe.open(session, dimension) : Optional.empty());
         this.counter = new OutcomeCounter(dimension, tally, reader::place);
         this.writer =
                 new DimensionWriter(dimension, versions, journal, new Repointing(session, dimension), start.ticket());
     }
 
     /** For a dimension whose table is locked. If that is no longer the one that was loaded, the feed starts afresh. */
-    public static Target target(Session session, TrackedDimension tracked) {
+    public static LockedTable target(Session session, TrackedDimension tracked) {
         DimensionFeed feed = tracked.feed();
-        return new Target(tracked.carryOn(), headers(feed), (start, reader, tally, repeatedKeys) -> {
+        return new LockedTable(tracked.carryOn(), headers(feed), (start, reader, tally, repeatedKeys) -> {
             DimensionLoad load = new DimensionLoad(
                     session, prepare(session, tracked, start.state(), tally), start, reader, tally, repeatedKeys);
             if (load.sealsHistory()) {
@@ -138,7 +137,7 @@ public final class DimensionLoad implements TableLoad<MemberRows, MemberLookup.M
                         feed.effective().header(),
                         feed.delete() == null ? null : feed.delete().header())
                 .filter(Objects::nonNull);
-        return Stream.concat(feed.columns().stream().map(CellReader::wanted), extra.map(CellReader::wanted))
+        return Stream.concat(feed.columns().stream().map(ExpectedHeader::of), extra.map(ExpectedHeader::of))
                 .toList();
     }
 
@@ -263,7 +262,7 @@ public final class DimensionLoad implements TableLoad<MemberRows, MemberLookup.M
     }
 
     /** Creates or extends the table. History that dimload did not write is checked whole, once, before anything is built on it. */
-    private static Prepared prepare(
+    private static PreparedDimension prepare(
             Session session, TrackedDimension tracked, Optional<FeedState> state, RowTally tally) {
         DimensionTable dimension = tracked.table()
                 .map(table -> DimensionDdl.extend(session, table))
@@ -284,6 +283,6 @@ public final class DimensionLoad implements TableLoad<MemberRows, MemberLookup.M
                     .forEach(advice -> tally.note("%s", advice));
         }
         new KnownTables(session).insert(tracked.feed().name(), false, dimension.table());
-        return new Prepared(dimension, empty, tracked.table().equals(Optional.of(dimension)));
+        return new PreparedDimension(dimension, empty, tracked.table().equals(Optional.of(dimension)));
     }
 }

@@ -14,11 +14,11 @@ import dev.dimload.load.CellReader;
 import dev.dimload.load.Chunk;
 import dev.dimload.load.ChunkReader;
 import dev.dimload.load.RepeatedKeys;
+import dev.dimload.source.LazyIterator;
 import dev.dimload.source.Rows;
 import dev.dimload.source.SourceRow;
+import dev.dimload.value.CellText;
 import dev.dimload.value.ColumnType;
-import dev.dimload.value.Texts;
-import dev.dimload.warehouse.LazyIterator;
 import dev.dimload.warehouse.ServerValues;
 import dev.dimload.warehouse.Session;
 import java.time.Instant;
@@ -71,12 +71,12 @@ final class DimensionParser {
         this.memberOf = memberOf;
         this.repeatedKeys = repeatedKeys;
         this.cells = dimension.read().stream()
-                .map(column -> CellReader.of(rows, column.name(), CellReader.wanted(column)))
+                .map(column -> CellReader.of(rows, column))
                 .toList();
         String timeHeader = dimension.feed().effective().header();
         DimensionFeed.DeleteMarker delete = dimension.feed().delete();
-        this.time = timeHeader == null ? null : CellReader.of(rows, timeHeader, CellReader.wanted(timeHeader));
-        this.marker = delete == null ? null : CellReader.of(rows, delete.header(), CellReader.wanted(delete.header()));
+        this.time = timeHeader == null ? null : CellReader.of(rows, timeHeader);
+        this.marker = delete == null ? null : CellReader.of(rows, delete.header());
         this.fromServer = new ServerValues(session, dimension.slots().subList(0, cells.size()), coverage.absent());
         this.digest = tableHasRows && dimension.system().surrogate().isPresent()
                 ? new RowDigest(dimension.rules(), coverage)
@@ -151,12 +151,13 @@ final class DimensionParser {
         @Nullable String[] slots = key(row);
         Instant at = time == null ? timing.fileTime() : time(row, time);
         if (isDeletion(row)) {
-            return new Observation(at, Observation.Kind.DELETED, new Values(slots), Coverage.WHOLE, timing.arrival());
+            return new Observation(
+                    at, Observation.Presence.DELETED, new Values(slots), Coverage.WHOLE, timing.arrival());
         }
         for (int slot = dimension.key().size(); slot < slots.length; slot++) {
             slots[slot] = cells.get(slot).value(row, dimension.slots().get(slot));
         }
-        return new Observation(at, Observation.Kind.PRESENT, new Values(slots), coverage, timing.arrival());
+        return new Observation(at, Observation.Presence.PRESENT, new Values(slots), coverage, timing.arrival());
     }
 
     private @Nullable String[] key(SourceRow row) throws BadRow {
@@ -194,7 +195,7 @@ final class DimensionParser {
         } catch (BadRow unreadable) {
             // A row with no key at all speaks of no member. Any other might be anyone's.
             shields.everyone |= keyCells().stream()
-                    .anyMatch(cell -> cell.raw(row) == null ? row.problem() != null : !Texts.isBlank(cell.raw(row)));
+                    .anyMatch(cell -> cell.raw(row) == null ? row.problem() != null : !CellText.isBlank(cell.raw(row)));
             return Optional.empty();
         }
     }

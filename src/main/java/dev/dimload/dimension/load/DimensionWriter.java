@@ -15,8 +15,8 @@ import dev.dimload.ledger.CreatedKeys;
 import dev.dimload.ledger.Journal;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.load.BatchWrites;
+import dev.dimload.load.BatchWrites.Statement;
 import dev.dimload.load.Branch;
-import dev.dimload.load.ConstraintRowLocator;
 import dev.dimload.load.ParallelMap;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -52,12 +52,13 @@ final class DimensionWriter {
 
     BatchWrites writes(Branch branch, List<MemberChange> changes) {
         List<List<Edit>> edits = numberedAndStamped(changes);
-        BatchWrites writes = new BatchWrites(new ConstraintRowLocator(
+        BatchWrites writes = new BatchWrites(new BatchWrites.ConstraintRowLocator(
                 dimension.slotNames(), () -> changes.stream().flatMap(this::sourceRows)));
-        Map<BatchWrites.Statement, List<Edit>> byStatement = new EnumMap<>(BatchWrites.Statement.class);
-        edits.forEach(ofMember -> ofMember.forEach(edit -> byStatement
-                .computeIfAbsent(requireNonNull(MemberChange.statement(branch, edit)), any -> new ArrayList<>())
-                .add(edit)));
+        Map<Statement, List<Edit>> byStatement = new EnumMap<>(Statement.class);
+        edits.stream().flatMap(List::stream).forEach(edit -> {
+            Statement statement = requireNonNull(MemberChange.statement(branch, edit));
+            byStatement.computeIfAbsent(statement, any -> new ArrayList<>()).add(edit);
+        });
         byStatement.forEach(
                 (statement, alike) -> versions.write(alike).ifPresent(write -> writes.add(statement, write)));
         changedTable |= !byStatement.isEmpty();
@@ -81,12 +82,9 @@ final class DimensionWriter {
         }
         noteCreated(firstRows);
         if (!journaled.isEmpty()) {
-            writes.add(
-                    BatchWrites.Statement.JOURNAL,
-                    journal.journal()
-                            .append(ParallelMap.map(
-                                    journaled.size(),
-                                    n -> entry(changes.get(journaled.get(n)), edits.get(journaled.get(n))))));
+            List<Journal.Addition> entries = ParallelMap.map(
+                    journaled.size(), n -> entry(changes.get(journaled.get(n)), edits.get(journaled.get(n))));
+            writes.add(Statement.JOURNAL, journal.journal().append(entries));
         }
         return writes;
     }
@@ -125,10 +123,10 @@ final class DimensionWriter {
         return all;
     }
 
-    private Stream<ConstraintRowLocator.Suspect> sourceRows(MemberChange change) {
+    private Stream<BatchWrites.ConstraintRowLocator.BatchRow> sourceRows(MemberChange change) {
         return change.rows().rows().stream()
                 .filter(row -> row.line() > 0)
-                .map(row -> new ConstraintRowLocator.Suspect(
+                .map(row -> new BatchWrites.ConstraintRowLocator.BatchRow(
                         row.line(),
                         rules.key().show(row.observation().values()),
                         row.observation().values()));
@@ -140,12 +138,9 @@ final class DimensionWriter {
         MemberRows member = change.rows();
         JournalEntry entry =
                 new JournalEntry(ticket.id(), rules.fields(), change.plan().remembered(), undo, false);
-        return journal.journal()
-                .addition(
-                        member.member(),
-                        new Journal.Line(
-                                member.first().values(), member.rows().get(0).line(), entry),
-                        change.plan().hidden());
+        Journal.Line line =
+                new Journal.Line(member.first().values(), member.rows().get(0).line(), entry);
+        return journal.journal().addition(member.member(), line, change.plan().hidden());
     }
 
     private void noteCreated(List<Version> rows) {
@@ -154,10 +149,8 @@ final class DimensionWriter {
         for (Version row : rows) {
             CreatedKeys.Range last = created.isEmpty() ? null : created.get(created.size() - 1);
             if (last != null && last.last() == row.id() - 1) {
-                created.set(
-                        created.size() - 1,
-                        new CreatedKeys.Range(
-                                last.first(), row.id(), ticket.id(), requireNonNull(last.digest()) + digests.next()));
+                long digest = requireNonNull(last.digest()) + digests.next();
+                created.set(created.size() - 1, new CreatedKeys.Range(last.first(), row.id(), ticket.id(), digest));
             } else {
                 created.add(new CreatedKeys.Range(row.id(), row.id(), ticket.id(), digests.next()));
             }

@@ -7,7 +7,6 @@ import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.history.Attribute;
 import dev.dimload.history.Coverage;
 import dev.dimload.ledger.FeedState;
-import dev.dimload.load.CellReader;
 import dev.dimload.source.Header;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.TableColumn;
@@ -24,8 +23,9 @@ final class FeedChangeDetector {
 
     static FeedState.Shape of(Session session, DimensionTable dimension, Optional<FeedState> before, Header header) {
         List<String> absent = IntStream.range(0, dimension.read().size())
-                .filter(slot ->
-                        header.positionOf(CellReader.wanted(dimension.read().get(slot))) < 0)
+                .filter(slot -> header.positionOf(
+                                Header.ExpectedHeader.of(dimension.read().get(slot)))
+                        < 0)
                 .mapToObj(dimension.slotNames()::get)
                 .toList();
         List<String> added = before.map(FeedState::shape)
@@ -37,7 +37,7 @@ final class FeedChangeDetector {
                         .toList())
                 .orElse(List.of());
         return new FeedState.Shape(
-                dimension.key().columns().stream().map(TableColumn::name).toList(),
+                TableColumn.names(dimension.key().columns()),
                 dimension.slotNames(),
                 rules(dimension),
                 absent,

@@ -31,7 +31,7 @@ record LoadTiming(
         Receipt receipt = start.receipt();
         return new LoadTiming(
                 Objects.requireNonNullElse(start.effective().time(), receipt.arrivedAt()),
-                feed.effective().kind() == Effective.Kind.COLUMN,
+                feed.effective().kind() == Effective.TimeSource.COLUMN,
                 feed.snapshot().matches(receipt.name()),
                 start.ticket().now().plus(FileDating.FURTHEST_AHEAD),
                 new Arrival(start.id(), receipt.arrivedAt()),

@@ -5,7 +5,7 @@ import dev.dimload.history.Outcome;
 import dev.dimload.history.Plan;
 import dev.dimload.history.Version;
 import dev.dimload.history.VersionSelector;
-import dev.dimload.load.BatchWrites;
+import dev.dimload.load.BatchWrites.Statement;
 import dev.dimload.load.Branch;
 import dev.dimload.load.TableLoad;
 import java.util.List;
@@ -49,25 +49,25 @@ record MemberChange(MemberRows rows, List<Version> stored, Plan plan, long numbe
     }
 
     /** The statement that makes this edit in this branch, or null if the branch has none for it. */
-    static BatchWrites.@Nullable Statement statement(Branch branch, Edit edit) {
-        Edit.Kind kind = edit.kind();
+    static @Nullable Statement statement(Branch branch, Edit edit) {
+        Edit.Operation operation = edit.operation();
         return switch (branch) {
-            case NEW -> kind == Edit.Kind.INSERT ? BatchWrites.Statement.INSERT_ROWS : null;
-            case TYPE_1 -> kind == Edit.Kind.OVERWRITE ? BatchWrites.Statement.OVERWRITE_VALUES : null;
-            case TYPE_3 -> kind == Edit.Kind.OVERWRITE ? BatchWrites.Statement.SHIFT_VALUES : null;
+            case NEW -> operation == Edit.Operation.INSERT ? Statement.INSERT_ROWS : null;
+            case TYPE_1 -> operation == Edit.Operation.OVERWRITE ? Statement.OVERWRITE_VALUES : null;
+            case TYPE_3 -> operation == Edit.Operation.OVERWRITE ? Statement.SHIFT_VALUES : null;
             case TYPE_2 ->
-                switch (kind) {
-                    case INSERT -> BatchWrites.Statement.INSERT_ROWS;
-                    case CLOSE -> BatchWrites.Statement.CLOSE_VERSIONS;
-                    case OVERWRITE -> BatchWrites.Statement.OVERWRITE_VALUES;
+                switch (operation) {
+                    case INSERT -> Statement.INSERT_ROWS;
+                    case CLOSE -> Statement.CLOSE_VERSIONS;
+                    case OVERWRITE -> Statement.OVERWRITE_VALUES;
                     case REWRITE -> null;
                 };
             case REWRITE ->
-                kind == Edit.Kind.INSERT
-                        ? BatchWrites.Statement.INSERT_ROWS
+                operation == Edit.Operation.INSERT
+                        ? Statement.INSERT_ROWS
                         : edit.after().period().current()
-                                ? BatchWrites.Statement.REWRITE_CURRENT_VERSIONS
-                                : BatchWrites.Statement.REWRITE_PAST_VERSIONS;
+                                ? Statement.REWRITE_CURRENT_VERSIONS
+                                : Statement.REWRITE_PAST_VERSIONS;
             case UNCHANGED -> null;
         };
     }

@@ -1,6 +1,7 @@
 package dev.dimload.dimension.load;
 
 import dev.dimload.dimension.table.DimensionJournal;
+import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.dimension.table.VersionStore;
 import dev.dimload.history.MemberPlanner;
 import dev.dimload.history.Observation;
@@ -10,6 +11,8 @@ import dev.dimload.history.StoredMember;
 import dev.dimload.history.Values;
 import dev.dimload.history.Version;
 import dev.dimload.load.Chunk;
+import dev.dimload.problem.Outage;
+import dev.dimload.warehouse.Session;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,6 +22,9 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -49,6 +55,7 @@ final class MemberLookup implements AutoCloseable {
     }
 
     /** A chunk whose unchanged members are matched, and whose other members' versions are on their way. */
+    @SuppressWarnings("ArrayRecordComponent")
     private record Begun(Match[] matches, List<Open> open, Supplier<List<List<Version>>> versions) {}
 
     private final MemberPlanner planner;
@@ -185,5 +192,48 @@ final class MemberLookup implements AutoCloseable {
 
     private static List<Values> keys(List<Open> members) {
         return members.stream().map(Open::key).toList();
+    }
+
+    /**
+     * Reads members' rows on a second connection, while the load's own is busy writing. It sees the table as it was before
+     * the load, which is right for a member that the load has yet to touch.
+     */
+    static final class LookAheadProbe implements AutoCloseable {
+        private final Session session;
+        private final VersionStore versions;
+        private final ExecutorService thread = Executors.newSingleThreadExecutor();
+
+        private LookAheadProbe(Session session, DimensionTable dimension) {
+            this.session = session;
+            this.versions = new VersionStore(session, dimension, note -> {});
+        }
+
+        /** Nothing where no connection or lock is to be had at once, as when the load has altered the table. */
+        static Optional<LookAheadProbe> open(Session first, DimensionTable dimension) {
+            Session second = null;
+            try {
+                second = new Session(first.database());
+                // Taken later, it could queue behind someone who waits for the load: a deadlock that PostgreSQL cannot
+                // see.
+                second.update("lock table " + dimension.table().sql() + " in access share mode nowait");
+                return Optional.of(new LookAheadProbe(second, dimension));
+            } catch (Outage busy) {
+                if (second != null) {
+                    second.close();
+                }
+                return Optional.empty();
+            }
+        }
+
+        Supplier<List<List<Version>>> firstFew(List<Values> keys) {
+            return CompletableFuture.supplyAsync(() -> versions.soundOf(keys, VersionStore.Scope.FIRST_FEW), thread)
+                    ::join;
+        }
+
+        @Override
+        public void close() {
+            thread.execute(session::close);
+            thread.shutdown();
+        }
     }
 }

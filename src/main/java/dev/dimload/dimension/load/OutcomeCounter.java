@@ -1,7 +1,6 @@
 package dev.dimload.dimension.load;
 
 import dev.dimload.dimension.table.DimensionTable;
-import dev.dimload.history.Difference;
 import dev.dimload.history.Outcome;
 import dev.dimload.history.Verdict;
 import dev.dimload.load.Rejection;
@@ -43,14 +42,14 @@ final class OutcomeCounter {
     private void count(MemberRows.Row row, Verdict verdict) {
         Outcome outcome = verdict.outcome();
         if (outcome == Outcome.REJECTED) {
-            Optional<Difference> change = verdict.changes().stream().findFirst();
+            Optional<Verdict.Difference> change = verdict.changes().stream().findFirst();
             tally.leaveOut(
                     new Rejection(
                             outcome,
                             row.line(),
                             key(row),
-                            change.map(Difference::column).orElse(null),
-                            change.map(Difference::after).orElse(null),
+                            change.map(Verdict.Difference::column).orElse(null),
+                            change.map(Verdict.Difference::after).orElse(null),
                             "the row " + verdict.reason()),
                     place.apply(row.line()));
         } else if ((row.line() > 0 || outcome == Outcome.RETIRED) && tally.count(outcome)) {
@@ -59,7 +58,7 @@ final class OutcomeCounter {
         if (!verdict.fixed().isEmpty() && tally.count(Outcome.FIXED)) {
             tally.describe(Outcome.FIXED, row.line(), key(row), verdict.fixed());
             if (firstFixed == null) {
-                Difference attempt = verdict.fixed().get(0);
+                Verdict.Difference attempt = verdict.fixed().get(0);
                 firstFixed = "%s, key %s, column %s is Type 0, but would change from %s to %s"
                         .formatted(
                                 place.apply(row.line()),

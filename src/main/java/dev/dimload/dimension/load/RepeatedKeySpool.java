@@ -11,7 +11,7 @@ import dev.dimload.ledger.Micros;
 import dev.dimload.load.Chunk;
 import dev.dimload.load.Rejection;
 import dev.dimload.source.CopyText;
-import dev.dimload.warehouse.LazyIterator;
+import dev.dimload.source.LazyIterator;
 import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Sql;
@@ -72,7 +72,7 @@ final class RepeatedKeySpool {
                 row -> read(Results.cells(row, LEADING_CELLS + width)));
         // By key, because two keys can share a hash.
         Map<Values, MemberRows> open = new LinkedHashMap<>();
-        return new LazyIterator<>(() -> {
+        return LazyIterator.of(() -> {
             Chunk<MemberRows> chunk = new Chunk<>();
             while (!chunk.isFull() && sorted.hasNext()) {
                 MemberRows next = sorted.next();
@@ -100,7 +100,7 @@ final class RepeatedKeySpool {
             return;
         }
         String key = dimension.rules().key().show(last.observation().values());
-        chunk.leftOut().add(Rejection.duplicate(dimension.feed().intake(), key, last.line(), row.line(), place));
+        chunk.leftOut().add(Rejection.duplicate(dimension.feed().settings(), key, last.line(), row.line(), place));
         // Where keys ignore case, the first spelling stays. The row is this class's own copy, so it may be changed.
         System.arraycopy(
                 last.observation().values().array(),
@@ -131,12 +131,12 @@ final class RepeatedKeySpool {
     }
 
     private MemberRows read(@Nullable String[] cells) {
-        Observation.Kind kind = Observation.Kind.valueOf(requireNonNull(cells[3]));
+        Observation.Presence kind = Observation.Presence.valueOf(requireNonNull(cells[3]));
         Observation observation = new Observation(
                 Micros.instant(Long.parseLong(requireNonNull(cells[1]))),
                 kind,
                 new Values(Arrays.copyOfRange(cells, LEADING_CELLS, cells.length)),
-                kind == Observation.Kind.PRESENT ? coverage : Coverage.WHOLE,
+                kind == Observation.Presence.PRESENT ? coverage : Coverage.WHOLE,
                 arrival);
         return new MemberRows(
                 Long.parseLong(requireNonNull(cells[0])),

@@ -4,8 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dimload.dimension.table.DimensionJournal;
 import dev.dimload.dimension.table.DimensionTable;
-import dev.dimload.dimension.table.VersionColumns;
-import dev.dimload.feed.Limit;
+import dev.dimload.feed.RowLimit;
 import dev.dimload.history.Coverage;
 import dev.dimload.history.JournalEntry;
 import dev.dimload.history.Observation;
@@ -15,21 +14,18 @@ import dev.dimload.history.Values;
 import dev.dimload.ledger.FeedState;
 import dev.dimload.ledger.Journal;
 import dev.dimload.load.Chunk;
-import dev.dimload.load.KeyHashes;
+import dev.dimload.load.RepeatedKeys.KeyHashes;
 import dev.dimload.load.RowTally;
 import dev.dimload.load.TableLoad;
 import dev.dimload.problem.Refusal;
-import dev.dimload.warehouse.LazyIterator;
+import dev.dimload.source.LazyIterator;
 import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.Session;
-import dev.dimload.warehouse.Sql;
-import dev.dimload.warehouse.TableColumn;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Locale;
 
 /** A file that lists every member: finds the ones that it lacks, and brakes where they are too many. */
 final class Snapshot {
@@ -67,14 +63,12 @@ final class Snapshot {
         Instant last = start.state().map(FeedState::lastSnapshot).orElse(Instant.MIN);
         if (timing.rowsCarryTimes() && timing.fileTime().isBefore(last)) {
             throw new Refusal(
-                    "snapshots whose rows carry their own times must come in order, but this one is of %s, after one of %s; undo the later ones first"
-                            .formatted(timing.fileTime(), last));
+                    "snapshots whose rows carry their own times must come in order, but this one is of %s, after one of %s; undo the later ones first",
+                    timing.fileTime(), last);
         }
         this.alive = session.number("select count(*) " + aliveRows());
-        this.listedForThisTime = journal.sightings().hasSnapshotAt(timing.fileTime())
-                ? session.number("select count(*) from (select distinct "
-                        + dimension.key().comparable() + " " + aliveRows() + ") members")
-                : 0;
+        String members = dimension.sql("select count(*) from (select distinct {key} {}) members", aliveRows());
+        this.listedForThisTime = journal.sightings().hasSnapshotAt(timing.fileTime()) ? session.number(members) : 0;
         // A row that was rejected before a transform could be anyone's.
         this.listsEveryone = tally.of(Outcome.REJECTED) == 0;
     }
@@ -96,13 +90,13 @@ final class Snapshot {
             return Collections.emptyIterator();
         }
         rememberShields(listed, shields);
-        List<TableColumn> key = dimension.key().columns();
+        String keys = dimension.sql("select {keyTexts} {}", aliveRows());
         Iterator<Values> stored = alive == 0
                 ? Collections.emptyIterator()
                 : session.cursor(
-                        "select " + Sql.list(key, TableColumn::text) + " " + aliveRows(),
-                        row -> new Values(Results.cells(row, key.size())));
-        return new LazyIterator<>(() -> {
+                        keys,
+                        row -> new Values(Results.cells(row, dimension.key().size())));
+        return LazyIterator.of(() -> {
             Chunk<MemberRows> chunk = new Chunk<>();
             while (!chunk.isFull() && stored.hasNext()) {
                 Values values = stored.next();
@@ -110,7 +104,7 @@ final class Snapshot {
                 if (listed.add(member)) {
                     unlisted++;
                     Observation gone = new Observation(
-                            timing.fileTime(), Observation.Kind.UNLISTED, values, Coverage.WHOLE, timing.arrival());
+                            timing.fileTime(), Observation.Presence.UNLISTED, values, Coverage.WHOLE, timing.arrival());
                     chunk.rows().add(new MemberRows(member, new MemberRows.Row(0, gone, null)));
                 }
             }
@@ -129,16 +123,13 @@ final class Snapshot {
                             + " if this one really replaces the other, load it with --force");
         }
         long retired = tally.of(Outcome.RETIRED);
-        Limit limit = dimension.feed().maxDeletes();
+        RowLimit limit = dimension.feed().maxDeletes();
         boolean few = limit.percent() && retired <= ALWAYS_ALLOWED;
         if (!few && !limit.allows(retired, Math.max(alive, retired))) {
-            throw new Refusal(String.format(
-                    Locale.ROOT,
+            throw new Refusal(
                     "the snapshot would retire %,d of %,d members, more than max_deletes (%s) allows. "
                             + "If the file is cut off, send it again; if they are really gone, load it with --force",
-                    retired,
-                    alive,
-                    limit));
+                    retired, alive, limit);
         }
     }
 
@@ -155,16 +146,14 @@ final class Snapshot {
     }
 
     private String aliveRows() {
-        VersionColumns system = dimension.system();
+        String members = "from {table} t where {isMember} and not {isInferred} and ";
         Instant time = timing.fileTime();
-        String isAlive = system.isCurrent();
-        if (dimension.rules().validity().isKept() && !time.isAfter(timing.highWaterMark())) {
-            // Where the table holds a time less finely, a version that ends within the same step may have been alive.
-            Instant stored = requireNonNull(dimension.rules().validity().end(time));
-            isAlive = "%s <= '%s' and %s %s '%s'"
-                    .formatted(system.start(), time, system.end(), system.rowTellsOrigin() ? ">" : ">=", stored);
+        if (!dimension.rules().validity().isKept() || time.isAfter(timing.highWaterMark())) {
+            return dimension.sql(members + "{isCurrent}");
         }
-        return "from %s t where %s and not %s and %s"
-                .formatted(dimension.table().sql(), dimension.isMember(), system.isInferred(), isAlive);
+        // Where the table holds a time less finely, a version that ends within the same step may have been alive.
+        Instant stored = requireNonNull(dimension.rules().validity().end(time));
+        String after = dimension.system().rowTellsOrigin() ? ">" : ">=";
+        return dimension.sql(members + "{start} <= '{}' and {end} {} '{}'", time, after, stored);
     }
 }

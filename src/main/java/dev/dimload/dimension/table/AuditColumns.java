@@ -46,8 +46,10 @@ public final class AuditColumns {
             boolean creation = role == Role.CREATED_AT || role == Role.CREATED_BY;
             TimeColumn time = times.get(role);
             if (role == Role.DELETED) {
-                values[slot] =
-                        inserted ? FlagColumn.ofDeletion(columns.get(slot)).no() : values[slot];
+                values[slot] = inserted
+                        ? VersionColumns.FlagColumn.ofDeletion(columns.get(slot))
+                                .no()
+                        : values[slot];
             } else if (role == Role.VERSION_TIME) {
                 Instant start = row.period().from();
                 if (before == null || !Objects.equals(before.period().from(), start)) {

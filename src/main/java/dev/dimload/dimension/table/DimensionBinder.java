@@ -59,12 +59,8 @@ public final class DimensionBinder {
             throw new WrongSetup(table.name() + " is a view or a foreign table; name a table");
         }
         for (String name : feed.key()) {
-            Column column = feed.columns().stream()
-                    .filter(any -> any.name().equals(name))
-                    .findFirst()
-                    .orElseThrow();
-            add(table.column(name).orElseThrow(() -> new WrongSetup(table.lacks(name))));
-            read.add(column);
+            add(table.require(name));
+            feed.columns().stream().filter(column -> column.name().equals(name)).forEach(read::add);
         }
         KeyColumns key = KeyColumns.of(session, table, slots, feed.keyIgnoresCase());
         List<Attribute> attributes = attributes();
@@ -86,7 +82,7 @@ public final class DimensionBinder {
                 List.copyOf(slots),
                 List.copyOf(read),
                 system,
-                new AuditColumns(audit, slots, feed.intake().zone()));
+                new AuditColumns(audit, slots, feed.zone()));
     }
 
     private List<Attribute> attributes() {

@@ -46,20 +46,12 @@ public final class DimensionDdl {
     /** Adds the indexes that a table of dimload's own lacks. */
     public static DimensionTable index(Session session, DimensionTable dimension) {
         Table table = dimension.table();
-        boolean keyed = dimension
-                .system()
-                .surrogate()
-                .filter(column -> !table.isIndexedOn(List.of(column.name())))
-                .isEmpty();
+        boolean keyed = dimension.system().surrogate().stream().allMatch(id -> table.isIndexedOn(List.of(id.name())));
         if (!table.owned() || (keyed && dimension.key().isIndexed())) {
             return dimension;
         }
         if (!keyed) {
-            TableDdl.alter(
-                    session,
-                    table,
-                    "add primary key ("
-                            + dimension.system().surrogate().orElseThrow().sql() + ")");
+            TableDdl.alter(session, table, dimension.sql("add primary key ({surrogate})"));
         }
         if (!dimension.key().isIndexed()) {
             session.update(dimension.key().createIndex());
@@ -69,21 +61,16 @@ public final class DimensionDdl {
 
     /** Sets a Type 6 column's current value on every version. */
     public static void fillCurrent(Session session, DimensionTable dimension, Attribute attribute) {
-        session.update("""
-                update %1$s d set %2$s = newest.value
-                from (select %4$s as id, last_value(t.%3$s) over (partition by %5$s order by not %6$s, %7$s
-                                                                 rows between unbounded preceding and unbounded following) as value
-                      from %1$s t where %8$s) newest
-                where d.%9$s = newest.id""".formatted(
-                        dimension.table().sql(),
-                        Sql.name(attribute.derived().get(0).name()),
-                        Sql.name(attribute.field().name()),
-                        dimension.system().id(),
-                        dimension.key().comparable(),
-                        dimension.system().isEmpty(),
-                        dimension.system().inTime(),
-                        dimension.isMember(),
-                        dimension.system().surrogate().orElseThrow().sql()));
+        String sql = """
+                update {table} d set {} = newest.value
+                from (select {id} as id, last_value(t.{}) over (partition by {key} order by not {isEmpty}, {inTime}
+                        rows between unbounded preceding and unbounded following) as value
+                      from {table} t where {isMember}) newest
+                where d.{surrogate} = newest.id""";
+        session.update(dimension.sql(
+                sql,
+                Sql.name(attribute.derived().get(0).name()),
+                Sql.name(attribute.field().name())));
     }
 
     // The key allows null for the sake of the unknown member.

@@ -47,12 +47,12 @@ public final class DimensionJournal {
         List<List<Journal.Line>> lines = journal.recall(keys, epoch);
         LongSummaryStatistics ids =
                 rows.stream().flatMap(List::stream).mapToLong(Version::id).summaryStatistics();
-        Function<Long, Optional<StoredMember.Origin>> origins = created.origins(ids.getMin(), ids.getMax(), epoch);
+        Function<Long, Optional<StoredMember.Creation>> origins = created.origins(ids.getMin(), ids.getMax(), epoch);
         List<Instant> lastSealed = journal.lastObservedBefore(keys, epoch);
         List<StoredMember> members = new ArrayList<>(keys.size());
         for (int i = 0; i < keys.size(); i++) {
             List<Long> numbers = new ArrayList<>(2);
-            StoredMember.Origin origin = null;
+            StoredMember.Creation origin = null;
             for (Version row : rows.get(i)) {
                 if (row.id() != Version.NO_ID) {
                     numbers.add(row.id());

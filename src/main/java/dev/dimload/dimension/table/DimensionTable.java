@@ -1,7 +1,5 @@
 package dev.dimload.dimension.table;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.dimload.feed.Column;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.history.Rules;
@@ -11,7 +9,10 @@ import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Sql;
 import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
+import java.util.Iterator;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -30,38 +31,53 @@ public record DimensionTable(
         VersionColumns system,
         AuditColumns audit) {
 
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\{(\\w*)}");
+
+    /**
+     * SQL about this table, which the statement must call {@code t}. A name in braces stands for one of the table's
+     * expressions, and each empty pair for the next of {@code more}. What is filled in is not searched again.
+     */
+    public String sql(String template, Object... more) {
+        Iterator<Object> next = List.of(more).iterator();
+        return PLACEHOLDER
+                .matcher(template)
+                .replaceAll(name -> Matcher.quoteReplacement(
+                        name.group(1).isEmpty() ? next.next().toString() : expression(name.group(1))));
+    }
+
+    private String expression(String name) {
+        return switch (name) {
+            case "table" -> table.sql();
+            case "surrogate" -> system.surrogate().orElseThrow().sql();
+            case "id" -> system.id();
+            case "key" -> key.comparable();
+            case "keyTexts" -> Sql.list(key.columns(), TableColumn::text);
+            case "start" -> system.start();
+            case "end" -> system.end();
+            case "inTime" -> system.inTime();
+            case "isCurrent" -> system.isCurrent();
+            case "isInferred" -> system.isInferred();
+            case "isEmpty" -> system.isEmpty();
+            // The unknown member is none, nor is any other row without a key.
+            case "isMember" ->
+                system.isMember()
+                        + Sql.numbered(key.size(), i -> " and t." + slots.get(i).sql() + " is not null", "");
+            default -> throw new IllegalArgumentException("no such expression: " + name);
+        };
+    }
+
     /** Every column that a load fills: those of the slots, and then those that date and flag a version. */
     public List<TableColumn> writtenColumns() {
         return Stream.concat(slots.stream(), system.columns().stream()).toList();
     }
 
     public List<String> slotNames() {
-        return slots.stream().map(TableColumn::name).toList();
+        return TableColumn.names(slots);
     }
 
-    /** SQL for the rows that belong to a member: not the unknown member, nor any other row without a key. */
-    public String isMember() {
-        return system.isMember()
-                + key.columns().stream()
-                        .map(column -> " and t." + column.sql() + " is not null")
-                        .collect(joining());
-    }
-
-    /** A query for each row that a lookup can pick: its key's parts, its surrogate key and whether it is a placeholder. */
-    public String pickableKeys() {
-        return "select %s, %s, %s from %s t where %s and not %s"
-                .formatted(
-                        Sql.list(key.columns(), TableColumn::text),
-                        system.id(),
-                        system.isInferred(),
-                        table.sql(),
-                        isMember(),
-                        system.isEmpty());
-    }
-
+    /** Whether it has a member that was really loaded. */
     public boolean hasRows(Session session) {
-        return session.exists(
-                "select from %s t where %s and not %s".formatted(table.sql(), isMember(), system.isInferred()));
+        return session.exists(sql("select from {table} t where {isMember} and not {isInferred}"));
     }
 
     public EarlierLoads earlierLoads(Session session) {
@@ -70,7 +86,7 @@ public record DimensionTable(
 
     /** Whether a member that was really loaded has a value in this column. */
     public boolean holdsValues(Session session, String column) {
-        return session.exists("select from %s t where %s and not %s and t.%s is not null"
-                .formatted(table.sql(), isMember(), system.isInferred(), Sql.name(column)));
+        return session.exists(sql(
+                "select from {table} t where {isMember} and not {isInferred} and t.{} is not null", Sql.name(column)));
     }
 }

@@ -74,8 +74,8 @@ public record EndHabit(Table table, String key, TableColumn start, TableColumn e
                         habits,
                         table.sql());
         Map<InclusiveEnd, Long> pairs = new EnumMap<>(InclusiveEnd.class);
-        session.list(sql, row -> Map.entry(InclusiveEnd.valueOf(row.getString(1)), row.getLong(2)))
-                .forEach(found -> pairs.put(found.getKey(), found.getValue()));
+        session.map(sql, row -> row.getLong(2))
+                .forEach((habit, count) -> pairs.put(InclusiveEnd.valueOf(habit), count));
         return pairs;
     }
 }

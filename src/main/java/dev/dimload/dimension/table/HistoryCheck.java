@@ -1,34 +1,17 @@
 package dev.dimload.dimension.table;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.dimload.problem.Refusal;
 import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.Session;
-import dev.dimload.warehouse.Sql;
 import dev.dimload.warehouse.TableColumn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Looks through a whole table for history that cannot be right. */
-public final class HistoryCheck {
+public record HistoryCheck(Session session, DimensionTable dimension) {
     private static final int SHOWN = 20;
-
-    private final Session session;
-    private final DimensionTable dimension;
-    private final VersionColumns system;
-    private final String key;
-
-    public HistoryCheck(Session session, DimensionTable dimension) {
-        this.session = session;
-        this.dimension = dimension;
-        this.system = dimension.system();
-        this.key = "concat_ws(', ', " + Sql.list(dimension.key().columns(), TableColumn::text) + ")";
-    }
 
     public List<String> all() {
         return Stream.of(obstacles(), mismatches(), overlaps(), laggingSequence())
@@ -38,50 +21,11 @@ public final class HistoryCheck {
 
     /** Refuses a table that a load would make worse. Each of the two kinds of fault costs a scan. */
     public void refuseObstacles(boolean inRows, boolean inHabits) {
-        Stream.concat(inRows ? obstacles().stream() : Stream.empty(), inHabits ? mismatches().stream() : Stream.empty())
-                .findFirst()
-                .ifPresent(obstacle -> {
-                    throw new Refusal(obstacle + " (dimload check lists all such rows)");
-                });
-    }
-
-    /** The rows that no load can build on. */
-    private List<String> obstacles() {
-        List<String> found = new ArrayList<>();
-        found.addAll(find(
-                "select %s, %s".formatted(key, system.flagText()),
-                system.hasStrangeFlag(),
-                "",
-                flag -> "its current flag is " + MessageText.value(flag)
-                        + ", which is neither of system.current_values"));
-        found.addAll(find(
-                "select min(%s), null".formatted(key),
-                system.isCurrent(),
-                "group by " + dimension.key().comparable() + " having count(*) > 1",
-                none -> doubled(dimension)));
-        found.addAll(
-                find("select %s, %s".formatted(key, system.endText()), system.hasWrongEnd(), "", system::wrongEnd));
-        return found;
-    }
-
-    /** Where the table spells its ends or its keys in another way than the feed does. */
-    private List<String> mismatches() {
-        Optional<String> key = dimension
-                .key()
-                .unmatchable(session)
-                .map(
-                        stored -> about(
-                                dimension,
-                                stored,
-                                "no row of a file can match it, as it has spaces at an end or an unusual form of a letter; trim or normalize it in the table"));
-        return Stream.concat(
-                        system
-                                .endHabit(dimension.key())
-                                .flatMap(habit -> habit.misfit(
-                                        session, dimension.feed().system().inclusiveEnd()))
-                                .stream(),
-                        key.stream())
-                .toList();
+        List<String> found = new ArrayList<>(inRows ? obstacles() : List.of());
+        found.addAll(inHabits ? mismatches() : List.of());
+        if (!found.isEmpty()) {
+            throw new Refusal(found.get(0) + " (dimload check lists all such rows)");
+        }
     }
 
     static String doubled(DimensionTable dimension) {
@@ -94,59 +38,69 @@ public final class HistoryCheck {
         return dimension.table().name() + ", key " + MessageText.value(key) + ": " + problem;
     }
 
+    /** The rows that no load can build on. */
+    private List<String> obstacles() {
+        VersionColumns system = dimension.system();
+        String rows = "select concat_ws(', ', {keyTexts}), {} from {table} t where {isMember} and {}";
+        String doubled =
+                "select min(concat_ws(', ', {keyTexts})), null from {table} t where {isMember} and {isCurrent} group by {key} having count(*) > 1";
+        List<String> found = new ArrayList<>(find(
+                dimension.sql(rows, system.flagText(), system.hasStrangeFlag()),
+                row -> "its current flag is " + MessageText.value(row.getString(2))
+                        + ", which is neither of system.current_values"));
+        found.addAll(find(dimension.sql(doubled), row -> doubled(dimension)));
+        found.addAll(find(
+                dimension.sql(rows, system.endText(), system.hasWrongEnd()), row -> system.wrongEnd(row.getString(2))));
+        return found;
+    }
+
+    /** Where the table spells its ends or its keys in another way than the feed does. */
+    private List<String> mismatches() {
+        String unmatchable =
+                "no row of a file can match it, as it has spaces at an end or an unusual form of a letter; trim or normalize it in the table";
+        Optional<String> key =
+                dimension.key().unmatchable(session).map(stored -> about(dimension, stored, unmatchable));
+        Optional<EndHabit> habit = dimension.system().endHabit(dimension.key());
+        Optional<String> ends = habit.flatMap(
+                own -> own.misfit(session, dimension.feed().system().inclusiveEnd()));
+        return Stream.concat(ends.stream(), key.stream()).toList();
+    }
+
     private List<String> overlaps() {
         if (!dimension.rules().validity().isKept()) {
             return List.of();
         }
         String sql = """
                 select key, starts::text, starts > ends from (
-                    select %1$s as key, %2$s as starts, %3$s as ends,
-                           max(%3$s) over (partition by %4$s order by %2$s, %3$s rows between unbounded preceding and 1 preceding) as reached
-                    from %5$s t where %6$s and not %7$s) v
-                where starts < reached or starts > ends limit %8$d""".formatted(
-                        key,
-                        system.start(),
-                        system.end(),
-                        dimension.key().comparable(),
-                        dimension.table().sql(),
-                        dimension.isMember(),
-                        system.isEmpty(),
-                        SHOWN);
-        return session.list(
-                sql,
-                row -> about(
-                        dimension,
-                        row.getString(1),
-                        "the version from " + row.getString(2)
-                                + (row.getBoolean(3) ? " ends before it starts" : " overlaps the one before it")));
+                  select concat_ws(', ', {keyTexts}) as key, {start} as starts, {end} as ends,
+                    max({end}) over (partition by {key} order by {start}, {end}
+                                     rows between unbounded preceding and 1 preceding) as reached
+                  from {table} t where {isMember} and not {isEmpty}) v
+                where starts < reached or starts > ends""";
+        return find(
+                dimension.sql(sql),
+                row -> "the version from " + row.getString(2)
+                        + (row.getBoolean(3) ? " ends before it starts" : " overlaps the one before it"));
     }
 
     private List<String> laggingSequence() {
-        Optional<TableColumn> surrogate = system.surrogate().filter(column -> column.sequence() != null);
-        if (surrogate.isEmpty()) {
+        String sequence =
+                dimension.system().surrogate().map(TableColumn::sequence).orElse(null);
+        if (sequence == null) {
             return List.of();
         }
-        String sequence = requireNonNull(surrogate.get().sequence());
         long next = session.number("select last_value + is_called::int from " + sequence);
-        long highest = session.number("select coalesce(max(%s), 0) from %s t"
-                .formatted(system.id(), dimension.table().sql()));
+        long highest = session.number(dimension.sql("select coalesce(max({id}), 0) from {table} t"));
+        String lags =
+                "%s: the sequence %s lags behind the table (next %d, highest key %d); the next load moves it on, or run: select setval('%s', %4$d)";
         return next > highest
                 ? List.of()
                 : List.of(
-                        "%s: the sequence %s lags behind the table (next %d, highest key %d); the next load moves it on, or run: select setval(%s, %d)"
-                                .formatted(
-                                        dimension.table().name(),
-                                        sequence,
-                                        next,
-                                        highest,
-                                        "'" + sequence.replace("'", "''") + "'",
-                                        highest));
+                        lags.formatted(dimension.table().name(), sequence, next, highest, sequence.replace("'", "''")));
     }
 
-    private List<String> find(
-            String select, String condition, String grouping, Function<@Nullable String, String> problem) {
-        String sql = "%s from %s t where %s and %s %s limit %d"
-                .formatted(select, dimension.table().sql(), dimension.isMember(), condition, grouping, SHOWN);
-        return session.list(sql, row -> about(dimension, row.getString(1), problem.apply(row.getString(2))));
+    /** The query's first column is a member's key. */
+    private List<String> find(String sql, Session.RowReader<String> problem) {
+        return session.list(sql + " limit " + SHOWN, row -> about(dimension, row.getString(1), problem.read(row)));
     }
 }

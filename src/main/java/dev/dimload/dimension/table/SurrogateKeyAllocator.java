@@ -6,6 +6,7 @@ import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
+import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Draws surrogate keys ahead of the insert, so that COPY can write them and the journal can name them. */
@@ -38,8 +39,7 @@ final class SurrogateKeyAllocator {
                         + " lags behind its table, and moving it on needs: grant update on sequence "
                         + column.sequence()
                         + " to "
-                        + session.list("select quote_ident(current_user)", row -> row.getString(1))
-                                .get(0));
+                        + session.text("select quote_ident(current_user)").orElseThrow());
             }
             session.update("select setval(?::regclass, ?)", column.sequence(), stored);
             notes.accept(
@@ -63,10 +63,8 @@ final class SurrogateKeyAllocator {
                     count - 1);
             return LongStream.rangeClosed(last - count + 1, last).toArray();
         }
-        return session
-                .list("select " + generator + " from generate_series(1, ?)", row -> row.getLong(1), count)
-                .stream()
-                .mapToLong(Long::longValue)
-                .toArray();
+        String sql = "select array(select (" + generator + ")::bigint from generate_series(1, ?))";
+        return session.one(
+                sql, row -> ArrayUtils.toPrimitive((Long[]) row.getArray(1).getArray()), count);
     }
 }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.SystemColumns.Role;
 import dev.dimload.history.Period;
-import dev.dimload.history.Validity;
+import dev.dimload.history.Rules.Validity;
 import dev.dimload.history.Values;
 import dev.dimload.history.Version;
 import dev.dimload.problem.WrongSetup;
@@ -50,10 +50,9 @@ public final class VersionColumns {
     private final List<TableColumn> columns;
 
     VersionColumns(DimensionFeed feed, Function<Role, Optional<TableColumn>> find) {
-        zone = feed.intake().zone();
+        zone = feed.zone();
         surrogate = find.apply(Role.SURROGATE)
-                .filter(column -> column.type().kind() == ColumnType.Kind.INTEGER
-                        || column.type().kind() == ColumnType.Kind.NUMERIC)
+                .filter(column -> column.type().isExactNumber())
                 .orElse(null);
         from = find.apply(Role.VALID_FROM).map(column -> time(column, zone)).orElse(null);
         endStep = feed.system().inclusiveEnd() == null
@@ -252,7 +251,7 @@ public final class VersionColumns {
     }
 
     static TimeColumn time(TableColumn column, ZoneId zone) {
-        if (!TimeColumn.fits(column)) {
+        if (!column.type().isPointInTime()) {
             throw new WrongSetup("the column " + column.name() + " is "
                     + column.type().sql() + ", but it must be a date or a timestamp");
         }
@@ -261,8 +260,9 @@ public final class VersionColumns {
 
     private static TimeColumn end(TimeColumn plain, ZoneId zone, Duration step) {
         if (!step.isZero() && step.compareTo(plain.resolution()) < 0) {
-            throw new WrongSetup("system.inclusive_end is finer than the column %s (%s) can hold; choose a longer step"
-                    .formatted(plain.column().name(), plain.column().type()));
+            throw new WrongSetup(
+                    "system.inclusive_end is finer than the column %s (%s) can hold; choose a longer step",
+                    plain.column().name(), plain.column().type());
         }
         return new TimeColumn(plain.column(), zone, step);
     }
@@ -292,6 +292,55 @@ public final class VersionColumns {
             return to.write(Notation.plain(zoned ? ZoneOffset.UTC : zone).instant(written));
         } catch (BadValue bad) {
             throw new WrongSetup("system.open_end " + MessageText.value(written) + " " + bad.getMessage());
+        }
+    }
+
+    /** A yes-or-no column of any type, with the two values that it holds as canonical text. */
+    record FlagColumn(TableColumn column, String yes, String no) {
+
+        /** Empty values mean the type's own pair. */
+        static FlagColumn of(TableColumn column, List<String> values) {
+            List<String> pair = values.isEmpty() ? usualPair(column) : values;
+            try {
+                Notation notation = Notation.plain(ZoneOffset.UTC);
+                return new FlagColumn(
+                        column,
+                        column.type().read(pair.get(0), notation),
+                        column.type().read(pair.get(1), notation));
+            } catch (BadValue bad) {
+                throw new WrongSetup(
+                        "the values %s do not fit the column %s (%s): %s",
+                        pair, column.name(), column.type().sql(), bad.getMessage());
+            }
+        }
+
+        /** dbt writes its flag as text, in this spelling. */
+        static FlagColumn ofDeletion(TableColumn column) {
+            return of(column, column.type().kind() == ColumnType.Kind.TEXT ? List.of("True", "False") : List.of());
+        }
+
+        String write(boolean set) {
+            return set ? yes : no;
+        }
+
+        /** Never null. */
+        String isSet() {
+            return holds(yes);
+        }
+
+        String isNeither() {
+            return "t." + column.sql() + " is not null and not " + holds(yes) + " and not " + holds(no);
+        }
+
+        private String holds(String value) {
+            if (column.type().kind() == ColumnType.Kind.BOOLEAN) {
+                return "(t." + column.sql() + " is " + value + ")";
+            }
+            return "(lower(rtrim(" + column.text() + ")) is not distinct from lower(" + Sql.literal(value) + "))";
+        }
+
+        private static List<String> usualPair(TableColumn column) {
+            return column.type().kind() == ColumnType.Kind.TEXT ? List.of("Y", "N") : List.of("1", "0");
         }
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.dimload.history.Edit;
+import dev.dimload.history.Period;
 import dev.dimload.history.Values;
 import dev.dimload.history.Version;
 import dev.dimload.history.VersionSelector;
@@ -99,15 +100,9 @@ public final class VersionStore {
 
     /** The rows with these surrogate keys, both ends included. */
     public Iterator<Version> between(long first, long last) {
-        return session.cursor(
-                "select %s from %s t where t.%s between ? and ?"
-                        .formatted(
-                                String.join(", ", selected),
-                                dimension.table().sql(),
-                                dimension.system().surrogate().orElseThrow().sql()),
-                row -> version(Results.cells(row, selected.size())),
-                first,
-                last);
+        String sql = dimension.sql(
+                "select {} from {table} t where t.{surrogate} between ? and ?", String.join(", ", selected));
+        return session.cursor(sql, row -> version(Results.cells(row, selected.size())), first, last);
     }
 
     /** Read as inclusive, an end that is really exclusive reaches into the next version. */
@@ -117,10 +112,8 @@ public final class VersionStore {
         }
         List<Version> inOrder = VersionSelector.candidates(rows);
         for (int i = 1; i < inOrder.size(); i++) {
-            if (inOrder.get(i - 1)
-                    .period()
-                    .end()
-                    .isAfter(inOrder.get(i).period().start())) {
+            Period earlier = inOrder.get(i - 1).period();
+            if (earlier.end().isAfter(inOrder.get(i).period().start())) {
                 throw unsound(
                         inOrder.get(i),
                         "one of its versions does not end before the next starts, as system.inclusive_end says; mend the row");

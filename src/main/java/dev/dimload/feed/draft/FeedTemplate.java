@@ -2,7 +2,6 @@ package dev.dimload.feed.draft;
 
 import dev.dimload.feed.Column;
 import dev.dimload.feed.Environment;
-import dev.dimload.feed.Quoting;
 import dev.dimload.feed.SystemColumns;
 import dev.dimload.feed.TableName;
 import dev.dimload.feed.TextFormat;
@@ -22,7 +21,7 @@ public record FeedTemplate(
         String name,
         @Nullable TableName table,
         List<String> key,
-        List<Entry> columns,
+        List<DraftColumn> columns,
         Format format,
         SystemColumns system,
         List<String> assumptions) {
@@ -36,41 +35,20 @@ public record FeedTemplate(
     private static final Pattern NEEDS_NO_QUOTES =
             Pattern.compile("(?i)(?!(true|false|null|yes|no|on|off|y|n)$)[a-z_][a-z0-9_.-]*");
 
-    public FeedTemplate(
-            String name,
-            @Nullable TableName table,
-            List<String> key,
-            List<Entry> columns,
-            Format format,
-            SystemColumns system) {
-        this(name, table, key, columns, format, system, List.of());
-    }
-
     /**
      * One column. Whatever is null is left out, and so is the {@code scd} of a key column.
      *
      * @param remark a comment for the end of its line
      * @param companion the {@code previous} column of Type 3, or the {@code current} column of Type 6
      */
-    public record Entry(
+    public record DraftColumn(
             String name,
             @Nullable String header,
             @Nullable ColumnType type,
             Scd scd,
             Column.@Nullable Overwrite overwrite,
             @Nullable String remark,
-            @Nullable String companion) {
-
-        public Entry(
-                String name,
-                @Nullable String header,
-                @Nullable ColumnType type,
-                Scd scd,
-                Column.@Nullable Overwrite overwrite,
-                @Nullable String remark) {
-            this(name, header, type, scd, overwrite, remark, null);
-        }
-    }
+            @Nullable String companion) {}
 
     /** The settings under {@code source} that a sample can reveal. */
     public record Format(
@@ -78,12 +56,7 @@ public record FeedTemplate(
             @Nullable String dateFormat,
             @Nullable Character decimal,
             List<String> nulls,
-            boolean refusesLeadingZeros) {
-
-        public Format(TextFormat text, @Nullable String dateFormat, @Nullable Character decimal, List<String> nulls) {
-            this(text, dateFormat, decimal, nulls, false);
-        }
-    }
+            boolean refusesLeadingZeros) {}
 
     public String render() {
         List<String> lines = new ArrayList<>();
@@ -135,7 +108,7 @@ public record FeedTemplate(
         return lines;
     }
 
-    private String columnLine(Entry column) {
+    private String columnLine(DraftColumn column) {
         List<String> settings = new ArrayList<>();
         if (!column.name().equals(column.header())) {
             addValue(settings, "from", column.header());
@@ -162,7 +135,7 @@ public record FeedTemplate(
         if (text.delimiter() != null) {
             settings.add("delimiter: " + (text.delimiter().equals("\t") ? "tab" : value(text.delimiter())));
         }
-        Quoting quoting = text.quoting();
+        TextFormat.Quoting quoting = text.quoting();
         if (quoting.stated()) {
             settings.add("quote: "
                     + (quoting.quote() == null ? "none" : value(quoting.quote().toString())));

@@ -1,9 +1,10 @@
 package dev.dimload.feed.file;
 
 import dev.dimload.feed.Column;
-import dev.dimload.feed.Intake;
+import dev.dimload.feed.RowSettings;
 import dev.dimload.feed.file.Identifiers.ColumnNames;
 import dev.dimload.history.Scd;
+import dev.dimload.value.BadValue;
 import dev.dimload.value.ColumnType;
 import dev.dimload.value.Notation;
 import java.util.ArrayList;
@@ -17,13 +18,13 @@ import java.util.Set;
 
 /** Reads the {@code columns} section, and the settings that name columns from it. */
 final class ColumnReader {
-    private final Intake intake;
+    private final RowSettings settings;
     private final ColumnNames table;
     private final Map<String, Column> columns = new LinkedHashMap<>();
     private final Set<String> typed = new HashSet<>();
 
-    ColumnReader(Intake intake, ColumnNames table) {
-        this.intake = intake;
+    ColumnReader(RowSettings settings, ColumnNames table) {
+        this.settings = settings;
         this.table = table;
     }
 
@@ -88,7 +89,7 @@ final class ColumnReader {
         List<String> from = column.get("from").map(Setting::texts).orElse(List.of(name));
         boolean optional = column.read("optional", Setting::flag).orElse(false);
         if (!optional) {
-            SourceReader.checkListed(intake.source(), from, column.whole());
+            SourceReader.checkListed(settings.source(), from, column.whole());
         }
         Optional<ColumnType> declared =
                 column.read("type", setting -> SettingValues.checked(setting, ColumnType::parse, "a usable type"));
@@ -159,12 +160,8 @@ final class ColumnReader {
         if (!typed.contains(name)) {
             return setting.text();
         }
-        SettingValues.ValueParser<String> asWritten = text -> {
-            Notation notation = Notation.plain(intake.zone());
-            String cleaned = notation.clean(text);
-            if (cleaned != null) {
-                type.read(cleaned, notation);
-            }
+        BadValue.Parser<String> asWritten = text -> {
+            Notation.plain(settings.zone()).read(text, type);
             return text;
         };
         return SettingValues.checked(setting, asWritten, "a value for this column");

@@ -81,7 +81,7 @@ final class CrossFeedValidator {
                 fact.time(),
                 fact.columns(),
                 List.copyOf(lookups),
-                fact.intake(),
+                fact.settings(),
                 fact.effective());
     }
 

@@ -3,8 +3,8 @@ package dev.dimload.feed.file;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.DimensionFeed.DeleteMarker;
 import dev.dimload.feed.Globs;
-import dev.dimload.feed.Intake;
-import dev.dimload.feed.Limit;
+import dev.dimload.feed.RowLimit;
+import dev.dimload.feed.RowSettings;
 import dev.dimload.feed.Source;
 import dev.dimload.feed.SqlText;
 import dev.dimload.feed.SystemColumns;
@@ -28,11 +28,11 @@ final class DimensionReader {
     private DimensionReader() {}
 
     static DimensionFeed read(String name, TableName table, Section feed) {
-        Intake intake = RowFeedReader.intake(feed, false);
-        Source source = intake.source();
+        RowSettings settings = RowFeedReader.settings(feed, false);
+        Source source = settings.source();
         ColumnNames names = new ColumnNames();
         SystemColumns system = system(feed.section("system", KnownSettings.SYSTEM), name, names);
-        ColumnReader columns = new ColumnReader(intake, names);
+        ColumnReader columns = new ColumnReader(settings, names);
         Optional<Setting> listed = feed.require("columns", "List the table's columns under it, those of the key too.");
         listed.ifPresent(setting -> columns.read(setting, KnownSettings.DIMENSION_COLUMN));
         List<String> key = feed.require("key", "Name the columns that identify a member, as in key: [id].")
@@ -44,10 +44,10 @@ final class DimensionReader {
                 table,
                 key,
                 columns.all(),
-                intake,
+                settings,
                 RowFeedReader.effective(feed, source, false),
                 feed.get("snapshot").map(setting -> snapshot(setting, source)).orElse(NO_FILE),
-                feed.read("max_deletes", SettingValues::limit).orElse(new Limit(BigDecimal.valueOf(25), true)),
+                feed.read("max_deletes", SettingValues::limit).orElse(new RowLimit(BigDecimal.valueOf(25), true)),
                 feed.read("delete", setting -> deleteMarker(setting, source)).orElse(null),
                 feed.read("on_fixed_change", setting -> setting.either("keep", "fail"))
                         .orElse(false),

@@ -1,14 +1,13 @@
 package dev.dimload.feed.file;
 
 import dev.dimload.feed.FactFeed;
-import dev.dimload.feed.FactFeed.Mode;
-import dev.dimload.feed.Intake;
+import dev.dimload.feed.FactFeed.LoadMode;
 import dev.dimload.feed.Lookup;
 import dev.dimload.feed.Lookup.Missing;
+import dev.dimload.feed.RowSettings;
 import dev.dimload.feed.TableName;
 import dev.dimload.feed.file.Identifiers.ColumnNames;
 import dev.dimload.feed.file.Setting.Location;
-import dev.dimload.value.ColumnType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,9 +19,9 @@ final class FactReader {
     private FactReader() {}
 
     static FactFeed read(String name, TableName table, Section feed, LookupReader lookupReader) {
-        Intake intake = RowFeedReader.intake(feed, true);
+        RowSettings settings = RowFeedReader.settings(feed, true);
         ColumnNames names = new ColumnNames();
-        ColumnReader columns = new ColumnReader(intake, names);
+        ColumnReader columns = new ColumnReader(settings, names);
         feed.get("columns").ifPresent(setting -> columns.read(setting, KnownSettings.FACT_COLUMN));
         List<Lookup> lookups = feed.get("lookups")
                 .map(setting -> lookupReader.read(setting, names))
@@ -30,10 +29,10 @@ final class FactReader {
         if (columns.all().isEmpty() && lookupReader.columns().isEmpty()) {
             feed.whole().problem("the feed stores nothing. List the table's columns under 'columns' or 'lookups'.");
         }
-        Mode mode = mode(feed);
-        checkFits(mode, feed, intake);
-        List<String> identity = feed.get(mode == Mode.KEY ? "key" : "replace")
-                .filter(unused -> mode == Mode.KEY || mode == Mode.REPLACE_SLICES)
+        LoadMode mode = mode(feed);
+        checkFits(mode, feed, settings);
+        List<String> identity = feed.get(mode == LoadMode.KEY ? "key" : "replace")
+                .filter(unused -> mode == LoadMode.KEY || mode == LoadMode.REPLACE_SLICES)
                 .map(setting -> columns.identity(setting, lookupReader.columns()))
                 .orElse(List.of());
         String time = feed.read("time", setting -> time(setting, columns)).orElse(null);
@@ -45,24 +44,25 @@ final class FactReader {
                 time,
                 columns.all(),
                 lookups,
-                intake,
-                RowFeedReader.effective(feed, intake.source(), true));
+                settings,
+                RowFeedReader.effective(feed, settings.source(), true));
     }
 
-    private static Mode mode(Section feed) {
-        List<Mode> stated = new ArrayList<>();
-        feed.get("key").ifPresent(unused -> stated.add(Mode.KEY));
-        feed.get("replace").ifPresent(setting -> stated.add(isAll(setting) ? Mode.REPLACE_ALL : Mode.REPLACE_SLICES));
-        feed.read("append", Setting::flag).filter(append -> append).ifPresent(unused -> stated.add(Mode.APPEND));
+    private static LoadMode mode(Section feed) {
+        List<LoadMode> stated = new ArrayList<>();
+        feed.get("key").ifPresent(unused -> stated.add(LoadMode.KEY));
+        feed.get("replace")
+                .ifPresent(setting -> stated.add(isAll(setting) ? LoadMode.REPLACE_ALL : LoadMode.REPLACE_SLICES));
+        feed.read("append", Setting::flag).filter(append -> append).ifPresent(unused -> stated.add(LoadMode.APPEND));
         if (stated.isEmpty()) {
             feed.whole()
                     .problem("a fact feed must say how a row that comes again is known. Add key: [COLUMN],"
                             + " replace: all, replace: [COLUMN] or append: true.");
-            return Mode.KEY;
+            return LoadMode.KEY;
         }
         if (stated.size() > 1) {
             feed.forbid(
-                    stated.contains(Mode.APPEND) ? "append" : "replace",
+                    stated.contains(LoadMode.APPEND) ? "append" : "replace",
                     "a fact feed takes exactly one of key, replace and append. Keep one.");
         }
         return stated.get(0);
@@ -73,17 +73,17 @@ final class FactReader {
                 && replace.text().filter("all"::equalsIgnoreCase).isPresent();
     }
 
-    private static void checkFits(Mode mode, Section feed, Intake intake) {
-        if (mode != Mode.KEY) {
+    private static void checkFits(LoadMode mode, Section feed, RowSettings settings) {
+        if (mode != LoadMode.KEY) {
             feed.forbid("on_duplicate", "without a key no row is a duplicate. Remove it, or give the feed a key.");
         }
-        if (mode == Mode.APPEND && intake.maxRejects().amount().signum() > 0) {
+        if (mode == LoadMode.APPEND && settings.maxRejects().amount().signum() > 0) {
             feed.forbid(
                     "max_rejects",
                     "append allows no rejects, since the repaired file would add its good rows again."
                             + " Remove it, or use key or replace.");
         }
-        if (mode == Mode.APPEND && intake.source().query() != null) {
+        if (mode == LoadMode.APPEND && settings.source().query() != null) {
             feed.forbid(
                     "append", "this cannot go with a query, as each run would add its rows again. Use key or replace.");
         }
@@ -92,18 +92,11 @@ final class FactReader {
     private static Optional<String> time(Setting setting, ColumnReader columns) {
         Optional<String> name = columns.find(setting, List.of());
         if (name.flatMap(columns::declaredType)
-                .filter(type -> !isPointInTime(type))
+                .filter(type -> !type.isPointInTime())
                 .isPresent()) {
             setting.problem(setting.shown() + " is not a date, timestamp or timestamptz column. Name one that is.");
         }
         return name;
-    }
-
-    private static boolean isPointInTime(ColumnType type) {
-        return switch (type.kind()) {
-            case DATE, TIMESTAMP, TIMESTAMPTZ -> true;
-            default -> false;
-        };
     }
 
     /** Reads the {@code lookups} section. A lookup of a feed has no {@code from} yet where the file gives none. */

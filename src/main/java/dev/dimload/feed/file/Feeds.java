@@ -3,6 +3,7 @@ package dev.dimload.feed.file;
 import dev.dimload.feed.Environment;
 import dev.dimload.feed.Feed;
 import dev.dimload.feed.Globs;
+import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.file.FeedFile.Definition;
 import dev.dimload.problem.WrongSetup;
 import java.io.IOException;
@@ -101,6 +102,19 @@ public final class Feeds {
                     : Setting.suggestion(name, known) + " The feeds are: " + String.join(", ", known) + ".";
             return new WrongSetup("There is no feed " + FileProblems.quote(name) + "." + advice);
         });
+    }
+
+    /** The same for a feed that is to take rows. */
+    public RowFeed rowFeed(String name) {
+        if (named(name) instanceof RowFeed feed) {
+            return feed;
+        }
+        throw new WrongSetup(name + " is a calendar, which takes no files");
+    }
+
+    /** Those of one kind, such as {@code RowFeed.class}. */
+    public <T extends Feed> List<T> all(Class<T> kind) {
+        return all.stream().filter(kind::isInstance).map(kind::cast).toList();
     }
 
     private static String unlistable(Path folder) {

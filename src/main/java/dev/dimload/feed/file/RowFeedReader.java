@@ -1,8 +1,8 @@
 package dev.dimload.feed.file;
 
 import dev.dimload.feed.Effective;
-import dev.dimload.feed.Intake;
-import dev.dimload.feed.Limit;
+import dev.dimload.feed.RowLimit;
+import dev.dimload.feed.RowSettings;
 import dev.dimload.feed.Source;
 import dev.dimload.history.Outcome;
 import dev.dimload.value.NamePattern;
@@ -18,14 +18,14 @@ import java.util.Set;
 final class RowFeedReader {
     private RowFeedReader() {}
 
-    static Intake intake(Section feed, boolean failOnDuplicateByDefault) {
+    static RowSettings settings(Section feed, boolean failOnDuplicateByDefault) {
         Set<Outcome> report = feed.get("report")
                 .map(RowFeedReader::outcomes)
                 .orElseGet(() -> EnumSet.of(Outcome.REJECTED, Outcome.FIXED, Outcome.DUPLICATE));
-        return new Intake(
+        return new RowSettings(
                 SourceReader.read(feed.section("source", KnownSettings.SOURCE)),
                 feed.read("timezone", SettingValues::zone).orElse(ZoneId.of("UTC")),
-                feed.read("max_rejects", SettingValues::limit).orElse(new Limit(BigDecimal.ZERO, false)),
+                feed.read("max_rejects", SettingValues::limit).orElse(new RowLimit(BigDecimal.ZERO, false)),
                 feed.read("on_duplicate", setting -> setting.either("last", "fail"))
                         .orElse(failOnDuplicateByDefault),
                 Collections.unmodifiableSet(report));
@@ -48,8 +48,8 @@ final class RowFeedReader {
     private static Optional<Effective> effectiveWord(Setting setting) {
         return setting.as(
                 text -> switch (Identifiers.lower(text)) {
-                    case "filename" -> Optional.of(new Effective(Effective.Kind.FILENAME, null, null));
-                    case "arrival" -> Optional.of(new Effective(Effective.Kind.ARRIVAL, null, null));
+                    case "filename" -> Optional.of(new Effective(Effective.TimeSource.FILENAME, null, null));
+                    case "arrival" -> Optional.of(new Effective(Effective.TimeSource.ARRIVAL, null, null));
                     default -> Optional.empty();
                 },
                 "known here. Use filename, arrival, {pattern: dd-MM-yyyy} or {column: HEADER}.");
@@ -73,6 +73,8 @@ final class RowFeedReader {
         Optional<String> header = section.read("column", Setting::text);
         SourceReader.checkListed(source, header.stream().toList(), setting);
         return Optional.of(new Effective(
-                header.isPresent() ? Effective.Kind.COLUMN : Effective.Kind.FILENAME, header.orElse(null), pattern));
+                header.isPresent() ? Effective.TimeSource.COLUMN : Effective.TimeSource.FILENAME,
+                header.orElse(null),
+                pattern));
     }
 }

@@ -1,7 +1,7 @@
 package dev.dimload.feed.file;
 
 import dev.dimload.feed.Globs;
-import dev.dimload.feed.Limit;
+import dev.dimload.feed.RowLimit;
 import dev.dimload.value.BadValue;
 import dev.dimload.value.Notation;
 import java.math.BigDecimal;
@@ -32,18 +32,13 @@ final class SettingValues {
     private static final String CRON_FIELDS = "second, minute, hour, day of month, month and day of week";
     private static final String CRON_EXAMPLE = "\"0 30 2 * * ?\" for 02:30 every day";
 
-    /** A parser from the {@code value} package. */
-    interface ValueParser<T> {
-        T of(String text) throws BadValue;
-    }
-
     private SettingValues() {}
 
     /**
      * Parses a setting. A parser's message may repeat the value, so a value that may be secret is only said not to be
      * {@code wanted}.
      */
-    static <T> Optional<T> checked(Setting setting, ValueParser<T> parser, String wanted) {
+    static <T> Optional<T> checked(Setting setting, BadValue.Parser<T> parser, String wanted) {
         return setting.text().flatMap(text -> {
             try {
                 return Optional.of(parser.of(text));
@@ -73,19 +68,19 @@ final class SettingValues {
                 Duration.ofMillis(new BigDecimal(parts.group(1)).multiply(unit).longValue()));
     }
 
-    static Optional<Limit> limit(Setting setting) {
+    static Optional<RowLimit> limit(Setting setting) {
         return setting.as(
                 SettingValues::parseLimit, "a limit. Give a whole number of rows, or a share from 0% to 100%.");
     }
 
-    private static Optional<Limit> parseLimit(String text) {
+    private static Optional<RowLimit> parseLimit(String text) {
         Matcher share = SHARE.matcher(text);
         if (share.matches()) {
             return Optional.of(new BigDecimal(share.group(1)))
                     .filter(amount -> amount.compareTo(BigDecimal.valueOf(100)) <= 0)
-                    .map(amount -> new Limit(amount, true));
+                    .map(amount -> new RowLimit(amount, true));
         }
-        return text.matches("\\d{1,18}") ? Optional.of(new Limit(new BigDecimal(text), false)) : Optional.empty();
+        return text.matches("\\d{1,18}") ? Optional.of(new RowLimit(new BigDecimal(text), false)) : Optional.empty();
     }
 
     static Optional<Integer> count(Setting setting) {

@@ -1,9 +1,9 @@
 package dev.dimload.feed.file;
 
 import dev.dimload.feed.Globs;
-import dev.dimload.feed.Quoting;
 import dev.dimload.feed.Source;
 import dev.dimload.feed.TextFormat;
+import dev.dimload.feed.TextFormat.Quoting;
 import dev.dimload.value.Names;
 import dev.dimload.value.Notation;
 import java.time.Duration;

@@ -21,7 +21,7 @@ public record AfterCommit(CamelContext camel, BlockedFeeds blocked, LoadListener
 
     public void announce(LoadResult result) {
         LoadRecord load = result.load();
-        blocked.clear(load.receipt().feed());
+        blocked.clear(load.feed());
         listener.finished(result);
         if (load.id() != LoadRecord.DRY_RUN) {
             camel.getRoutes().stream()
@@ -34,8 +34,8 @@ public record AfterCommit(CamelContext camel, BlockedFeeds blocked, LoadListener
     private static void tell(Route usersRoute, LoadRecord load) {
         Exchange exchange = usersRoute.getEndpoint().createExchange();
         Message message = exchange.getMessage();
-        message.setHeader("feed", load.receipt().feed());
-        message.setHeader("file", load.receipt().name());
+        message.setHeader("feed", load.feed());
+        message.setHeader("file", load.name());
         message.setHeader("load_id", load.id());
         message.setHeader("status", load.status().label());
         message.setHeader("error", Objects.toString(load.error(), ""));

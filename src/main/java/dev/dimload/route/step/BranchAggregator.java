@@ -1,5 +1,7 @@
 package dev.dimload.route.step;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.dimload.load.ChangeBatch;
 import org.apache.camel.AggregationStrategy;
 import org.apache.camel.Exchange;
@@ -20,11 +22,11 @@ public final class BranchAggregator implements AggregationStrategy {
     }
 
     @Override
-    public Exchange aggregate(@Nullable Exchange gathered, Exchange more) {
+    public Exchange aggregate(@Nullable Exchange gathered, @Nullable Exchange more) {
         if (gathered == null) {
-            return more;
+            return requireNonNull(more);
         }
-        Steps.body(gathered, ChangeBatch.class).addAll(Steps.body(more, ChangeBatch.class));
+        Steps.body(gathered, ChangeBatch.class).addAll(Steps.body(requireNonNull(more), ChangeBatch.class));
         return gathered;
     }
 

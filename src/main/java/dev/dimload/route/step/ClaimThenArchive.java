@@ -107,7 +107,7 @@ public final class ClaimThenArchive implements GenericFileProcessStrategy<File> 
             if (!running.isStopping() && dimensionsFirst.getAsBoolean()) {
                 exchange.setProperty(Steps.SESSION, running.lock(name));
                 RowFeed definition = feed.get();
-                claim(file.getFile().toPath(), definition.intake().source())
+                claim(file.getFile().toPath(), definition.source())
                         .ifPresent(claim -> exchange.setProperty(DELIVERY, Delivery.ofClaim(definition, claim)));
             }
         });
@@ -176,7 +176,7 @@ public final class ClaimThenArchive implements GenericFileProcessStrategy<File> 
         try {
             session.rollback();
             if (new Ledger(session).ofClaim(claim.id()).isEmpty()) {
-                claim.giveBack(delivery.feed().intake().source().doneFile());
+                claim.giveBack(delivery.feed().source().doneFile());
             }
         } catch (Outage connectionLost) {
             claim.release();

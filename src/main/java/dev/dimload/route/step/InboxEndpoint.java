@@ -40,7 +40,7 @@ public final class InboxEndpoint extends FileEndpoint {
 
     @Override
     protected FileConsumer newFileConsumer(Processor route, GenericFileOperations<File> operations) {
-        FileConsumer consumer = new FileConsumer(this, route, operations, strategy) {
+        return new FileConsumer(this, route, operations, strategy) {
             /** Polls of a feed run one at a time, whoever starts them. */
             @Override
             protected int poll() {
@@ -68,6 +68,12 @@ public final class InboxEndpoint extends FileEndpoint {
                 return true;
             }
         };
+    }
+
+    /** Camel gives a consumer only the scheduler that its endpoint's URI names. */
+    @Override
+    public FileConsumer createConsumer(Processor route) throws Exception {
+        FileConsumer consumer = super.createConsumer(route);
         consumer.setScheduler(scheduler);
         return consumer;
     }

@@ -1,6 +1,6 @@
 package dev.dimload.source.delimited;
 
-import dev.dimload.source.delimited.SampleGuess.Column;
+import dev.dimload.source.delimited.SampleGuess.GuessedColumn;
 import dev.dimload.source.delimited.SampleGuess.Undecided;
 import dev.dimload.value.Amount;
 import dev.dimload.value.BadValue;
@@ -201,18 +201,18 @@ final class ColumnEvidence {
         return commas && !marks.isEmpty();
     }
 
-    Column column(
+    GuessedColumn column(
             String header, String name, @Nullable String dateFormat, @Nullable Character mark, List<String> nulls) {
         if (!nulls.containsAll(nullWords)) {
-            return new Column(header, name, ColumnType.TEXT, Undecided.NOTHING);
+            return new GuessedColumn(header, name, ColumnType.TEXT, Undecided.NOTHING);
         }
         if (!marks.isEmpty() && (mark == null ? needsMark || commas : !marks.containsKey(mark))) {
-            return new Column(header, name, ColumnType.TEXT, Undecided.DECIMAL_MARK);
+            return new GuessedColumn(header, name, ColumnType.TEXT, Undecided.DECIMAL_MARK);
         }
         if (types.contains(ColumnType.TIMESTAMP) && needsFormat && !formats.containsKey(dateFormat)) {
-            return new Column(header, name, ColumnType.TEXT, Undecided.DATE_ORDER);
+            return new GuessedColumn(header, name, ColumnType.TEXT, Undecided.DATE_ORDER);
         }
-        return new Column(header, name, filled ? type() : ColumnType.TEXT, Undecided.NOTHING);
+        return new GuessedColumn(header, name, filled ? type() : ColumnType.TEXT, Undecided.NOTHING);
     }
 
     private ColumnType type() {

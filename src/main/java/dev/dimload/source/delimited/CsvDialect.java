@@ -1,6 +1,6 @@
 package dev.dimload.source.delimited;
 
-import dev.dimload.feed.Quoting;
+import dev.dimload.feed.TextFormat.Quoting;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.Iterator;

@@ -1,10 +1,10 @@
 package dev.dimload.source.delimited;
 
 import dev.dimload.problem.Refusal;
+import dev.dimload.source.FileLimits;
 import dev.dimload.source.Header;
-import dev.dimload.source.Limits;
+import dev.dimload.value.CellText;
 import dev.dimload.value.MessageText;
-import dev.dimload.value.Texts;
 import java.io.FilterReader;
 import java.io.IOException;
 import java.io.Reader;
@@ -19,7 +19,7 @@ import org.apache.commons.csv.CSVRecord;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
-/** A file's CSV records with their line numbers, read within the {@link Limits}. */
+/** A file's CSV records with their line numbers, read within the {@link FileLimits}. */
 final class CsvRecords implements AutoCloseable {
     /** More than the parser and the decoder ever read ahead. */
     private static final int READ_AHEAD = 1 << 16;
@@ -129,7 +129,7 @@ final class CsvRecords implements AutoCloseable {
         List<List<String>> rows = String.join(delimiter, cells)
                 .lines()
                 .filter(text -> !text.isBlank())
-                .limit(Limits.TITLE_ROWS)
+                .limit(FileLimits.TITLE_ROWS)
                 .map(text -> List.of(separator.split(text, most)))
                 .toList();
         if (rows.size() < 2 || !rows.stream().allMatch(row -> fits(row, header))) {
@@ -155,7 +155,7 @@ final class CsvRecords implements AutoCloseable {
 
     private static boolean fits(List<String> row, Header header) {
         return row.size() >= header.namedWidth()
-                && Texts.filledWidth(row) <= header.names().size();
+                && CellText.filledWidth(row) <= header.names().size();
     }
 
     /** Checks the limits each time that the parser refills its buffer, so that they cost nothing for each row. */
@@ -188,8 +188,8 @@ final class CsvRecords implements AutoCloseable {
             }
             long unpacked = open.unpacked().getCount();
             bytesRead = open.stored().getCount();
-            if (unpacked > Limits.mostUnpacked(bytesRead)) {
-                throw new Refusal("the gzip swells to more than " + Limits.GZIP_SWELL
+            if (unpacked > FileLimits.mostUnpacked(bytesRead)) {
+                throw new Refusal("the gzip swells to more than " + FileLimits.GZIP_SWELL
                         + " times its size; if that is right, send the file unpacked");
             }
             if (rowLine != line) {
@@ -202,10 +202,10 @@ final class CsvRecords implements AutoCloseable {
             for (int i = offset; i < offset + count; i++) {
                 separators += buffer[i] == separator ? 1 : 0;
             }
-            if (unpacked - rowStart > Limits.ROW_BYTES + READ_AHEAD || separators > Limits.ROW_SEPARATORS) {
-                throw new Refusal(
-                        "line " + line + " starts a row of more than " + Limits.ROW_BYTES / Limits.MEGABYTE + " MB or "
-                                + Limits.ROW_SEPARATORS + " separators; look there for a quote that is never closed");
+            if (unpacked - rowStart > FileLimits.ROW_BYTES + READ_AHEAD || separators > FileLimits.ROW_SEPARATORS) {
+                throw new Refusal("line " + line + " starts a row of more than "
+                        + FileLimits.ROW_BYTES / FileLimits.MEGABYTE + " MB or " + FileLimits.ROW_SEPARATORS
+                        + " separators; look there for a quote that is never closed");
             }
             return count;
         }

@@ -1,10 +1,10 @@
 package dev.dimload.source.delimited;
 
 import dev.dimload.problem.Refusal;
-import dev.dimload.source.AbstractRows;
-import dev.dimload.source.ExpectedHeader;
+import dev.dimload.source.Header.ExpectedHeader;
+import dev.dimload.source.Rows;
+import dev.dimload.source.Rows.TextEnd;
 import dev.dimload.source.SourceRow;
-import dev.dimload.source.TextEnd;
 import dev.dimload.value.Notation;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a text file, between its header and its footer. */
-final class DelimitedRows extends AbstractRows {
+final class DelimitedRows extends Rows {
     /** How many lone remarks, such as "Printed by Ann", may stand below the table. */
     private static final int MAX_REMARKS = 20;
 
@@ -27,7 +27,7 @@ final class DelimitedRows extends AbstractRows {
 
     private final TableLayout layout;
     private final Notation notation;
-    private final List<ExpectedHeader> wanted;
+    private final List<ExpectedHeader> expected;
     private final boolean judgesEnd;
     private final CsvRecords records;
     private final RowShapeCheck shape;
@@ -47,15 +47,15 @@ final class DelimitedRows extends AbstractRows {
     private long dataRows;
     private boolean counted;
 
-    DelimitedRows(TableLayout layout, Notation notation, List<ExpectedHeader> wanted) {
-        this(layout, notation, wanted, true);
+    DelimitedRows(TableLayout layout, Notation notation, List<ExpectedHeader> expected) {
+        this(layout, notation, expected, true);
     }
 
-    private DelimitedRows(TableLayout layout, Notation notation, List<ExpectedHeader> wanted, boolean judgesEnd) {
+    private DelimitedRows(TableLayout layout, Notation notation, List<ExpectedHeader> expected, boolean judgesEnd) {
         super(layout.header());
         this.layout = layout;
         this.notation = notation;
-        this.wanted = wanted;
+        this.expected = expected;
         this.judgesEnd = judgesEnd;
         shape = new RowShapeCheck(layout.header());
         profile = new MemberProfile(layout.header().namedWidth());
@@ -66,7 +66,7 @@ final class DelimitedRows extends AbstractRows {
     }
 
     @Override
-    protected @Nullable SourceRow readRow() {
+    protected @Nullable SourceRow readNext() {
         while (true) {
             while (end == null && mustReadOn()) {
                 readRecord();
@@ -130,7 +130,7 @@ final class DelimitedRows extends AbstractRows {
         end = new TableEnd(layout, profile, List.copyOf(ahead), dataRows);
         end.removeDeclared();
         if (judgesEnd) {
-            end.judge(() -> new DelimitedRows(layout, notation, wanted, false));
+            end.judge(() -> new DelimitedRows(layout, notation, expected, false));
         }
         ahead.clear();
         ahead.addAll(end.rows());
@@ -195,7 +195,7 @@ final class DelimitedRows extends AbstractRows {
         }
         notes.addAll(nonData.notes());
         notes.addAll(skipped.notes());
-        List<Integer> read = wanted.stream().map(header()::positionOf).toList();
+        List<Integer> read = expected.stream().map(header()::positionOf).toList();
         shape.unnamedWithValues()
                 .filter(position -> !read.isEmpty() && !read.contains(position))
                 .forEach(position -> notes.add("ignored, as the feed has no column for them: the values under "

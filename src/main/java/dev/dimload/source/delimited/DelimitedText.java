@@ -20,10 +20,10 @@ public final class DelimitedText implements RowFormat {
 
     @Override
     public Rows open(SourceFile file, CamelContext camel) {
-        TextFormat format = file.intake().source().text();
+        TextFormat format = file.settings().source().text();
         TextFile text = new TextFile(file.path(), file.size(), format.encoding());
-        TableLayout layout = HeaderFinder.find(FileStart.of(text, format, camel), file.wanted());
-        Notation notation = file.intake().notation(layout.delimiter().equals(";"));
-        return new DelimitedRows(layout, notation, file.wanted());
+        TableLayout layout = HeaderFinder.find(FileStart.of(text, format, camel), file.expected());
+        Notation notation = file.settings().notation(layout.delimiter().equals(";"));
+        return new DelimitedRows(layout, notation, file.expected());
     }
 }

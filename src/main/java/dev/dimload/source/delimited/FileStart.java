@@ -1,9 +1,9 @@
 package dev.dimload.source.delimited;
 
 import dev.dimload.feed.TextFormat;
+import dev.dimload.source.FileLimits;
 import dev.dimload.source.Header;
-import dev.dimload.source.Limits;
-import dev.dimload.value.Texts;
+import dev.dimload.value.CellText;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -29,7 +29,7 @@ final class FileStart {
     private static final Pattern ONLY_SEPARATORS = Pattern.compile("[,;|\\s]*+");
 
     /** The most title rows that may precede a header, and enough rows below it to judge it by. */
-    private static final int LINES_KEPT = Limits.TITLE_ROWS + 50;
+    private static final int LINES_KEPT = FileLimits.TITLE_ROWS + 50;
 
     private static final List<String> USUAL_DELIMITERS = List.of(",", ";", "\t", "|");
 
@@ -67,7 +67,7 @@ final class FileStart {
                 firstLine = new LineStart(number + 1, line.end());
             } else if (!cut
                     && !NonDataLines.matches(new String[] {line.group(1)})
-                    && !Texts.isBlank(line.group(1))
+                    && !CellText.isBlank(line.group(1))
                     && !ONLY_SEPARATORS.matcher(line.group(1)).matches()) {
                 lines.add(new LineStart(number, line.start()));
             }
@@ -77,8 +77,8 @@ final class FileStart {
     static FileStart of(TextFile file, TextFormat format, CamelContext camel) {
         try (TextFile.OpenFile open = file.open()) {
             StringWriter text = new StringWriter();
-            long length = IOUtils.copyLarge(open.reader(), text, 0, Limits.HEAD_CHARACTERS);
-            return new FileStart(file, text.toString(), length < Limits.HEAD_CHARACTERS, format, camel);
+            long length = IOUtils.copyLarge(open.reader(), text, 0, FileLimits.HEAD_CHARACTERS);
+            return new FileStart(file, text.toString(), length < FileLimits.HEAD_CHARACTERS, format, camel);
         } catch (IOException failure) {
             throw file.refusal(failure);
         }

@@ -1,7 +1,7 @@
 package dev.dimload.source.delimited;
 
-import dev.dimload.feed.Quoting;
 import dev.dimload.feed.TextFormat;
+import dev.dimload.feed.TextFormat.Quoting;
 import dev.dimload.source.SourceRow;
 import dev.dimload.source.delimited.FileStart.ParsedRow;
 import java.util.ArrayList;

@@ -4,13 +4,12 @@ import static java.util.Comparator.comparingInt;
 
 import dev.dimload.feed.TextFormat;
 import dev.dimload.problem.Refusal;
-import dev.dimload.source.ExpectedHeader;
+import dev.dimload.source.FileLimits;
 import dev.dimload.source.Header;
-import dev.dimload.source.Limits;
 import dev.dimload.source.delimited.FileStart.LineStart;
 import dev.dimload.source.delimited.FileStart.ParsedRow;
+import dev.dimload.value.CellText;
 import dev.dimload.value.MessageText;
-import dev.dimload.value.Texts;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -33,37 +32,38 @@ final class HeaderFinder {
 
     private final FileStart start;
     private final TextFormat format;
-    private final List<ExpectedHeader> wanted;
+    private final List<Header.ExpectedHeader> expected;
     private final List<String> delimiters;
 
-    private HeaderFinder(FileStart start, List<ExpectedHeader> wanted) {
+    private HeaderFinder(FileStart start, List<Header.ExpectedHeader> expected) {
         this.start = start;
-        this.wanted = wanted;
+        this.expected = expected;
         format = start.format();
         delimiters = start.possibleDelimiters();
     }
 
-    static TableLayout find(FileStart start, List<ExpectedHeader> wanted) {
-        return new HeaderFinder(start, wanted).find();
+    static TableLayout find(FileStart start, List<Header.ExpectedHeader> expected) {
+        return new HeaderFinder(start, expected).find();
     }
 
     private TableLayout find() {
         if (!format.header().isEmpty()) {
-            return ListedHeader.layout(start, delimiters, new Header(format.header()).checked(wanted, "source.header"));
+            return ListedHeader.layout(
+                    start, delimiters, new Header(format.header()).checked(expected, "source.header"));
         }
         if (start.lines().isEmpty()) {
             throw new Refusal(
                     start.isWhole()
                             ? "the file is empty: it has not even a header"
-                            : "no header ends within the file's first " + Limits.HEAD_CHARACTERS + " characters");
+                            : "no header ends within the file's first " + FileLimits.HEAD_CHARACTERS + " characters");
         }
-        ParsedRow row = wanted.isEmpty() ? HeaderGuess.header(start) : byNames();
+        ParsedRow row = expected.isEmpty() ? HeaderGuess.header(start) : byNames();
         Header header = new Header(row.cells());
         if (header.namedWidth() == 0) {
             throw new Refusal("line " + row.line().number() + " is no header: it has broken quoting, or no names");
         }
         LeftoverSigns.requireNone(start.from(row), format);
-        header.checked(wanted, "the header on line " + row.line().number());
+        header.checked(expected, "the header on line " + row.line().number());
         refuseDataAbove(row);
         return start.layoutWithHeader(row, header);
     }
@@ -71,7 +71,7 @@ final class HeaderFinder {
     /** The first row that has all the names, else the one that comes closest. */
     private ParsedRow byNames() {
         HeaderMatch closest = best(start.lines().get(0), delimiters);
-        int end = Math.min(start.lines().size(), Limits.TITLE_ROWS + 1);
+        int end = Math.min(start.lines().size(), FileLimits.TITLE_ROWS + 1);
         for (int i = 1; i < end && !closest.complete(); i++) {
             HeaderMatch candidate = best(start.lines().get(i), delimiters);
             if (candidate.complete() || candidate.found() > closest.found()) {
@@ -94,17 +94,17 @@ final class HeaderFinder {
 
     private HeaderMatch candidate(ParsedRow row) {
         Header header = new Header(row.cells());
-        int found = header.countFound(wanted);
+        int found = header.countFound(expected);
         return new HeaderMatch(
-                row, header, found, found > 0 && header.missing(wanted).isEmpty());
+                row, header, found, found > 0 && header.missing(expected).isEmpty());
     }
 
     private Refusal noHeader(HeaderMatch first) {
         ParsedRow row = first.row();
-        String names = wanted.stream()
+        String names = expected.stream()
                 .limit(5)
                 .map(one -> MessageText.value(one.aliases().get(0)))
-                .collect(Collectors.joining(", ", "", wanted.size() > 5 ? ", ..." : ""));
+                .collect(Collectors.joining(", ", "", expected.size() > 5 ? ", ..." : ""));
         String found = row.cells().isEmpty()
                 ? "has broken quoting"
                 : "is " + MessageText.value(String.join(row.delimiter(), row.cells()));
@@ -122,16 +122,16 @@ final class HeaderFinder {
             return "set source.delimiter to " + MessageText.value(delimiter);
         }
         if (otherwise.complete()) {
-            return "it may have at most " + Limits.TITLE_ROWS + " title rows above it";
+            return "it may have at most " + FileLimits.TITLE_ROWS + " title rows above it";
         }
-        return first.cells().size() == 1 && wanted.size() > 1
+        return first.cells().size() == 1 && expected.size() > 1
                 ? "if the file has an unusual separator, set source.delimiter"
                 : "if the file has none, list its columns in source.header, or else name its headers in from";
     }
 
     /** Rows above the header are left out as titles, so they must not be data, as in a file sorted with its header. */
     private void refuseDataAbove(ParsedRow header) {
-        int width = Texts.filledWidth(header.cells());
+        int width = CellText.filledWidth(header.cells());
         if (header.line().equals(start.lines().get(0))) {
             return;
         }

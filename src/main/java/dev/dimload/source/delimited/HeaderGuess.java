@@ -4,11 +4,11 @@ import static java.util.Comparator.comparingInt;
 import static java.util.Comparator.comparingLong;
 
 import dev.dimload.problem.Refusal;
-import dev.dimload.source.Limits;
+import dev.dimload.source.FileLimits;
 import dev.dimload.source.delimited.FileStart.ParsedRow;
+import dev.dimload.value.CellText;
 import dev.dimload.value.MessageText;
 import dev.dimload.value.Notation;
-import dev.dimload.value.Texts;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -36,9 +36,9 @@ final class HeaderGuess {
     }
 
     private static Optional<HeaderFit> fit(List<ParsedRow> rows) {
-        for (int i = 0; i < rows.size() && i <= Limits.TITLE_ROWS; i++) {
+        for (int i = 0; i < rows.size() && i <= FileLimits.TITLE_ROWS; i++) {
             List<String> names = rows.get(i).cells();
-            int width = Texts.filledWidth(names);
+            int width = CellText.filledWidth(names);
             if (width < 2 || !couldBeNames(names, width)) {
                 continue;
             }
@@ -74,7 +74,7 @@ final class HeaderGuess {
 
     /** Whether the next row is a wider header, above which a row of this width can only be a title. */
     private static boolean isTitleOf(ParsedRow next, int width) {
-        return Texts.filledWidth(next.cells()) > width * 2
+        return CellText.filledWidth(next.cells()) > width * 2
                 && next.cells().stream().noneMatch(RawCells::isFigure);
     }
 
@@ -116,7 +116,7 @@ final class HeaderGuess {
         }
         if (data) {
             throw new Refusal("line " + first.line().number() + " looks like data, not names: "
-                    + MessageText.value(start.text(first.line())) + "; name the file's " + Texts.filledWidth(names)
+                    + MessageText.value(start.text(first.line())) + "; name the file's " + CellText.filledWidth(names)
                     + " columns with --header, as in --header id,name,town");
         }
     }

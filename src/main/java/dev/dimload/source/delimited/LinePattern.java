@@ -1,7 +1,7 @@
 package dev.dimload.source.delimited;
 
 import dev.dimload.feed.TextFormat;
-import dev.dimload.value.Texts;
+import dev.dimload.value.CellText;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
@@ -27,7 +27,7 @@ final class LinePattern {
         Character quote = dialect.quoting().quote();
         String unquoted = quote == null ? written : written.replace(quote.toString(), "");
         String[] cells = unquoted.split(Pattern.quote(delimiter), -1);
-        firstCellStart = Texts.trim(cells[0].split("[*?{]", -1)[0]);
+        firstCellStart = CellText.trim(cells[0].split("[*?{]", -1)[0]);
         String line = RawCells.line(cells, delimiter);
         regex = Pattern.compile(
                 PART.matcher(line).replaceAll(part -> Matcher.quoteReplacement(regexOf(part.group()))), Pattern.DOTALL);
@@ -66,7 +66,7 @@ final class LinePattern {
         String line = RawCells.line(cells, delimiter);
         Matcher match = regex.matcher(line);
         // "H|*" also matches a row with nothing after its bar.
-        boolean padded = Texts.filledWidth(Arrays.asList(cells)) < cells.length && cells[cells.length - 1] != null;
+        boolean padded = CellText.filledWidth(Arrays.asList(cells)) < cells.length && cells[cells.length - 1] != null;
         return match.matches() || (padded && match.reset(line + delimiter).matches()) ? match : null;
     }
 }

@@ -3,9 +3,9 @@ package dev.dimload.source.delimited;
 import dev.dimload.problem.Refusal;
 import dev.dimload.source.Header;
 import dev.dimload.source.delimited.FileStart.ParsedRow;
+import dev.dimload.value.CellText;
 import dev.dimload.value.MessageText;
 import dev.dimload.value.Names;
-import dev.dimload.value.Texts;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -50,7 +50,7 @@ final class ListedHeader {
     /** Whether the row has the listed names. A column that either side leaves unnamed is not compared. */
     private static boolean agrees(ParsedRow row, Header header) {
         List<String> names = header.names();
-        int width = Texts.filledWidth(row.cells());
+        int width = CellText.filledWidth(row.cells());
         if (width > names.size()) {
             return false;
         }

@@ -1,6 +1,6 @@
 package dev.dimload.source.delimited;
 
-import dev.dimload.value.Texts;
+import dev.dimload.value.CellText;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -15,7 +15,7 @@ final class RawCells {
     private RawCells() {}
 
     static int countFilled(List<? extends @Nullable String> cells) {
-        return (int) cells.stream().filter(cell -> !Texts.isBlank(cell)).count();
+        return (int) cells.stream().filter(cell -> !CellText.isBlank(cell)).count();
     }
 
     /**
@@ -25,7 +25,7 @@ final class RawCells {
     static int lonePosition(@Nullable String[] cells) {
         int position = -1;
         for (int i = 0; i < cells.length; i++) {
-            if (!Texts.isBlank(cells[i])) {
+            if (!CellText.isBlank(cells[i])) {
                 if (position >= 0) {
                     return -1;
                 }
@@ -52,19 +52,19 @@ final class RawCells {
     }
 
     static String text(@Nullable String cell) {
-        return cell == null ? "" : Texts.trim(cell);
+        return cell == null ? "" : CellText.trim(cell);
     }
 
     /** The row as a line, with no quotes, no spaces around its cells, and no empty cells at its end. */
     static String line(@Nullable String[] cells, String delimiter) {
-        return Arrays.stream(cells, 0, Texts.filledWidth(Arrays.asList(cells)))
+        return Arrays.stream(cells, 0, CellText.filledWidth(Arrays.asList(cells)))
                 .map(RawCells::text)
                 .collect(Collectors.joining(delimiter));
     }
 
     /** Whether a row has a cell for each of so many columns, and nothing beyond them. */
     static boolean fit(List<String> cells, int width) {
-        return cells.size() >= width && Texts.filledWidth(cells) <= width;
+        return cells.size() >= width && CellText.filledWidth(cells) <= width;
     }
 
     /** Whether it is a number, an amount or a date in digits. */

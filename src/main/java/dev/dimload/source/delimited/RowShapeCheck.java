@@ -2,9 +2,9 @@ package dev.dimload.source.delimited;
 
 import dev.dimload.source.Header;
 import dev.dimload.source.SourceRow;
+import dev.dimload.value.CellText;
 import dev.dimload.value.MessageText;
 import dev.dimload.value.Names;
-import dev.dimload.value.Texts;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -30,7 +30,7 @@ final class RowShapeCheck {
 
     static boolean isBlank(String[] cells) {
         for (String cell : cells) {
-            if (!Texts.isBlank(cell)) {
+            if (!CellText.isBlank(cell)) {
                 return cells.length == 1 && cell.equals(DOS_END_OF_FILE);
             }
         }
@@ -71,7 +71,7 @@ final class RowShapeCheck {
      */
     private @Nullable String surplus(String[] cells) {
         for (int last = cells.length - 1; last >= width; last--) {
-            if (Texts.isBlank(cells[last])) {
+            if (CellText.isBlank(cells[last])) {
                 continue;
             }
             if (cells.length <= names.size()) {

@@ -26,14 +26,14 @@ import org.jspecify.annotations.Nullable;
  * @param columns those that have a name in the header, or else a value
  */
 public record SampleGuess(
-        List<Column> columns,
+        List<GuessedColumn> columns,
         @Nullable String dateFormat,
         @Nullable Character decimal,
         List<String> nulls,
         TextFormat text) {
 
     /** {@code name} is in snake_case, and differs from every other column's. */
-    public record Column(String header, String name, ColumnType type, Undecided undecided) {}
+    public record GuessedColumn(String header, String name, ColumnType type, Undecided undecided) {}
 
     /** Why a column that looks like dates or numbers is left as text. */
     public enum Undecided {
@@ -138,7 +138,7 @@ public record SampleGuess(
         String dateFormat = agreed(evidence, ColumnEvidence::dateFormats);
         Character mark = agreed(evidence, ColumnEvidence::decimalMarks);
         List<String> names = header.columnNames();
-        List<Column> columns = IntStream.range(0, names.size())
+        List<GuessedColumn> columns = IntStream.range(0, names.size())
                 .filter(i -> !header.names().get(i).isEmpty() || evidence.get(i).isFilled())
                 .mapToObj(i -> evidence.get(i).column(header.label(i), names.get(i), dateFormat, mark, nulls))
                 .toList();

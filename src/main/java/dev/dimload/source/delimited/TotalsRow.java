@@ -3,9 +3,9 @@ package dev.dimload.source.delimited;
 import dev.dimload.source.Rows;
 import dev.dimload.source.SourceRow;
 import dev.dimload.value.BadValue;
+import dev.dimload.value.CellText;
 import dev.dimload.value.ColumnType;
 import dev.dimload.value.Notation;
-import dev.dimload.value.Texts;
 import java.math.BigDecimal;
 import java.time.ZoneOffset;
 import java.util.Arrays;
@@ -61,15 +61,15 @@ final class TotalsRow {
         for (SourceRow row = rows.next(); row.line() < last.line() && rows.hasNext(); row = rows.next()) {
             count++;
             for (int i = 0; i < width; i++) {
-                filled[i] += Texts.isBlank(row.cells()[i]) ? 0 : 1;
-                BigDecimal number = Texts.isBlank(last.cells()[i]) ? null : number(row.cells()[i], notation);
+                filled[i] += CellText.isBlank(row.cells()[i]) ? 0 : 1;
+                BigDecimal number = CellText.isBlank(last.cells()[i]) ? null : number(row.cells()[i], notation);
                 sums[i] = number == null ? sums[i] : sums[i].add(number);
             }
         }
         for (int i = 0; i < width && count > 0; i++) {
             BigDecimal total = number(last.cells()[i], notation);
             if (total == null
-                    ? Texts.isBlank(last.cells()[i]) && filled[i] == count
+                    ? CellText.isBlank(last.cells()[i]) && filled[i] == count
                     : isTotal(total, sums[i], count, filled[i])) {
                 return true;
             }
@@ -87,8 +87,8 @@ final class TotalsRow {
 
     private static @Nullable BigDecimal number(@Nullable String cell, Notation notation) {
         try {
-            String cleaned = notation.clean(cell);
-            return cleaned == null ? null : new BigDecimal(ColumnType.NUMERIC.read(cleaned, notation));
+            String number = notation.read(cell, ColumnType.NUMERIC);
+            return number == null ? null : new BigDecimal(number);
         } catch (BadValue notANumber) {
             return null;
         }

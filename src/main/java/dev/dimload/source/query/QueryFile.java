@@ -6,9 +6,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
-import dev.dimload.feed.Intake;
-import dev.dimload.source.AbstractRows;
-import dev.dimload.source.ExpectedHeader;
+import dev.dimload.feed.RowSettings;
 import dev.dimload.source.Header;
 import dev.dimload.source.RowFormat;
 import dev.dimload.source.Rows;
@@ -17,7 +15,6 @@ import dev.dimload.source.SourceRow;
 import dev.dimload.value.Notation;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -25,8 +22,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * names. The second has "text" for a column that is read by the feed's settings, and "typed" for one that is in ISO
  * notation. Each further line is a row of strings and nulls.
  */
-public final class QueryFile extends AbstractRows {
+public final class QueryFile extends Rows {
     public static final RowFormat FORMAT = new RowFormat() {
         @Override
         public boolean reads(SourceFile file) {
@@ -43,7 +42,7 @@ public final class QueryFile extends AbstractRows {
 
         @Override
         public Rows open(SourceFile file, CamelContext camel) throws IOException {
-            return QueryFile.open(file.path(), file.intake(), file.wanted());
+            return QueryFile.open(file.path(), file.settings(), file.expected());
         }
     };
 
@@ -62,11 +61,11 @@ public final class QueryFile extends AbstractRows {
 
     private long count;
 
-    private QueryFile(JsonParser json, Intake intake, List<ExpectedHeader> wanted) throws IOException {
-        super(new Header(nextNames(json)).checked(wanted, "the query's result"));
+    private QueryFile(JsonParser json, RowSettings settings, List<Header.ExpectedHeader> expected) throws IOException {
+        super(new Header(nextNames(json)).checked(expected, "the query's result"));
         this.json = json;
-        Notation ofText = intake.notation(false);
-        Notation ofTyped = Notation.plain(intake.zone());
+        Notation ofText = settings.notation(false);
+        Notation ofTyped = Notation.plain(settings.zone());
         notations = nextNames(json).stream()
                 .map(kind -> kind.equals(TEXT) ? ofText : ofTyped)
                 .toList();
@@ -77,11 +76,9 @@ public final class QueryFile extends AbstractRows {
         try (JsonGenerator json = JSON.createGenerator(Files.newOutputStream(file, StandardOpenOption.WRITE))) {
             List<String> names = rows.header().names();
             writeLine(json, names.toArray(String[]::new));
-            writeLine(
-                    json,
-                    IntStream.range(0, names.size())
-                            .mapToObj(position -> rows.isText(position) ? TEXT : TYPED)
-                            .toArray(String[]::new));
+            Stream<String> kinds =
+                    IntStream.range(0, names.size()).mapToObj(column -> rows.isText(column) ? TEXT : TYPED);
+            writeLine(json, kinds.toArray(String[]::new));
             while (rows.hasNext()) {
                 beforeRow.run();
                 writeLine(json, rows.next().cells());
@@ -89,10 +86,10 @@ public final class QueryFile extends AbstractRows {
         }
     }
 
-    public static Rows open(Path file, Intake intake, List<ExpectedHeader> wanted) throws IOException {
+    public static Rows open(Path file, RowSettings settings, List<Header.ExpectedHeader> expected) throws IOException {
         JsonParser json = JSON.createParser(Files.newInputStream(file));
         try {
-            return new QueryFile(json, intake, wanted);
+            return new QueryFile(json, settings, expected);
         } catch (IOException | RuntimeException failure) {
             json.close();
             throw failure;
@@ -128,13 +125,9 @@ public final class QueryFile extends AbstractRows {
     }
 
     @Override
-    protected @Nullable SourceRow readRow() {
-        try {
-            @Nullable String[] cells = nextLine(json);
-            return cells == null ? null : new SourceRow(++count, cells, null);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+    protected @Nullable SourceRow readNext() {
+        @Nullable String[] cells = Uncheck.get(() -> nextLine(json));
+        return cells == null ? null : new SourceRow(++count, cells, null);
     }
 
     @Override

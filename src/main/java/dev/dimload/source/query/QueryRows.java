@@ -1,8 +1,7 @@
 package dev.dimload.source.query;
 
-import dev.dimload.feed.Intake;
+import dev.dimload.feed.RowSettings;
 import dev.dimload.feed.SqlText;
-import dev.dimload.source.ExpectedHeader;
 import dev.dimload.source.Header;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -25,15 +24,19 @@ public final class QueryRows extends ResultRows {
     private final Connection connection;
 
     private QueryRows(
-            Connection connection, ResultSet result, Header header, Intake intake, ResultColumn.Chooser chooser)
+            Connection connection, ResultSet result, Header header, RowSettings settings, ResultColumn.Chooser chooser)
             throws SQLException {
-        super(result, header, intake.notation(false), chooser);
+        super(result, header, settings.notation(false), chooser);
         this.connection = connection;
     }
 
     /** The rows own the connection. If they cannot be opened, it is closed at once. */
     public static QueryRows open(
-            Connection connection, String sql, Instant since, Intake intake, List<ExpectedHeader> wanted)
+            Connection connection,
+            String sql,
+            Instant since,
+            RowSettings settings,
+            List<Header.ExpectedHeader> expected)
             throws SQLException {
         try {
             boolean postgres = connection.isWrapperFor(PGConnection.class);
@@ -42,19 +45,19 @@ public final class QueryRows extends ResultRows {
             ResultSet result;
             if (postgres) {
                 chooser = ResultColumn::ofPostgres;
-                result = onPostgres(connection, SqlText.of(sql), since, intake.zone());
+                result = onPostgres(connection, SqlText.of(sql), since, settings.zone());
             } else if (MySqlSession.isBehind(connection)) {
                 // At the offset of :since, one clock time compares rightly with both a DATETIME and a TIMESTAMP.
                 MySqlSession session = MySqlSession.begin(
-                        connection, intake.zone().getRules().getOffset(isBeginning(since) ? Instant.now() : since));
+                        connection, settings.zone().getRules().getOffset(isBeginning(since) ? Instant.now() : since));
                 chooser = session;
                 result = elsewhere(connection, SqlText.of(sql), since, session.offset());
             } else {
                 chooser = ResultColumn::ofAnyDriver;
-                result = elsewhere(connection, SqlText.of(sql), since, intake.zone());
+                result = elsewhere(connection, SqlText.of(sql), since, settings.zone());
             }
-            Header header = new Header(labels(result)).checked(wanted, "the query's result");
-            return new QueryRows(connection, result, header, intake, chooser);
+            Header header = new Header(labels(result)).checked(expected, "the query's result");
+            return new QueryRows(connection, result, header, settings, chooser);
         } catch (SQLException | RuntimeException failure) {
             release(connection);
             throw failure;

@@ -1,7 +1,7 @@
 package dev.dimload.source.query;
 
-import dev.dimload.source.AbstractRows;
 import dev.dimload.source.Header;
+import dev.dimload.source.Rows;
 import dev.dimload.source.SourceRow;
 import dev.dimload.value.Notation;
 import java.sql.ResultSet;
@@ -12,7 +12,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a JDBC result. A failure to fetch is an {@link IllegalStateException} with the driver's as its cause. */
-abstract class ResultRows extends AbstractRows {
+abstract class ResultRows extends Rows {
     private final ResultSet result;
 
     private final Notation ofText;
@@ -41,7 +41,7 @@ abstract class ResultRows extends AbstractRows {
     }
 
     @Override
-    protected @Nullable SourceRow readRow() {
+    protected @Nullable SourceRow readNext() {
         try {
             if (!result.next()) {
                 return null;

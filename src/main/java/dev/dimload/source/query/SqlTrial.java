@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.dimload.feed.Source;
 import dev.dimload.feed.SqlText;
-import dev.dimload.source.ExpectedHeader;
 import dev.dimload.source.Header;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -17,13 +16,14 @@ public final class SqlTrial {
 
     private SqlTrial() {}
 
-    public static void query(Connection connection, String sql, List<ExpectedHeader> wanted) throws SQLException {
+    public static void query(Connection connection, String sql, List<Header.ExpectedHeader> expected)
+            throws SQLException {
         String select = SqlText.of(sql).singleStatement("source.query", "(now())");
-        result(connection, "", select).checked(wanted, "the query's result");
+        result(connection, "", select).checked(expected, "the query's result");
     }
 
     /** Only a file tells the columns of {@code incoming}, so those are checked only where the feed lists its header. */
-    public static void transform(Connection connection, String sql, Source source, List<ExpectedHeader> wanted)
+    public static void transform(Connection connection, String sql, Source source, List<Header.ExpectedHeader> expected)
             throws SQLException {
         List<String> header = source.text().header();
         String incoming = new Header(header)
@@ -33,7 +33,7 @@ public final class SqlTrial {
         String select = SqlText.of(sql).singleStatement("source.transform", ":since");
         try {
             result(connection, incoming, select)
-                    .checked(header.isEmpty() ? List.of() : wanted, "the transform's result");
+                    .checked(header.isEmpty() ? List.of() : expected, "the transform's result");
         } catch (SQLException failure) {
             if (!header.isEmpty() || !UNDEFINED_COLUMN.equals(failure.getSQLState())) {
                 throw failure;

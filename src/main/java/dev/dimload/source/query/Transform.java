@@ -2,15 +2,13 @@ package dev.dimload.source.query;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.dimload.feed.Intake;
+import dev.dimload.feed.RowSettings;
 import dev.dimload.feed.SqlText;
 import dev.dimload.source.CopyText;
-import dev.dimload.source.ExpectedHeader;
+import dev.dimload.source.FileLimits;
 import dev.dimload.source.Header;
-import dev.dimload.source.Limits;
 import dev.dimload.source.Rows;
 import dev.dimload.source.SourceRow;
-import dev.dimload.source.TextEnd;
 import dev.dimload.value.BadValue;
 import dev.dimload.value.MessageText;
 import dev.dimload.value.Notation;
@@ -41,7 +39,7 @@ public final class Transform {
     private static final String INCOMING = "pg_temp.incoming";
 
     /** Each batch is a COPY of its own, so that none is left open when the file or a callback throws. */
-    private static final int BATCH_BYTES = Limits.MEGABYTE;
+    private static final int BATCH_BYTES = FileLimits.MEGABYTE;
 
     /** {@code incoming} counts the file's rows that the select could see, which leaves out the misshapen ones. */
     public record Result(Rows rows, long incoming) {}
@@ -50,18 +48,23 @@ public final class Transform {
 
     /** Reads {@code file} to its end and leaves it open. After an exception, the caller must roll back. */
     public static Result apply(
-            Connection connection, Rows file, Intake intake, List<ExpectedHeader> wanted, Consumer<SourceRow> misshapen)
+            Connection connection,
+            Rows file,
+            RowSettings settings,
+            List<Header.ExpectedHeader> expected,
+            Consumer<SourceRow> misshapen)
             throws SQLException {
-        String sql = Objects.requireNonNull(intake.source().transform(), "The feed has no transform");
+        String sql = Objects.requireNonNull(settings.source().transform(), "The feed has no transform");
         String select = "(" + SqlText.of(sql).singleStatement("source.transform", ":since") + "\n) transform";
         long incoming = fillIncoming(connection, file, misshapen);
-        Header header = store(connection, select, file.notation(0), wanted);
+        Header header = store(connection, select, file.notation(0), expected);
         Statement cursor = PostgresSession.statement(connection);
         ResultSet result = cursor.executeQuery("select * from " + RESULT + " order by position");
         return new Result(new Transformed(cursor, result, header, file), incoming);
     }
 
-    private static Header store(Connection connection, String select, Notation notation, List<ExpectedHeader> wanted)
+    private static Header store(
+            Connection connection, String select, Notation notation, List<Header.ExpectedHeader> expected)
             throws SQLException {
         String zone = PostgresSession.set(connection, "TimeZone", PostgresSession.nameOf(notation.zone()));
         String dateStyle =
@@ -70,7 +73,7 @@ public final class Transform {
             Savepoint writable = beginReadOnly(connection);
             List<String> labels = ResultRows.labels(statement.executeQuery("select * from " + select + " limit 0"));
             connection.releaseSavepoint(writable);
-            Header header = new Header(labels).checked(wanted, "the transform's result");
+            Header header = new Header(labels).checked(expected, "the transform's result");
 
             String numbered = "select *, row_number() over () from " + select;
             String columns = IntStream.range(0, labels.size())
@@ -155,7 +158,7 @@ public final class Transform {
     private static final class Transformed extends ResultRows {
         private final Statement cursor;
         private final long bytesRead;
-        private final TextEnd textEnd;
+        private final Rows.TextEnd textEnd;
         private final List<String> fileNotes;
 
         Transformed(Statement cursor, ResultSet result, Header header, Rows file) throws SQLException {
@@ -167,7 +170,7 @@ public final class Transform {
         }
 
         @Override
-        public TextEnd textEnd() {
+        public Rows.TextEnd textEnd() {
             return textEnd;
         }
 

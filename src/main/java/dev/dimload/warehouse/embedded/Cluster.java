@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.dimload.problem.Outage;
-import dev.dimload.problem.Problems;
 import dev.dimload.problem.OwnerOnly;
+import dev.dimload.problem.Problems;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;

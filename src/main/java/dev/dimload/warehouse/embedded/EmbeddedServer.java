@@ -1,9 +1,9 @@
 package dev.dimload.warehouse.embedded;
 
 import dev.dimload.problem.Outage;
+import dev.dimload.problem.OwnerOnly;
 import dev.dimload.problem.Problem;
 import dev.dimload.problem.Problems;
-import dev.dimload.problem.OwnerOnly;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;

@@ -3,6 +3,7 @@ package dev.dimload.warehouse.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.dimload.feed.Source;
 import dev.dimload.problem.WrongSetup;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -29,7 +30,7 @@ record DatabaseUrl(
         String user,
         @Nullable String password,
         Map<String, String> options) {
-    private static final Pattern SCHEME = Pattern.compile("(jdbc:)?postgres(?:ql)?://", Pattern.CASE_INSENSITIVE);
+    private static final Pattern SCHEME = Pattern.compile(Source.POSTGRES_SCHEME, Pattern.CASE_INSENSITIVE);
     private static final Pattern QUERY = Pattern.compile("\\?(?=\\w+=|$)");
     private static final Pattern HOST = Pattern.compile("([\\w.-]*|\\[[\\w:.%]+])(?::(\\d{1,5}))?");
     private static final Pattern STRAY_PERCENT = Pattern.compile("%(?!\\p{XDigit}{2})");

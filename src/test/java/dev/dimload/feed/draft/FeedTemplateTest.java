@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.dimload.feed.Column;
 import dev.dimload.feed.DimensionFeed;
-import dev.dimload.feed.Quoting;
 import dev.dimload.feed.Source;
 import dev.dimload.feed.SystemColumns;
 import dev.dimload.feed.TableName;
@@ -30,7 +29,7 @@ import org.junit.jupiter.api.Test;
 
 class FeedTemplateTest {
     private static final FeedTemplate.Format PLAIN_CSV =
-            new FeedTemplate.Format(new TextFormat(null, List.of(), 0, null), null, null, List.of());
+            new FeedTemplate.Format(new TextFormat(null, List.of(), 0, null), null, null, List.of(), false);
 
     @Test
     void aTemplateRendersAsAPersonWouldWriteIt() throws BadValue {
@@ -39,10 +38,13 @@ class FeedTemplateTest {
                 null,
                 List.of("account_no"),
                 List.of(
-                        new FeedTemplate.Entry("account_no", "Account No", null, Scd.TYPE_2, null, "has leading zeros"),
-                        new FeedTemplate.Entry("due", "due", ColumnType.parse("numeric(9,2)"), Scd.TYPE_2, null, null)),
+                        new FeedTemplate.DraftColumn(
+                                "account_no", "Account No", null, Scd.TYPE_2, null, "has leading zeros", null),
+                        new FeedTemplate.DraftColumn(
+                                "due", "due", ColumnType.parse("numeric(9,2)"), Scd.TYPE_2, null, null, null)),
                 PLAIN_CSV,
-                FeedTemplate.DEFAULT_SYSTEM);
+                FeedTemplate.DEFAULT_SYSTEM,
+                List.of());
 
         assertThat(template.render())
                 .startsWith("# yaml-language-server: $schema=feed.schema.json\n")
@@ -58,7 +60,7 @@ class FeedTemplateTest {
     void everySettingReadsBack() throws IOException {
         TextFormat text = new TextFormat(
                 "\t",
-                Quoting.by('^').withEscape('\\'),
+                TextFormat.Quoting.by('^').withEscape('\\'),
                 List.of("id", "town"),
                 List.of("H|*"),
                 1,
@@ -75,10 +77,12 @@ class FeedTemplateTest {
                 new TableName("dw", "DimCard"),
                 List.of("id"),
                 List.of(
-                        new FeedTemplate.Entry("id", null, ColumnType.BIGINT, Scd.TYPE_2, null, null),
-                        new FeedTemplate.Entry("town", null, null, Scd.TYPE_1, Column.Overwrite.CURRENT, null)),
-                new FeedTemplate.Format(text, "dd/MM/yyyy 'at' HH:mm", ',', List.of("NULL", "\\N")),
-                system));
+                        new FeedTemplate.DraftColumn("id", null, ColumnType.BIGINT, Scd.TYPE_2, null, null, null),
+                        new FeedTemplate.DraftColumn(
+                                "town", null, null, Scd.TYPE_1, Column.Overwrite.CURRENT, null, null)),
+                new FeedTemplate.Format(text, "dd/MM/yyyy 'at' HH:mm", ',', List.of("NULL", "\\N"), false),
+                system,
+                List.of()));
 
         assertThat(feed.table()).isEqualTo(new TableName("dw", "DimCard"));
         assertThat(feed.system()).isEqualTo(system);
@@ -87,7 +91,7 @@ class FeedTemplateTest {
                 .containsExactly(
                         tuple(ColumnType.BIGINT, Scd.TYPE_2, null),
                         tuple(ColumnType.TEXT, Scd.TYPE_1, Column.Overwrite.CURRENT));
-        assertThat(feed.intake().source())
+        assertThat(feed.settings().source())
                 .extracting(Source::text, Source::dateFormat, Source::decimal, Source::nulls)
                 .containsExactly(text, "dd/MM/yyyy 'at' HH:mm", ',', List.of("NULL", "\\N"));
     }
@@ -98,9 +102,10 @@ class FeedTemplateTest {
                 "card",
                 new TableName(name, name),
                 List.of(name),
-                List.of(new FeedTemplate.Entry(name, header, null, Scd.TYPE_2, null, header)),
+                List.of(new FeedTemplate.DraftColumn(name, header, null, Scd.TYPE_2, null, header, null)),
                 PLAIN_CSV,
-                FeedTemplate.DEFAULT_SYSTEM));
+                FeedTemplate.DEFAULT_SYSTEM,
+                List.of()));
 
         assertThat(feed.table()).isEqualTo(new TableName(name, name));
         assertThat(feed.key()).containsExactly(name);

@@ -7,8 +7,8 @@ import dev.dimload.feed.Column;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.Effective;
 import dev.dimload.feed.Globs;
-import dev.dimload.feed.Intake;
-import dev.dimload.feed.Limit;
+import dev.dimload.feed.RowLimit;
+import dev.dimload.feed.RowSettings;
 import dev.dimload.feed.Source;
 import dev.dimload.feed.SystemColumns;
 import dev.dimload.feed.TableName;
@@ -43,10 +43,10 @@ class DimensionFileTest extends RoutesFolder {
                         new TableName(null, "card"),
                         List.of("id"),
                         List.of(id),
-                        new Intake(source, ZoneId.of("UTC"), new Limit(BigDecimal.ZERO, false), false, report),
+                        new RowSettings(source, ZoneId.of("UTC"), new RowLimit(BigDecimal.ZERO, false), false, report),
                         Effective.DEFAULT,
                         new Globs(List.of()),
-                        new Limit(BigDecimal.valueOf(25), true),
+                        new RowLimit(BigDecimal.valueOf(25), true),
                         null,
                         false,
                         false,
@@ -71,15 +71,15 @@ class DimensionFileTest extends RoutesFolder {
                 """);
 
         assertThat(feed.table()).isEqualTo(new TableName("dw", "Dim.Card"));
-        assertThat(feed.effective()).isEqualTo(new Effective(Effective.Kind.COLUMN, "Changed At", null));
-        assertThat(feed.intake().zone()).isEqualTo(ZoneId.of("Asia/Tokyo"));
+        assertThat(feed.effective()).isEqualTo(new Effective(Effective.TimeSource.COLUMN, "Changed At", null));
+        assertThat(feed.settings().zone()).isEqualTo(ZoneId.of("Asia/Tokyo"));
         assertThat(feed.snapshot().patterns()).containsExactly("full_*.csv");
         assertThat(feed.maxDeletes()).hasToString("40");
         assertThat(feed.delete()).isEqualTo(new DimensionFeed.DeleteMarker("op", List.of("D")));
-        assertThat(feed.intake().maxRejects()).hasToString("0.5%");
-        assertThat(List.of(feed.failOnFixedChange(), feed.intake().failOnDuplicate(), feed.keyIgnoresCase()))
+        assertThat(feed.settings().maxRejects()).hasToString("0.5%");
+        assertThat(List.of(feed.failOnFixedChange(), feed.settings().failOnDuplicate(), feed.keyIgnoresCase()))
                 .containsOnly(true);
-        assertThat(feed.intake().report()).containsExactly(Outcome.NEW, Outcome.TYPE2);
+        assertThat(feed.settings().report()).containsExactly(Outcome.NEW, Outcome.TYPE2);
         assertThat(feed.system())
                 .isEqualTo(new SystemColumns(
                         Map.of(SystemColumns.Role.SURROGATE, "RowID"),
@@ -105,7 +105,7 @@ class DimensionFileTest extends RoutesFolder {
                           nulls: [NULL, n/a]
                           transform: |
                             select code as id from incoming
-                        """).intake().source();
+                        """).settings().source();
 
         assertThat(source)
                 .isEqualTo(new Source(
@@ -151,7 +151,7 @@ class DimensionFileTest extends RoutesFolder {
         DimensionFeed feed = card(CARD + "effective: filename\nsnapshot: yes\nsource: {query: select 1 as id}");
 
         assertThat(feed.snapshot().patterns()).containsExactly("*");
-        assertThat(feed.intake().source().query()).isEqualTo(new Source.Query("select 1 as id", null));
+        assertThat(feed.settings().source().query()).isEqualTo(new Source.Query("select 1 as id", null));
     }
 
     @ParameterizedTest

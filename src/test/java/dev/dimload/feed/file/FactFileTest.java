@@ -44,10 +44,10 @@ class FactFileTest extends RoutesFolder {
                         .map(this::sale))
                 .extracting(FactFeed::mode, FactFeed::identity)
                 .containsExactly(
-                        tuple(FactFeed.Mode.KEY, List.of("ref", "day_sk")),
-                        tuple(FactFeed.Mode.REPLACE_ALL, List.of()),
-                        tuple(FactFeed.Mode.REPLACE_SLICES, List.of("sold")),
-                        tuple(FactFeed.Mode.APPEND, List.of()));
+                        tuple(FactFeed.LoadMode.KEY, List.of("ref", "day_sk")),
+                        tuple(FactFeed.LoadMode.REPLACE_ALL, List.of()),
+                        tuple(FactFeed.LoadMode.REPLACE_SLICES, List.of("sold")),
+                        tuple(FactFeed.LoadMode.APPEND, List.of()));
     }
 
     @Test
@@ -55,7 +55,7 @@ class FactFileTest extends RoutesFolder {
         FactFeed sale = sale("key: ref");
 
         assertThat(sale.columns()).extracting(Column::scd).containsOnly(Scd.TYPE_1);
-        assertThat(sale.intake().failOnDuplicate()).isTrue();
+        assertThat(sale.settings().failOnDuplicate()).isTrue();
     }
 
     @Test

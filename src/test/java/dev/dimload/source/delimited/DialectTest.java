@@ -6,8 +6,8 @@ import static dev.dimload.source.delimited.DelimitedTextTest.assertRefused;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.dimload.feed.Quoting;
 import dev.dimload.feed.TextFormat;
+import dev.dimload.feed.TextFormat.Quoting;
 import dev.dimload.source.Rows;
 import dev.dimload.source.SourceFile;
 import dev.dimload.source.Sources;

@@ -5,7 +5,6 @@ import static dev.dimload.source.Sources.read;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.dimload.feed.Quoting;
 import dev.dimload.feed.TextFormat;
 import dev.dimload.problem.Refusal;
 import dev.dimload.source.Sources;
@@ -61,7 +60,7 @@ class FileFuzzTest {
         assertThat(read(file(
                         folder,
                         content.toString().getBytes(StandardCharsets.UTF_8),
-                        Sources.USUAL.withQuoting(Quoting.by('"')),
+                        Sources.USUAL.withQuoting(TextFormat.Quoting.by('"')),
                         "id",
                         "full_name")))
                 .map(row -> row.substring(row.indexOf(": k|") + 4))
@@ -105,7 +104,7 @@ class FileFuzzTest {
         return Arbitraries.of(
                 Sources.USUAL,
                 Sources.USUAL
-                        .withQuoting(Quoting.NONE.withEscape('#'))
+                        .withQuoting(TextFormat.Quoting.NONE.withEscape('#'))
                         .withSkip(List.of("a*"))
                         .withEnd(1, "{count}"),
                 new TextFormat(";", List.of(), 1, ISO_8859_1),

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dimload.source.Sources;
-import dev.dimload.source.delimited.SampleGuess.Column;
+import dev.dimload.source.delimited.SampleGuess.GuessedColumn;
 import dev.dimload.source.delimited.SampleGuess.Undecided;
 import dev.dimload.value.ColumnType;
 import java.nio.file.Path;
@@ -77,17 +77,17 @@ class SampleGuessTest {
             """)
     void aColumnGetsATypeOnlyIfThatLosesNothing(String first, String second, String type, Undecided undecided) {
         assertThat(guess("k\tv\na\t" + first + "\nb\t" + second + "\n").columns())
-                .endsWith(new Column("v", "v", ColumnType.ofCatalog(type), undecided));
+                .endsWith(new GuessedColumn("v", "v", ColumnType.ofCatalog(type), undecided));
     }
 
     @Test
     void oneColumnCanDecideTheDateOrderForAnother() {
         assertThat(guess("a,b\n01/31/2024,03/04/2024\n").columns())
-                .map(Column::type)
+                .map(GuessedColumn::type)
                 .containsOnly(ColumnType.DATE);
         SampleGuess torn = guess("a,b\n01/31/2024,31/01/2024\n");
         assertThat(torn.dateFormat()).isNull();
-        assertThat(torn.columns()).map(Column::undecided).containsOnly(Undecided.DATE_ORDER);
+        assertThat(torn.columns()).map(GuessedColumn::undecided).containsOnly(Undecided.DATE_ORDER);
     }
 
     @Test
@@ -101,7 +101,7 @@ class SampleGuessTest {
     @Test
     void everyColumnGetsANameOfItsOwn() {
         assertThat(guess(",Price $,Price %,price 2,#," + "é".repeat(40) + "\n").columns())
-                .map(Column::name)
+                .map(GuessedColumn::name)
                 .containsExactly("price", "price_3", "price_2", "column_5", "é".repeat(31));
     }
 

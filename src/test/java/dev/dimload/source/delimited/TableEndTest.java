@@ -8,9 +8,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dimload.feed.TextFormat;
 import dev.dimload.source.Rows;
+import dev.dimload.source.Rows.TextEnd;
 import dev.dimload.source.SourceFile;
 import dev.dimload.source.Sources;
-import dev.dimload.source.TextEnd;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -91,7 +91,7 @@ class TableEndTest {
         assertThat(read(rows)).map(row -> row.replaceFirst("\\d+", "")).containsExactly(": A|Cup", ": B|Lamp");
         assertThat(rows.notes()).isNotEmpty().allMatch(note -> note.startsWith("left out, as not data"));
         SampleGuess guess = Sources.guess(file(content, USUAL).path());
-        assertThat(guess.columns()).map(SampleGuess.Column::name).containsExactly("id", "title");
+        assertThat(guess.columns()).map(SampleGuess.GuessedColumn::name).containsExactly("id", "title");
         assertThat(guess.text().footer()).isZero();
     }
 

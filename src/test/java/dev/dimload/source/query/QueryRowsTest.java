@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dimload.TestDatabase;
-import dev.dimload.feed.Intake;
+import dev.dimload.feed.RowSettings;
 import dev.dimload.problem.Refusal;
 import dev.dimload.source.Rows;
 import dev.dimload.source.SourceRow;
@@ -31,7 +31,7 @@ class QueryRowsTest {
     private static final TestDatabase DATABASE = TestDatabase.create();
     private static final Instant FIRST = Instant.parse("0001-01-01T00:00:00Z");
     private static final Instant MARCH = Instant.parse("2024-03-01T05:00:00Z");
-    private static final Intake NEW_YORK = intake("America/New_York");
+    private static final RowSettings NEW_YORK = settings("America/New_York");
 
     @AfterAll
     static void drop() {
@@ -45,7 +45,7 @@ class QueryRowsTest {
                 select date '2024-03-01' = :since as a, timestamp '2024-03-01 00:00' = :since as b,
                   timestamptz '2024-03-01 05:00Z' = :since as c""";
         Connection connection = postgres ? DATABASE.connect() : asOtherDatabase(DATABASE.connect());
-        assertThat(read(QueryRows.open(connection, sql, MARCH, intake(zone), wanted("a"))))
+        assertThat(read(QueryRows.open(connection, sql, MARCH, settings(zone), wanted("a"))))
                 .containsExactly("1: true|true|true");
     }
 
@@ -148,8 +148,8 @@ class QueryRowsTest {
         return read(QueryRows.open(DATABASE.connect(), sql, since, NEW_YORK, List.of()));
     }
 
-    private static Intake intake(String zone) {
-        return Sources.intake(Sources.USUAL, ZoneId.of(zone), "dd/MM/yyyy", null);
+    private static RowSettings settings(String zone) {
+        return Sources.settings(Sources.USUAL, ZoneId.of(zone), "dd/MM/yyyy", null);
     }
 
     /** Hides the driver, so that only standard JDBC is used. */

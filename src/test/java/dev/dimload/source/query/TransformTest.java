@@ -6,15 +6,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dimload.TestDatabase;
-import dev.dimload.feed.Intake;
+import dev.dimload.feed.RowSettings;
 import dev.dimload.load.BadRow;
 import dev.dimload.load.CellReader;
 import dev.dimload.problem.Refusal;
+import dev.dimload.source.Header.ExpectedHeader;
 import dev.dimload.source.Rows;
 import dev.dimload.source.SourceFile;
 import dev.dimload.source.SourceRow;
 import dev.dimload.source.Sources;
-import dev.dimload.source.TextEnd;
 import dev.dimload.value.ColumnType;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -76,8 +76,8 @@ class TransformTest {
     @Test
     void theResultTellsWhatWasLeftOutOfTheFileWhatWasRoundedAndHowItEnded() throws SQLException, BadRow {
         Rows rows = apply("a,b\n---,---\n1,98", "table incoming").rows();
-        CellReader.of(rows, "b", CellReader.wanted("b")).value(rows.next(), ColumnType.ofCatalog("numeric(3,-1)"));
-        assertThat(rows.textEnd()).isEqualTo(new TextEnd.InValue(3, "98"));
+        CellReader.of(rows, "b", ExpectedHeader.of("b")).value(rows.next(), ColumnType.ofCatalog("numeric(3,-1)"));
+        assertThat(rows.textEnd()).isEqualTo(new Rows.TextEnd.InValue(3, "98"));
         assertThat(rows.notes())
                 .containsExactly(
                         "left out, as not data: line 2 \"---,---\"",
@@ -150,10 +150,10 @@ class TransformTest {
     }
 
     private Transform.Result apply(String content, String sql) throws SQLException {
-        Intake intake = Sources.intake(Sources.USUAL, ZoneId.of("Asia/Tokyo"), "dd/MM/yyyy", sql);
+        RowSettings settings = Sources.settings(Sources.USUAL, ZoneId.of("Asia/Tokyo"), "dd/MM/yyyy", sql);
         SourceFile file = Sources.file(folder, content);
-        try (Rows rows = Sources.open(new SourceFile(file.path(), file.name(), file.size(), intake, List.of()))) {
-            return Transform.apply(connection, rows, intake, wanted(), misshapen::add);
+        try (Rows rows = Sources.open(new SourceFile(file.path(), file.name(), file.size(), settings, List.of()))) {
+            return Transform.apply(connection, rows, settings, wanted(), misshapen::add);
         }
     }
 }

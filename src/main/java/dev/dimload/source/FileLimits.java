@@ -1,7 +1,7 @@
 package dev.dimload.source;
 
 /** Bounds far above real use, which let a damaged file be refused quickly and in a small heap. */
-public final class Limits {
+public final class FileLimits {
     public static final int MEGABYTE = 1 << 20;
 
     public static final int ROW_BYTES = 16 * MEGABYTE;
@@ -23,7 +23,7 @@ public final class Limits {
     /** Up to this size, a gzip may swell by any factor. */
     static final int GZIP_FREE_BYTES = 32 * MEGABYTE;
 
-    private Limits() {}
+    private FileLimits() {}
 
     /** The most that a gzip of this size may unpack to. */
     public static long mostUnpacked(long size) {

@@ -12,7 +12,8 @@ import java.util.Set;
  *
  * @param failOnDuplicate by default false for a dimension and true for a fact
  */
-public record Intake(Source source, ZoneId zone, Limit maxRejects, boolean failOnDuplicate, Set<Outcome> report) {
+public record RowSettings(
+        Source source, ZoneId zone, RowLimit maxRejects, boolean failOnDuplicate, Set<Outcome> report) {
     /** How a feed's settings say that text is to be read. */
     public Notation notation(boolean semicolons) {
 

@@ -5,13 +5,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Trimming and Unicode normalisation, which cost one look at each character of ordinary text. */
-public final class Texts {
+public final class CellText {
     /** Text made of characters below this one is always in form NFC. */
     private static final char FIRST_COMBINING = '\u0300';
 
     private static final char BYTE_ORDER_MARK = '\uFEFF';
 
-    private Texts() {}
+    private CellText() {}
 
     /** Trimmed, in form NFC, and null if nothing is left. */
     static @Nullable String tidy(String text) {

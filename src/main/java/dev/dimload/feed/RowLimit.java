@@ -3,7 +3,7 @@ package dev.dimload.feed;
 import java.math.BigDecimal;
 
 /** A number of rows, or a share of them in percent. */
-public record Limit(BigDecimal amount, boolean percent) {
+public record RowLimit(BigDecimal amount, boolean percent) {
     public boolean allows(long count, long total) {
         BigDecimal allowed =
                 percent ? amount.multiply(BigDecimal.valueOf(total)).movePointLeft(2) : amount;

@@ -1,4 +1,4 @@
-package dev.dimload.warehouse;
+package dev.dimload.source;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,23 +12,30 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An iterator over a source that is asked for one element at a time, until it has none. */
-public final class LazyIterator<T> implements Iterator<T> {
-    private final Supplier<Optional<T>> source;
+public abstract class LazyIterator<T> implements Iterator<T> {
     private @Nullable T next;
     private boolean ended;
 
-    public LazyIterator(Supplier<Optional<T>> source) {
-        this.source = source;
+    /** The next element, or null at the end. It is not called again after that. */
+    protected abstract @Nullable T readNext();
+
+    public static <T> Iterator<T> of(Supplier<Optional<T>> source) {
+        return new LazyIterator<>() {
+            @Override
+            protected @Nullable T readNext() {
+                return source.get().orElse(null);
+            }
+        };
     }
 
     public static <T, R> Iterator<R> mapping(Iterator<T> source, Function<T, R> map) {
-        return new LazyIterator<>(() -> source.hasNext() ? Optional.of(map.apply(source.next())) : Optional.empty());
+        return LazyIterator.of(() -> source.hasNext() ? Optional.of(map.apply(source.next())) : Optional.empty());
     }
 
     /** The elements of one iterator, and then those of another, which is made only when the first has ended. */
     public static <T> Iterator<T> chain(Iterator<T> first, Supplier<Iterator<T>> second) {
         List<Iterator<T>> begun = new ArrayList<>(List.of(first));
-        return new LazyIterator<>(() -> {
+        return LazyIterator.of(() -> {
             if (begun.size() == 1 && !first.hasNext()) {
                 begun.add(second.get());
             }
@@ -40,7 +47,7 @@ public final class LazyIterator<T> implements Iterator<T> {
     @Override
     public boolean hasNext() {
         if (next == null && !ended) {
-            next = source.get().orElse(null);
+            next = readNext();
             ended = next == null;
         }
         return !ended;
