@@ -7,7 +7,6 @@ import dev.dimload.dimension.keys.TrackedDimension;
 import dev.dimload.dimension.table.DimensionDdl;
 import dev.dimload.dimension.table.DimensionJournal;
 import dev.dimload.dimension.table.DimensionTable;
-import dev.dimload.dimension.table.HistoryCheck;
 import dev.dimload.dimension.table.VersionStore;
 import dev.dimload.history.Attribute;
 import dev.dimload.history.Edit;
@@ -20,7 +19,6 @@ import dev.dimload.ledger.Journal;
 import dev.dimload.load.Chunk;
 import dev.dimload.problem.Refusal;
 import dev.dimload.warehouse.Session;
-import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.UndoDelete;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -29,7 +27,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.apache.commons.lang3.StringUtils;
 
 /** Takes a dimension's latest load back out of its table, by the journal. */
 public final class DimensionUndo {
@@ -137,15 +134,9 @@ public final class DimensionUndo {
             edits.addAll(own);
             toDelete.addAll(gone);
         }
-        UndoDelete.checkNothingAdded(
-                session,
-                dimension.table(),
-                dimension.writtenColumns(),
-                "t.ctid = any (?::tid[]) and " + Table.ADDRESS + " = any (?::text[])",
-                toDelete.stream()
-                        .map(row -> StringUtils.substringBefore(requireNonNull(row.address()), " "))
-                        .toList(),
-                toDelete.stream().map(Version::address).toList());
+        List<String> addresses =
+                toDelete.stream().map(row -> requireNonNull(row.address())).toList();
+        UndoDelete.checkNothingAdded(session, dimension.table(), dimension.writtenColumns(), addresses);
         restored += edits.size();
         removed += toDelete.size();
         if (repointing.hasFacts()) {
@@ -157,25 +148,19 @@ public final class DimensionUndo {
         }
         // Rows stop being current before others become so, which keeps a unique index on current rows true throughout.
         for (boolean current : List.of(false, true)) {
-            versions.write(edits.stream()
-                            .filter(edit -> edit.after().period().current() == current)
-                            .toList())
-                    .ifPresent(write -> write.run(session));
+            versions.apply(edits.stream().filter(edit -> edit.after().period().current() == current));
         }
     }
 
     /** The member's rows before the load, by address. A placeholder goes if a real version comes back. */
     private Map<String, Version> rewind(Journal.Line line, List<Version> rows) {
-        List<Version> earlier = line.entry()
-                .rewind(rows)
-                .filter(any -> !line.entry().isOverwritten(rows))
-                .orElseThrow(() -> new Refusal(HistoryCheck.about(
-                        dimension,
-                        dimension.rules().key().show(line.key()),
-                        "its rows were changed by hand after load "
-                                + line.entry().load() + ", so undo cannot be exact; nothing was undone")));
-        boolean real = earlier.stream()
-                .anyMatch(row -> !row.inferred() && !row.period().isEmpty());
+        List<Version> earlier = line.entry().rewind(rows).orElse(null);
+        if (earlier == null || line.entry().isOverwritten(rows)) {
+            String problem = "its rows were changed by hand after load "
+                    + line.entry().load() + ", so undo cannot be exact; nothing was undone";
+            throw dimension.refusal(line.key(), problem);
+        }
+        boolean real = earlier.stream().anyMatch(row -> !row.inferred() && !row.isEmpty());
         return earlier.stream()
                 .filter(row -> !(real && row.inferred()))
                 .collect(Collectors.toMap(row -> requireNonNull(row.address()), Function.identity()));

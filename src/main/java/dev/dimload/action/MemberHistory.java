@@ -1,5 +1,7 @@
 package dev.dimload.action;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.dimload.dimension.keys.TrackedDimension;
 import dev.dimload.dimension.table.DimensionJournal;
 import dev.dimload.dimension.table.DimensionTable;
@@ -28,7 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -85,18 +87,17 @@ public record MemberHistory(List<String> columns, List<ShownVersion> versions) {
         Version before = null;
         for (Version row : member.rows().stream().sorted(Version.IN_TIME).toList()) {
             Values earlier = before == null ? row.values() : before.values();
+            List<@Nullable String> values = new ArrayList<>();
+            fields.forEach(field -> values.add(row.values().get(field.slot())));
+            Stream<Field> changed = fields.stream().filter(field -> !field.same(earlier, row.values()));
+            Set<String> names = changed.map(Field::name).collect(toSet());
             versions.add(new ShownVersion(
                     row,
-                    fields.stream()
-                            .<@Nullable String>map(field -> row.values().get(field.slot()))
-                            .toList(),
-                    fields.stream()
-                            .filter(field -> !field.same(earlier, row.values()))
-                            .map(Field::name)
-                            .collect(Collectors.toSet()),
+                    values,
+                    names,
                     provenance.ofStart(row).orElse(null),
                     provenance.ofDeletion(row).orElse(null)));
-            before = row.period().isEmpty() ? before : row;
+            before = row.isEmpty() ? before : row;
         }
         return new MemberHistory(fields.stream().map(Field::name).toList(), versions);
     }
@@ -137,10 +138,8 @@ public record MemberHistory(List<String> columns, List<ShownVersion> versions) {
                                 undoRecord.prior() == null || undoRecord.prior().inferred())
                         .forEach(undoRecord -> inserted.put(undoRecord.id(), entry.load()));
                 for (Observation observation : entry.observed()) {
-                    (observation.isGone() ? ended : started)
-                            .put(
-                                    validity.start(observation.at()),
-                                    observation.arrival().load());
+                    long load = observation.arrival().load();
+                    (observation.isGone() ? ended : started).put(validity.start(observation.at()), load);
                     (observation.isGone() ? started : ended).remove(validity.start(observation.at()));
                 }
             }
@@ -148,9 +147,8 @@ public record MemberHistory(List<String> columns, List<ShownVersion> versions) {
 
         /** Where times are exact, the observation at a version's start tells best, since a late row can move that start. */
         Optional<LoadRecord> ofStart(Version row) {
-            Optional<Long> byTime = Optional.ofNullable(row.period().from())
-                    .map(started::get)
-                    .filter(any -> !row.period().isEmpty());
+            Optional<Long> byTime =
+                    Optional.ofNullable(row.period().from()).map(started::get).filter(any -> !row.isEmpty());
             if (row.inferred() || row.id() == Version.NO_ID) {
                 return byTime.filter(any -> !row.inferred()).flatMap(this::load);
             }
@@ -161,7 +159,7 @@ public record MemberHistory(List<String> columns, List<ShownVersion> versions) {
 
         Optional<LoadRecord> ofDeletion(Version row) {
             return Optional.ofNullable(row.period().to())
-                    .filter(any -> !row.period().isEmpty())
+                    .filter(any -> !row.isEmpty())
                     .map(ended::get)
                     .flatMap(this::load);
         }

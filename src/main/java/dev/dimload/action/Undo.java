@@ -7,6 +7,7 @@ import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.file.Feeds;
+import dev.dimload.ledger.FeedState;
 import dev.dimload.ledger.FeedStates;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
@@ -37,10 +38,8 @@ public final class Undo {
 
     /** For a file that is to be loaded again in its old place. Refused unless this load is the latest. */
     public static void toLoadAgain(Session session, Feeds feeds, String feed, long load) {
-        if (new FeedStates(session, feed)
-                .latest()
-                .filter(state -> state.load() == load)
-                .isEmpty()) {
+        Optional<Long> latest = new FeedStates(session, feed).latest().map(FeedState::load);
+        if (!latest.equals(Optional.of(load))) {
             throw new Refusal("later loads build on it");
         }
         takeBack(session, feeds, feeds.rowFeed(feed), true);

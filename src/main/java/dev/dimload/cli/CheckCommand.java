@@ -9,6 +9,7 @@ import dev.dimload.warehouse.server.Database;
 import java.io.PrintStream;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -47,13 +48,8 @@ final class CheckCommand implements Callable<Integer> {
                     feeds.stream().mapToInt(feed -> feed.name().length()).max().orElse(0);
             int status = 0;
             for (Feed feed : feeds) {
-                status = Math.max(
-                        status,
-                        report(
-                                workspace.database(),
-                                all,
-                                feed,
-                                feed.name() + " ".repeat(width - feed.name().length())));
+                String label = StringUtils.rightPad(feed.name(), width);
+                status = Math.max(status, report(workspace.database(), all, feed, label));
             }
             return status;
         }

@@ -83,13 +83,9 @@ public final class Dimload {
                 .setExecutionExceptionHandler((failure, command, parsed) -> dimload.explain(failure));
         // SQL may open with a comment, which looks like an option.
         requireNonNull(commands.getSubcommands().get("sql")).setUnmatchedOptionsArePositionalParams(true);
-        commands.getCommandSpec()
-                .usageMessage()
-                .footer(
-                        "",
-                        "New here? Try: dimload demo",
-                        "Exit status: 0 fine, 1 a file failed or a request was refused, 2 wrong usage or",
-                        "a wrong feed file, 3 the database is out of reach.");
+        String footer =
+                "%nNew here? Try: dimload demo%nExit status: 0 fine, 1 a file failed or a request was refused, 2 wrong usage or%na wrong feed file, 3 the database is out of reach.";
+        commands.getCommandSpec().usageMessage().footer(footer);
         return commands.execute(arguments);
     }
 

@@ -82,12 +82,8 @@ final class InitCommand implements Callable<Integer> {
         FeedTemplate template;
         if (file != null && table == null) {
             String feed = vacant(name != null ? name : InitOptions.feedOfFile(String.valueOf(file.getFileName())));
-            template = SampleFeed.of(
-                    feed,
-                    file,
-                    key,
-                    charset(),
-                    header.stream().map(String::strip).toList());
+            List<String> names = header.stream().map(String::strip).toList();
+            template = SampleFeed.of(feed, file, key, charset(), names);
         } else if (table != null && file == null) {
             if (!header.isEmpty()) {
                 throw new WrongSetup("--header names the columns of a sample file, so leave it out with --table");

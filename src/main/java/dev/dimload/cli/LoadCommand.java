@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -87,11 +88,8 @@ final class LoadCommand implements Callable<Integer> {
                         + "; nothing was loaded");
             }
         }
-        return files.isEmpty()
-                ? List.of(Delivery.ofQuery(feed, options))
-                : files.stream()
-                        .map(file -> Delivery.ofFile(feed, file, options))
-                        .toList();
+        Stream<Delivery> ofFiles = files.stream().map(file -> Delivery.ofFile(feed, file, options));
+        return files.isEmpty() ? List.of(Delivery.ofQuery(feed, options)) : ofFiles.toList();
     }
 
     private int fill(Database database, CalendarFeed calendar) {

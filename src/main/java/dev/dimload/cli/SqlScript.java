@@ -102,11 +102,8 @@ final class SqlScript {
         if (server == null || "FATAL".equals(server.getSeverity())) {
             return Problems.explain(failure);
         }
-        String message = Stream.of(
-                        server.getMessage(),
-                        server.getDetail(),
-                        server.getHint(),
-                        printed ? "The transaction was rolled back." : null)
+        String rolledBack = printed ? "The transaction was rolled back." : null;
+        String message = Stream.of(server.getMessage(), server.getDetail(), server.getHint(), rolledBack)
                 .filter(Objects::nonNull)
                 .map(part ->
                         MessageText.line(part.replaceAll("\\s*\\R\\s*", " ").replaceFirst("\\.$", "")))

@@ -26,6 +26,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -66,12 +67,8 @@ final class StatusCommand implements Callable<Integer> {
             }
 
             List<Feed> shown = name == null ? feeds.all() : List.of(feeds.named(name));
-            print(new Overview(
-                    workspace.database().describe(),
-                    shown.stream()
-                            .map(feed -> Overview.FeedLine.of(workspace, feed))
-                            .toList(),
-                    recent(workspace)));
+            Stream<Overview.FeedLine> lines = shown.stream().map(feed -> Overview.FeedLine.of(workspace, feed));
+            print(new Overview(workspace.database().describe(), lines.toList(), recent(workspace)));
             if (shown.isEmpty()) {
                 dimload.terminal().err().println(dimload.noFeeds());
             }
@@ -132,12 +129,9 @@ final class StatusCommand implements Callable<Integer> {
         TextTable table = new TextTable(List.of("load", "started (UTC)", "file", "status", "rows")).alignRight(0);
         for (LoadRecord load : loads) {
             boolean counted = load.status() == Status.LOADED || load.status() == Status.UNDONE;
-            table.add(Arrays.asList(
-                    Long.toString(load.id()),
-                    TIME.format(load.startedAt()),
-                    file(load),
-                    load.status().label(),
-                    counted ? load.counts().summary() : null));
+            String rows = counted ? load.counts().summary() : null;
+            String status = load.status().label();
+            table.add(Arrays.asList(Long.toString(load.id()), TIME.format(load.startedAt()), file(load), status, rows));
         }
         return table;
     }
@@ -157,13 +151,10 @@ final class StatusCommand implements Callable<Integer> {
                     return new FeedLine(feed, null, 0, 0);
                 }
 
-                return new FeedLine(
-                        feed,
-                        workspace.read(session -> new Ledger(session).recent(feed.name(), 1)).stream()
-                                .findFirst()
-                                .orElse(null),
-                        workspace.inboxes().waitingNames(rows).size(),
-                        workspace.inboxes().of(feed.name()).failedFiles());
+                List<LoadRecord> last = workspace.read(session -> new Ledger(session).recent(feed.name(), 1));
+                long waiting = workspace.inboxes().waitingNames(rows).size();
+                long failed = workspace.inboxes().of(feed.name()).failedFiles();
+                return new FeedLine(feed, last.isEmpty() ? null : last.get(0), waiting, failed);
             }
 
             String kind() {

@@ -4,6 +4,7 @@ import dev.dimload.action.Undo;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.value.MessageText;
+import java.io.PrintStream;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -24,15 +25,11 @@ final class UndoCommand implements Callable<Integer> {
         try (Workspace workspace = dimload.workspace()) {
             Undo.Undone undone = Undo.latest(workspace.database(), feeds, name);
             LoadRecord load = undone.load();
-            dimload.terminal()
-                    .out()
-                    .printf(
-                            "undone  %s/%s  (load %d, which had %s)%n        %s%n",
-                            name,
-                            MessageText.line(load.name()),
-                            load.id(),
-                            load.counts().summary(),
-                            undone.rows().summary());
+            PrintStream out = dimload.terminal().out();
+            String counts = load.counts().summary();
+            out.printf(
+                    "undone  %s/%s  (load %d, which had %s)%n", name, MessageText.line(load.name()), load.id(), counts);
+            out.println("        " + undone.rows().summary());
             return 0;
         }
     }

@@ -11,10 +11,13 @@ import dev.dimload.history.Key;
 import dev.dimload.history.Outcome;
 import dev.dimload.history.Values;
 import dev.dimload.ledger.FactBlocks;
+import dev.dimload.ledger.FactBlocks.Effect;
 import dev.dimload.ledger.FeedState;
 import dev.dimload.ledger.FeedStates;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.load.BatchWrites;
+import dev.dimload.load.BatchWrites.ConstraintRowLocator;
+import dev.dimload.load.BatchWrites.ConstraintRowLocator.BatchRow;
 import dev.dimload.load.Branch;
 import dev.dimload.load.Chunk;
 import dev.dimload.load.ChunkReader;
@@ -169,30 +172,26 @@ public final class FactLoad implements TableLoad<Fact, Fact, FactLoad.FactChange
         List<TableColumn> columns = facts.columns();
         List<@Nullable String[]> rows = batch.stream().map(Fact::cells).toList();
         TableWriter writer = new TableWriter(facts.table(), columns);
-        BatchWrites writes = new BatchWrites(new BatchWrites.ConstraintRowLocator(
+        BatchWrites writes = new BatchWrites(new ConstraintRowLocator(
                 TableColumn.names(columns), () -> batch.stream().map(this::batchRow)));
         if (branch == Branch.NEW) {
             replaced += stored.makeRoom(batch);
             writes.add(INSERT_ROWS, writer.insert(rows));
-            writes.add(JOURNAL, blocks.keep(start.id(), FactBlocks.Effect.ADDED, columns, rows));
+            writes.add(JOURNAL, blocks.keep(start.id(), Effect.ADDED, columns, rows));
         } else if (branch == Branch.TYPE_1) {
             List<TableWriter.Update> updates =
                     batch.stream().map(fact -> requireNonNull(fact.update())).toList();
             List<@Nullable String[]> before =
                     updates.stream().map(TableWriter.Update::before).toList();
             writes.add(OVERWRITE_VALUES, writer.update(updates).orElseThrow());
-            writes.add(JOURNAL, blocks.keep(start.id(), FactBlocks.Effect.UPDATED, columns, before));
-            writes.add(JOURNAL, blocks.keep(start.id(), FactBlocks.Effect.WRITTEN, columns, rows));
+            writes.add(JOURNAL, blocks.keep(start.id(), Effect.UPDATED, columns, before));
+            writes.add(JOURNAL, blocks.keep(start.id(), Effect.WRITTEN, columns, rows));
         } else {
             List<@Nullable String[]> keys =
                     batch.stream().map(fact -> key.of(fact.values()).array()).toList();
             writes.add(
                     JOURNAL,
-                    blocks.keep(
-                            start.id(),
-                            FactBlocks.Effect.CONFIRMED,
-                            facts.identity().columns(),
-                            keys));
+                    blocks.keep(start.id(), Effect.CONFIRMED, facts.identity().columns(), keys));
         }
         return writes;
     }
@@ -223,20 +222,13 @@ public final class FactLoad implements TableLoad<Fact, Fact, FactLoad.FactChange
         }
         feed.dimensions().forEach(dimension -> facts.link(session, dimension, latest));
 
-        Instant since = FeedState.later(start.state().map(FeedState::since).orElse(null), latest);
         List<TableColumn> keyColumns =
                 feed.mode() == FactFeed.LoadMode.KEY ? facts.identity().columns() : List.of();
         FeedState.Shape shape =
                 FeedState.Shape.ofFacts(TableColumn.names(keyColumns), TableColumn.names(facts.columns()));
-        new FeedStates(session, feed.name())
-                .insert(new FeedState(
-                        start.id(),
-                        shape,
-                        start.id(),
-                        since,
-                        since,
-                        null,
-                        facts.table().hasRows(session)));
+        FeedState own = FeedState.of(
+                start.id(), shape, start.id(), latest, null, facts.table().hasRows(session));
+        new FeedStates(session, feed.name()).insert(own.after(start.state()));
     }
 
     /** Those whose key comes again further down, and those that a later-dated file has written. */
@@ -254,8 +246,8 @@ public final class FactLoad implements TableLoad<Fact, Fact, FactLoad.FactChange
         later.ifPresent(files -> files.leaveOut(chunk));
     }
 
-    private BatchWrites.ConstraintRowLocator.BatchRow batchRow(Fact fact) {
-        return new BatchWrites.ConstraintRowLocator.BatchRow(fact.line(), facts.show(fact), fact.values());
+    private BatchRow batchRow(Fact fact) {
+        return new BatchRow(fact.line(), facts.show(fact), fact.values());
     }
 
     private OutOfTurnCheck outOfTurn() {

@@ -64,12 +64,9 @@ final class FactLookups {
         };
         Map<Lookup.Target, SurrogateKeyResolver> opened = new HashMap<>();
         List<Lookup> lookups = facts.feed().lookups();
-        return new FactLookups(
-                lookups,
-                lookups.stream()
-                        .map(lookup -> opened.computeIfAbsent(lookup.target(), open))
-                        .toList(),
-                facts::show);
+        Stream<SurrogateKeyResolver> targets =
+                lookups.stream().map(lookup -> opened.computeIfAbsent(lookup.target(), open));
+        return new FactLookups(lookups, targets.toList(), facts::show);
     }
 
     /** The fact's cells, with the business key in place of a placeholder's surrogate key, which a second pass would draw anew. */
@@ -77,10 +74,8 @@ final class FactLookups {
         @Nullable String[] cells = fact.cells().clone();
         for (int i = 0; i < lookups.size(); i++) {
             if (fact.taken(i).inferred()) {
-                cells[cells.length - lookups.size() + i] = "inferred "
-                        + Arrays.toString(targets.get(i)
-                                .normal(requireNonNull(fact.key(i)))
-                                .array());
+                Values key = targets.get(i).normal(requireNonNull(fact.key(i)));
+                cells[cells.length - lookups.size() + i] = "inferred " + Arrays.toString(key.array());
             }
         }
         return new Values(cells);

@@ -51,10 +51,8 @@ public final class FactParser {
         if (feed.mode() == FactFeed.LoadMode.KEY) {
             for (Field part : facts.key().fields()) {
                 inKey[part.slot()] = true;
-                identity.addAll(
-                        part.slot() < cells.size()
-                                ? List.of(cells.get(part.slot()))
-                                : keys.get(part.slot() - cells.size()));
+                int lookup = part.slot() - cells.size();
+                identity.addAll(lookup < 0 ? List.of(cells.get(part.slot())) : keys.get(lookup));
             }
         }
         this.time =
@@ -63,11 +61,9 @@ public final class FactParser {
     }
 
     public static List<ExpectedHeader> headers(FactFeed feed) {
-        return Stream.concat(
-                        feed.columns().stream().map(ExpectedHeader::of),
-                        feed.lookups().stream()
-                                .flatMap(lookup -> lookup.from().stream())
-                                .map(header -> expected(feed, header)))
+        Stream<String> keys = feed.lookups().stream().flatMap(lookup -> lookup.from().stream());
+        Stream<ExpectedHeader> columns = feed.columns().stream().map(ExpectedHeader::of);
+        return Stream.concat(columns, keys.map(header -> expected(feed, header)))
                 .toList();
     }
 

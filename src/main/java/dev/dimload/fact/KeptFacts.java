@@ -7,6 +7,7 @@ import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.FactBlocks;
+import dev.dimload.ledger.FactBlocks.Effect;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.warehouse.Session;
 import java.util.ArrayList;
@@ -38,7 +39,7 @@ public final class KeptFacts {
         }
     }
 
-    public Unpacked unpack(List<Long> loads, FactBlocks.Effect... kinds) {
+    public Unpacked unpack(List<Long> loads, Effect... kinds) {
         String rows = blocks.unpack(loads, kinds);
         List<String> lacking = new ArrayList<>();
         moved.forEach((foreignKey, dimension) -> {

@@ -39,12 +39,8 @@ final class KeyedFacts implements StoredFacts {
         this.keptTime = facts.time()
                 .filter(column -> !carried.test(facts.columns().indexOf(column)))
                 .map(column -> new TimeColumn(column, facts.feed().zone()));
-        this.probe = new KeyProbe(
-                session,
-                facts.identity(),
-                Stream.concat(facts.columns().stream().map(TableColumn::text), Stream.of(Table.ADDRESS))
-                        .toList(),
-                "true");
+        Stream<String> cells = Stream.concat(facts.columns().stream().map(TableColumn::text), Stream.of(Table.ADDRESS));
+        this.probe = new KeyProbe(session, facts.identity(), cells.toList(), "true");
     }
 
     @Override

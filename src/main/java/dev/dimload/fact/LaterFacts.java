@@ -6,9 +6,9 @@ import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.history.Key;
 import dev.dimload.history.Outcome;
-import dev.dimload.history.Values;
 import dev.dimload.ledger.EffectiveTime;
 import dev.dimload.ledger.FactBlocks;
+import dev.dimload.ledger.FactBlocks.Effect;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.load.Chunk;
@@ -51,16 +51,14 @@ final class LaterFacts {
         LaterFacts found = new LaterFacts(facts, later);
         if (feed.mode() != FactFeed.LoadMode.REPLACE_ALL) {
             List<Long> ids = later.stream().map(LoadRecord::id).toList();
-            FactBlocks.Effect[] written = {
-                FactBlocks.Effect.ADDED, FactBlocks.Effect.UPDATED, FactBlocks.Effect.CONFIRMED
-            };
+            Effect[] written = {Effect.ADDED, Effect.UPDATED, Effect.CONFIRMED};
+            KeptFacts kept =
+                    feed.hasLookupInIdentity() ? new KeptFacts(session, feed, feeds, blocks, ids.get(0)) : null;
             found.add(
                     session,
-                    feed.hasLookupInIdentity()
-                            ? new KeptFacts(session, feed, feeds, blocks, ids.get(0))
-                                    .unpack(ids, written)
-                                    .relation()
-                            : blocks.unpack(ids, written));
+                    kept == null
+                            ? blocks.unpack(ids, written)
+                            : kept.unpack(ids, written).relation());
         }
         return Optional.of(found);
     }
@@ -81,7 +79,7 @@ final class LaterFacts {
         Key parts = facts.identity().in(columns);
         session.cursor(
                         "select " + Sql.list(columns, TableColumn::text) + " from " + rows + " t",
-                        row -> new Values(Results.cells(row, columns.size())))
+                        row -> Results.values(row, columns.size()))
                 .forEachRemaining(values -> {
                     first.add(parts.hash(values, 0));
                     second.add(parts.hash(values, 1));

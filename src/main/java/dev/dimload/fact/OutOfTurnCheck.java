@@ -64,10 +64,8 @@ record OutOfTurnCheck(Session session, TableLoad.Start start, RowTally tally, Fa
         if (mode == FactFeed.LoadMode.REPLACE_ALL) {
             return true;
         }
-        String own = rows(
-                facts.identity().columns(),
-                List.of(start.id()),
-                mode == FactFeed.LoadMode.KEY ? Effect.UPDATED : Effect.ADDED);
+        Effect overwriting = mode == FactFeed.LoadMode.KEY ? Effect.UPDATED : Effect.ADDED;
+        String own = rows(facts.identity().columns(), List.of(start.id()), overwriting);
         List<Long> ids = later.stream().map(LoadRecord::id).toList();
         return session.exists(own + " intersect "
                 + rows(facts.identity().columns(), ids, Effect.ADDED, Effect.UPDATED, Effect.CONFIRMED));

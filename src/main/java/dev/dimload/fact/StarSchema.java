@@ -9,6 +9,7 @@ import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.FactLinks;
 import dev.dimload.ledger.KnownTables;
+import dev.dimload.ledger.KnownTables.KnownTable;
 import dev.dimload.load.TableLoad;
 import dev.dimload.problem.WrongSetup;
 import dev.dimload.warehouse.Catalog;
@@ -72,8 +73,8 @@ public record StarSchema(Session session, Feeds feeds) {
     private boolean isLinked(FactFeed facts, DimensionFeed dimension) {
         Optional<Long> known = new KnownTables(session)
                 .ofFeed(facts.name())
-                .filter(KnownTables.KnownTable::sameOid)
-                .map(KnownTables.KnownTable::oid);
+                .filter(KnownTable::sameOid)
+                .map(KnownTable::oid);
         List<String> linked = linkedColumns(facts, dimension);
         return known.isPresent()
                 && known.equals(Catalog.oidOf(session, facts.table()))

@@ -7,6 +7,7 @@ import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.FactLinks;
 import dev.dimload.ledger.FeedState;
 import dev.dimload.ledger.KnownTables;
+import dev.dimload.ledger.KnownTables.KnownTable;
 import dev.dimload.load.TrackedTable;
 import dev.dimload.problem.WrongSetup;
 import dev.dimload.warehouse.Session;
@@ -26,7 +27,7 @@ public record TrackedFacts(TrackedTable tracked, FactFeed feed, boolean isSame) 
         TrackedTable tracked = TrackedTable.follow(session, feed);
         boolean same = tracked.mayBeTheSame();
         Optional<Table> table = tracked.table();
-        KnownTables.KnownTable known = tracked.known().orElse(null);
+        KnownTable known = tracked.known().orElse(null);
         if (same && known != null && !(known.is(table.orElseThrow()) && known.sameOid())) {
             new KnownTables(session).insert(feed.name(), true, table.orElseThrow());
         }
@@ -90,9 +91,9 @@ public record TrackedFacts(TrackedTable tracked, FactFeed feed, boolean isSame) 
     private boolean holdsKeys(String name) {
         Table table = table().orElseThrow();
         Optional<TableColumn> column = table.column(name);
+        String other = "select from %s where %s <> " + VersionColumns.UNKNOWN;
         return column.isPresent()
                 && tracked.session()
-                        .exists("select from " + table.sql() + " where "
-                                + column.get().sql() + " <> " + VersionColumns.UNKNOWN);
+                        .exists(other.formatted(table.sql(), column.get().sql()));
     }
 }

@@ -31,6 +31,10 @@ public record FactFeed(
                 .toList();
     }
 
+    public FactFeed withLookups(List<Lookup> others) {
+        return new FactFeed(name, table, mode, identity, time, columns, others, settings, effective);
+    }
+
     public List<Lookup> lookupsOf(String dimension) {
         Lookup.Target target = new Lookup.OfFeed(dimension);
         return lookups.stream().filter(lookup -> lookup.target().equals(target)).toList();

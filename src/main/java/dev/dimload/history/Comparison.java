@@ -80,7 +80,7 @@ final class Comparison {
     private @Nullable String firstValue(Field field, @Nullable String otherwise) {
         for (Version version : older) {
             String value = version.values().get(field.slot());
-            if (!version.period().isEmpty() && field.type().normal(value) != null) {
+            if (!version.isEmpty() && field.type().normal(value) != null) {
                 return value;
             }
         }

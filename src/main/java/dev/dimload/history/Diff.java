@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the edits that turn a member's stored rows into the versions it should have. No row is ever removed. */
 public final class Diff {
     private static final Comparator<Version> LIVE_FIRST =
-            Comparator.comparing((Version row) -> row.period().isEmpty()).thenComparingLong(Version::id);
+            Comparator.comparing((Version row) -> row.isEmpty()).thenComparingLong(Version::id);
 
     private final Rules rules;
     private final List<Version> stored;
@@ -62,26 +62,16 @@ public final class Diff {
         Function<Version, Collection<Version>> sameStart =
                 version -> byStart.getOrDefault(version.period().start(), List.of());
         Function<Version, Collection<Version>> any = version -> free.values();
-        match(
-                open,
-                sameStart,
-                (row, version) -> row.period().equals(version.period())
-                        && rules.attributes().stream()
-                                .allMatch(attribute -> attribute.field().same(row.values(), version.values())));
+        match(open, sameStart, this::same);
 
-        match(
-                open,
-                sameStart,
-                (row, version) -> alike(row, version)
-                        && row.period().isEmpty() == version.period().isEmpty());
+        match(open, sameStart, (row, version) -> alike(row, version) && row.isEmpty() == version.isEmpty());
         match(
                 open,
                 any,
-                (row, version) -> alike(row, version)
-                        && !row.period().isEmpty()
-                        && row.period().overlaps(version.period()));
+                (row, version) ->
+                        alike(row, version) && !row.isEmpty() && row.period().overlaps(version.period()));
         match(open, sameStart, this::alike);
-        match(open, sameStart, (row, version) -> !row.period().isEmpty());
+        match(open, sameStart, (row, version) -> !row.isEmpty());
         match(open, any, (row, version) -> row.inferred());
     }
 
@@ -101,6 +91,12 @@ public final class Diff {
         });
     }
 
+    private boolean same(Version row, Version version) {
+        return row.period().equals(version.period())
+                && rules.attributes().stream()
+                        .allMatch(attribute -> attribute.field().same(row.values(), version.values()));
+    }
+
     private boolean alike(Version row, Version version) {
         return !row.inferred() && rules.sameVersion(row.values(), version.values());
     }
@@ -114,19 +110,12 @@ public final class Diff {
             @Nullable String[] slots = row.values().copy(rules.width());
             if (!wanted.isEmpty()) {
                 Values latest = wanted.get(wanted.size() - 1).values();
-                rules.attributes()
-                        .forEach(attribute -> attribute
-                                .memberWide()
-                                .forEach(field -> slots[field.slot()] = latest.get(field.slot())));
+                for (Attribute attribute : rules.attributes()) {
+                    attribute.memberWide().forEach(field -> slots[field.slot()] = latest.get(field.slot()));
+                }
             }
-            rewrite(
-                    row,
-                    new Version(
-                            row.id(),
-                            row.address(),
-                            new Values(slots),
-                            row.period().emptied(),
-                            false));
+            Period emptied = row.period().emptied();
+            rewrite(row, new Version(row.id(), row.address(), new Values(slots), emptied, false));
         }
     }
 

@@ -112,10 +112,9 @@ public final class Fold {
     private void closeNewest(Instant at) {
         Version newest = newest();
         if (newest.period().to() == null) {
-            versions.set(
-                    versions.size() - 1,
-                    newest.with(newest.period()
-                            .closedAt(notBeforeNewest(rules.validity().end(at)))));
+            Period closed =
+                    newest.period().closedAt(notBeforeNewest(rules.validity().end(at)));
+            versions.set(versions.size() - 1, newest.with(closed));
         }
     }
 

@@ -74,11 +74,7 @@ record LastKnownValues(boolean present, Values values) {
             slots[rules.firstUntracked() + i] = untracked.get(i);
         }
         sighting.coverage().absent().forEach(slot -> slots[slot] = null);
-        return new Observation(
-                at,
-                Observation.Presence.PRESENT,
-                new Values(slots),
-                new Coverage(sighting.coverage().absent(), Set.of()),
-                sighting.arrival());
+        Coverage coverage = new Coverage(sighting.coverage().absent(), Set.of());
+        return new Observation(at, Observation.Presence.PRESENT, new Values(slots), coverage, sighting.arrival());
     }
 }

@@ -34,7 +34,7 @@ public record MemberPlanner(Rules rules, Instant highWaterMark, Predicate<Plan.S
         }
         if (current(versions) == null) {
             // An empty interval may be a version that a correction took away, and so nothing to carry on from.
-            return versions.stream().anyMatch(version -> version.period().isEmpty());
+            return versions.stream().anyMatch(version -> version.isEmpty());
         }
         // An unchanged row is noted as a repeat of the member's last observation. Only the journal knows what that was
         // where the table hides some values, and only the journal has a number for a member with no surrogate key.
@@ -44,12 +44,8 @@ public record MemberPlanner(Rules rules, Instant highWaterMark, Predicate<Plan.S
     /** For a row that needs no journal. */
     public Plan plan(Observation row, List<Version> versions) {
         if (versions.isEmpty() && !row.isGone()) {
-            return new Plan(
-                    NEW,
-                    List.of(new Edit(null, Fold.first(rules, row))),
-                    List.of(row),
-                    List.of(),
-                    Plan.HiddenValues.NOWHERE);
+            Edit insert = new Edit(null, Fold.first(rules, row));
+            return new Plan(NEW, List.of(insert), List.of(row), List.of(), Plan.HiddenValues.NOWHERE);
         }
         Plan plan = Plan.inOrder(rules, versions, row);
         Plan.Sighted sighted = new Plan.Sighted(row.at(), null);

@@ -46,12 +46,9 @@ public record Plan(
         Fold fold = new Fold(rules, rows);
         Verdict verdict = fold.observe(observation);
         List<Version> versions = fold.versions();
-        return new Plan(
-                fillingPlaceholder(rows, List.of(verdict)),
-                Diff.between(rules, rows, versions),
-                List.of(observation),
-                List.of(),
-                HiddenValues.of(rules, observation, versions));
+        List<Verdict> verdicts = fillingPlaceholder(rows, List.of(verdict));
+        HiddenValues hidden = HiddenValues.of(rules, observation, versions);
+        return new Plan(verdicts, Diff.between(rules, rows, versions), List.of(observation), List.of(), hidden);
     }
 
     /** Counts the first row of a member that had only a placeholder as {@code INFERRED}. */

@@ -108,12 +108,9 @@ public final class Timeline {
         }
         replayUntil(Instant.MAX);
         List<Version> versions = fold.versions();
-        return new Plan(
-                Plan.fillingPlaceholder(member.rows(), verdicts),
-                Diff.between(rules, member.rows(), versions),
-                remembered,
-                sighted,
-                Plan.HiddenValues.of(rules, requireNonNull(last), versions));
+        List<Edit> edits = Diff.between(rules, member.rows(), versions);
+        Plan.HiddenValues hidden = Plan.HiddenValues.of(rules, requireNonNull(last), versions);
+        return new Plan(Plan.fillingPlaceholder(member.rows(), verdicts), edits, remembered, sighted, hidden);
     }
 
     private void replayUntil(Instant time) {
@@ -250,11 +247,8 @@ public final class Timeline {
         String reason = rules.validity().isKept()
                 ? "the member's history is sealed up to %s, as dimload did not write it under today's rules"
                 : "the member was last seen at %s, and the table has no validity columns to place an older row";
-        return new Verdict(
-                Outcome.REJECTED,
-                verdict.changes(),
-                List.of(),
-                "is dated " + row.at() + ", but " + reason.formatted(past.sealedUntil())
-                        + "; leave the row out or give it a later time");
+        String why = "is dated " + row.at() + ", but " + reason.formatted(past.sealedUntil())
+                + "; leave the row out or give it a later time";
+        return new Verdict(Outcome.REJECTED, verdict.changes(), List.of(), why);
     }
 }

@@ -28,6 +28,11 @@ public record Version(long id, @Nullable String address, Values values, Period p
             .thenComparing(version -> !version.period().isEmpty())
             .thenComparing(IN_TIME);
 
+    /** An empty interval is a version that a correction took away, and that no lookup picks. */
+    public boolean isEmpty() {
+        return period.isEmpty();
+    }
+
     public Version with(Values other) {
         return new Version(id, address, other, period, inferred);
     }

@@ -15,7 +15,7 @@ public final class VersionSelector {
     /** The versions that a lookup can pick, in time order. A placeholder is one only while it is alone. */
     public static List<Version> candidates(List<Version> rows) {
         List<Version> candidates = new ArrayList<>(rows);
-        candidates.removeIf(row -> row.period().isEmpty());
+        candidates.removeIf(row -> row.isEmpty());
         if (candidates.size() > 1) {
             if (!candidates.stream().allMatch(Version::inferred)) {
                 candidates.removeIf(Version::inferred);

@@ -28,11 +28,8 @@ public record FileContent(
     public static FileContent of(Path file) {
         try {
             BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
-            return new FileContent(
-                    attributes.size(),
-                    attributes.lastModifiedTime(),
-                    hash(file, attributes.size()),
-                    unpackedHash(file, attributes.size()));
+            long size = attributes.size();
+            return new FileContent(size, attributes.lastModifiedTime(), hash(file, size), unpackedHash(file, size));
         } catch (AccessDeniedException e) {
             throw new Refusal("dimload may not read it; check its permissions", e);
         } catch (NoSuchFileException e) {

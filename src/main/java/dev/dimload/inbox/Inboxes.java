@@ -2,12 +2,15 @@ package dev.dimload.inbox;
 
 import dev.dimload.feed.RowFeed;
 import dev.dimload.ledger.Ledger;
+import dev.dimload.ledger.LoadRecord;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.server.Database;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The inbox folders of a home. */
@@ -27,11 +30,9 @@ public final class Inboxes {
     }
 
     public WaitingFiles waiting(String feed) {
-        return waiting.computeIfAbsent(
-                feed,
-                any -> new WaitingFiles(
-                        of(feed),
-                        name -> Session.read(database, session -> Archive.loadOf(new Ledger(session), feed, name))));
+        Function<String, Optional<LoadRecord>> archivedAs =
+                name -> Session.read(database, session -> Archive.loadOf(new Ledger(session), feed, name));
+        return waiting.computeIfAbsent(feed, any -> new WaitingFiles(of(feed), archivedAs));
     }
 
     public GrowthWatch watchForGrowth(String feed) {

@@ -82,10 +82,8 @@ public final class Reports {
             for (Map.Entry<Outcome, Report> report : open.entrySet()) {
                 report.getValue().printer.close();
                 if (wanted.test(report.getKey())) {
-                    published.add(Files.move(
-                            draft(report.getKey()),
-                            inbox.report(load, report.getKey()),
-                            StandardCopyOption.REPLACE_EXISTING));
+                    Path target = inbox.report(load, report.getKey());
+                    published.add(Files.move(draft(report.getKey()), target, StandardCopyOption.REPLACE_EXISTING));
                 }
             }
         } catch (IOException e) {

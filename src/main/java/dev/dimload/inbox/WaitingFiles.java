@@ -90,12 +90,8 @@ public final class WaitingFiles {
         List<Path> files = files(feed).stream()
                 .takeWhile(file -> isReady(file, feed.source()))
                 .toList();
-        return Stream.concat(
-                        Stream.concat(before.stream(), claims().stream())
-                                .map(Claim::file)
-                                .distinct(),
-                        files.stream())
-                .toList();
+        Stream<Path> claimed = Stream.concat(before.stream(), claims().stream()).map(Claim::file);
+        return Stream.concat(claimed.distinct(), files.stream()).toList();
     }
 
     public boolean isReady(Path file, Source source) {
@@ -126,12 +122,10 @@ public final class WaitingFiles {
 
     private Listed entry(Path file) {
         String name = String.valueOf(file.getFileName());
-        return new Listed(
-                file,
-                name,
-                Archive.mayBeOne(name)
-                        ? returned.computeIfAbsent(file, any -> archivedAs.apply(name))
-                        : Optional.empty());
+        Optional<LoadRecord> earlier = Archive.mayBeOne(name)
+                ? returned.computeIfAbsent(file, any -> archivedAs.apply(name))
+                : Optional.empty();
+        return new Listed(file, name, earlier);
     }
 
     private boolean isToLoad(Listed entry, Source source) {
@@ -170,11 +164,8 @@ public final class WaitingFiles {
 
     private void nameOnce(Path entry, String what) {
         if (named.add(entry)) {
-            LOG.warn(
-                    "{}: {} {}",
-                    inbox.folder().getFileName(),
-                    MessageText.value(String.valueOf(entry.getFileName())),
-                    what);
+            String name = MessageText.value(String.valueOf(entry.getFileName()));
+            LOG.warn("{}: {} {}", inbox.folder().getFileName(), name, what);
         }
     }
 

@@ -48,13 +48,8 @@ public record CreatedKeys(Session session, String feed, EarlierLoads loads) {
 
     /** Tells, for any key from {@code least} to {@code greatest}, the load since the epoch that created it. */
     public Function<Long, Optional<StoredMember.Creation>> origins(long least, long greatest, long epoch) {
-        List<Range> ranges = session.list(
-                "select * from dimload.created where feed = ? and last_id >= ? and first_id <= ? and load_id >= ?",
-                CreatedKeys::read,
-                feed,
-                least,
-                greatest,
-                epoch);
+        String sql = "select * from dimload.created where feed = ? and last_id >= ? and first_id <= ? and load_id >= ?";
+        List<Range> ranges = session.list(sql, CreatedKeys::read, feed, least, greatest, epoch);
         NavigableMap<Long, Range> byFirst = new TreeMap<>();
         ranges.forEach(range -> byFirst.put(range.first(), range));
         return id -> Optional.ofNullable(byFirst.floorEntry(id))
@@ -64,10 +59,7 @@ public record CreatedKeys(Session session, String feed, EarlierLoads loads) {
     }
 
     private static Range read(ResultSet row) throws SQLException {
-        return new Range(
-                row.getLong("first_id"),
-                row.getLong("last_id"),
-                row.getLong("load_id"),
-                row.getObject("digest", Long.class));
+        Long digest = row.getObject("digest", Long.class);
+        return new Range(row.getLong("first_id"), row.getLong("last_id"), row.getLong("load_id"), digest);
     }
 }

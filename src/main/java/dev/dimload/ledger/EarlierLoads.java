@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Earlier loads of a feed, each with a way to read what it stored in the slots of today's feed. */
 public final class EarlierLoads {
@@ -55,10 +56,9 @@ public final class EarlierLoads {
         long[] missing =
                 loads.distinct().filter(load -> !layouts.containsKey(load)).toArray();
         if (missing.length > 0) {
-            session.list(
-                            "select s.*, l.arrived_at from dimload.state s join dimload.load l on l.id = s.load_id where s.load_id = any (?)",
-                            this::read,
-                            missing)
+            String sql =
+                    "select s.*, l.arrived_at from dimload.state s join dimload.load l on l.id = s.load_id where s.load_id = any (?)";
+            session.list(sql, this::read, missing)
                     .forEach(layout -> layouts.put(layout.arrival().load(), layout));
         }
     }
@@ -100,15 +100,11 @@ public final class EarlierLoads {
                 row.getArray("written_as") == null ? shape.columns() : Results.texts(row, "written_as");
         Set<Integer> absent = slotsOf(shape.absent());
         absent.addAll(unknown);
-        return new Layout(
-                new Arrival(row.getLong("load_id"), Results.requiredInstant(row, "arrived_at")),
-                slots,
-                rules.fields().stream()
-                        .filter(field -> slots.contains(field.slot()))
-                        .map(field -> new Field(field.slot(), writtenAs.get(slots.indexOf(field.slot())), field.type()))
-                        .toList(),
-                unknown,
-                new Coverage(absent, slotsOf(shape.fills())));
+        Arrival arrival = new Arrival(row.getLong("load_id"), Results.requiredInstant(row, "arrived_at"));
+        Stream<Field> fields = rules.fields().stream()
+                .filter(field -> slots.contains(field.slot()))
+                .map(field -> new Field(field.slot(), writtenAs.get(slots.indexOf(field.slot())), field.type()));
+        return new Layout(arrival, slots, fields.toList(), unknown, new Coverage(absent, slotsOf(shape.fills())));
     }
 
     private Set<Integer> slotsOf(List<String> names) {

@@ -10,6 +10,7 @@ import dev.dimload.warehouse.Write;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** {@code dimload.fact_block}: the fact rows that each load wrote or took away, as row literals in compressed blocks. */
@@ -39,14 +40,9 @@ public final class FactBlocks {
     public Write keep(long load, Effect effect, List<TableColumn> columns, List<@Nullable String[]> rows) {
         String[] literals =
                 rows.stream().map(row -> literal(row, columns.size())).toArray(String[]::new);
-        return new Write.Arrays(
-                "insert into dimload.fact_block values (?, ?, ?, ?)",
-                List.of(
-                        load,
-                        effect.name(),
-                        columns.stream().map(TableColumn::name).toArray(String[]::new),
-                        literals),
-                written -> {});
+        List<Object> values =
+                List.of(load, effect.name(), TableColumn.names(columns).toArray(String[]::new), literals);
+        return new Write.Arrays("insert into dimload.fact_block values (?, ?, ?, ?)", values, written -> {});
     }
 
     /** Runs a {@code delete} on the table as {@code t}, keeps the rows whole, and tells how many there were. */
@@ -66,15 +62,12 @@ public final class FactBlocks {
 
     /** The columns that a load's blocks of this effect hold, if it has any. */
     public Optional<List<TableColumn>> columns(long load, Effect effect) {
+        String sql = "select columns from dimload.fact_block where load_id = ? and kind = ? limit 1";
+        Function<String, TableColumn> column = name -> table.column(name)
+                .orElseThrow(() ->
+                        new Refusal("load %d wrote the column %s, which %s no longer has", load, name, table.name()));
         return session.first(
-                "select columns from dimload.fact_block where load_id = ? and kind = ? limit 1",
-                row -> Results.texts(row, "columns").stream()
-                        .map(name -> table.column(name)
-                                .orElseThrow(() -> new Refusal("load " + load + " wrote the column " + name + ", which "
-                                        + table.name() + " no longer has")))
-                        .toList(),
-                load,
-                effect.name());
+                sql, row -> Results.texts(row, "columns").stream().map(column).toList(), load, effect.name());
     }
 
     /** Puts the rows of these blocks in a temporary table with the fact table's columns, and gives its name. */

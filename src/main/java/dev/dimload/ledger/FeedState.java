@@ -7,6 +7,7 @@ import dev.dimload.problem.WrongSetup;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -86,6 +87,20 @@ public record FeedState(
         private static String padded(String name) {
             return " " + name.replace('=', ' ').replace(" ", "  ") + " ";
         }
+    }
+
+    /** As if the load were the feed's first. {@code latest} is the latest time that a row of it carried. */
+    public static FeedState of(
+            long load, Shape shape, long epoch, @Nullable Instant latest, @Nullable Instant snapshot, boolean hasRows) {
+        return new FeedState(load, shape, epoch, later(latest, snapshot), latest, snapshot, hasRows);
+    }
+
+    /** No time ever goes back. */
+    public FeedState after(Optional<FeedState> before) {
+        FeedState old = before.orElse(this);
+        Instant mark = later(old.highWaterMark, highWaterMark);
+        return new FeedState(
+                load, shape, epoch, mark, later(old.since, since), later(old.lastSnapshot, lastSnapshot), hasRows);
     }
 
     public boolean hasKey(List<String> key) {

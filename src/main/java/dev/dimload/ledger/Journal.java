@@ -158,22 +158,15 @@ public final class Journal {
     }
 
     public Iterator<Line> ofLoad(long load) {
-        return cursor(
-                "select line, entry from dimload.journal where load_id = ?",
-                row -> EntryReader.read(row.getString(2), load, row.getLong(1), loads),
-                load);
+        String sql = "select line, entry from dimload.journal where load_id = ?";
+        return cursor(sql, row -> EntryReader.read(row.getString(2), load, row.getLong(1), loads), load);
     }
 
     /** The members whose last observation may hold such values that their current row does not show. */
     public LongHashSet withHiddenValues(Plan.HiddenValues hidden, long epoch) {
         LongHashSet members = new LongHashSet();
-        cursor(
-                        "select member from dimload.journal where strays > 0 and strays = ? and " + OF_EPOCH,
-                        row -> row.getLong(1),
-                        hidden.ordinal(),
-                        feed,
-                        epoch)
-                .forEachRemaining(members::add);
+        String sql = "select member from dimload.journal where strays > 0 and strays = ? and " + OF_EPOCH;
+        cursor(sql, row -> row.getLong(1), hidden.ordinal(), feed, epoch).forEachRemaining(members::add);
         return members;
     }
 

@@ -108,12 +108,8 @@ public record Ledger(Session session) {
     }
 
     public Optional<LoadRecord> inForceWithContent(Receipt file) {
-        return inForce(
-                "feed = ? and (hash in (?, ?) or unpacked_hash = ?)",
-                file.feed(),
-                file.hash(),
-                file.contentHash(),
-                file.contentHash());
+        String condition = "feed = ? and (hash in (?, ?) or unpacked_hash = ?)";
+        return inForce(condition, file.feed(), file.hash(), file.contentHash(), file.contentHash());
     }
 
     /** The files that were given a later time than this. */
@@ -140,10 +136,8 @@ public record Ledger(Session session) {
         List<@Nullable String[]> rows = new ArrayList<>();
         for (LoadRecord load : where("feed = ? and dated_by is null and status = 'loaded'", feed)) {
             EffectiveTime dated = dating.apply(load.receipt());
-            rows.add(Results.row(
-                    Long.toString(load.id()),
-                    Objects.toString(dated.time(), null),
-                    dated.origin().label()));
+            String time = Objects.toString(dated.time(), null);
+            rows.add(Results.row(Long.toString(load.id()), time, dated.origin().label()));
         }
         session.updateFrom(
                 "update dimload.load set effective_at = c1::timestamptz, dated_by = c2 from %s where id = c0::bigint",

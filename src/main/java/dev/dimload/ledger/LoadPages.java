@@ -15,22 +15,14 @@ public final class LoadPages {
     /** The feed's loads below an id, newest first. */
     public List<LoadRecord> before(String feed, boolean failedOnly, long id, int limit) {
         // With "feed = ?" the planner may walk the primary key instead, through every newer load of the other feeds.
-        return ledger.where(
-                only(failedOnly) + "feed >= ? and (feed, id) < (?, ?) order by feed desc, id desc limit ?",
-                feed,
-                feed,
-                id,
-                limit);
+        String condition = "feed >= ? and (feed, id) < (?, ?) order by feed desc, id desc limit ?";
+        return ledger.where(only(failedOnly) + condition, feed, feed, id, limit);
     }
 
     /** The feed's loads above an id, oldest first. */
     public List<LoadRecord> after(String feed, boolean failedOnly, long id, int limit) {
-        return ledger.where(
-                only(failedOnly) + "feed <= ? and (feed, id) > (?, ?) order by feed, id limit ?",
-                feed,
-                feed,
-                id,
-                limit);
+        String condition = "feed <= ? and (feed, id) > (?, ?) order by feed, id limit ?";
+        return ledger.where(only(failedOnly) + condition, feed, feed, id, limit);
     }
 
     /** Of all feeds, newest first. */

@@ -28,6 +28,22 @@ public record LoadRecord(
         Duration took) {
     public static final long DRY_RUN = 0;
 
+    /** A load that has just ended. A failed one keeps its place. */
+    public static LoadRecord of(
+            Ledger.Ticket ticket,
+            Receipt receipt,
+            Status status,
+            @Nullable String error,
+            @Nullable EffectiveTime effective,
+            @Nullable Boolean endedLine,
+            Counts counts,
+            List<String> notes,
+            Duration took) {
+        boolean failed = status == Status.FAILED;
+        return new LoadRecord(
+                ticket.id(), receipt, status, error, effective, endedLine, counts, notes, failed, ticket.now(), took);
+    }
+
     public String feed() {
         return receipt.feed();
     }

@@ -13,11 +13,8 @@ public record Renames(Session session) {
 
     /** The loads go along, but for those of another table that the old name has loaded since it was set aside. */
     public void feed(String from, String to) {
-        session.update(
-                "update dimload.load set feed = ? where feed = ? or id in (select load_id from dimload.state where feed = ?)",
-                to,
-                from,
-                from);
+        String loads = "feed = ? or id in (select load_id from dimload.state where feed = ?)";
+        session.update("update dimload.load set feed = ? where " + loads, to, from, from);
         history(from, to);
     }
 
@@ -49,12 +46,9 @@ public record Renames(Session session) {
             links.insert(new FactLinks.Link(feed, link.dimension(), column, time, link.zone(), link.highWaterMark()));
         }
         // A dimension's load notes the facts that it moved under their feed and column.
-        session.update(
-                "update dimload.fact_block set columns[2] = new from unnest(?::text[], ?::text[]) as u(old, new)"
-                        + " where kind = 'MOVED' and columns[1] = ? and columns[2] = old",
-                renamed.keySet(),
-                renamed.values(),
-                feed);
+        session.update("""
+                update dimload.fact_block set columns[2] = new from unnest(?::text[], ?::text[]) as u(old, new)
+                where kind = 'MOVED' and columns[1] = ? and columns[2] = old""", renamed.keySet(), renamed.values(), feed);
     }
 
     private void history(String from, String to) {

@@ -46,15 +46,8 @@ public final class SightingStore {
         int first = loads.rules().firstUntracked();
         List<String> names = loads.slotNames().subList(first, first + untracked.size());
         byte[] packed = members == null ? null : pack(members);
-        session.update(
-                "insert into dimload.sighting values (?, ?, ?, ?, ?, ?, ?)",
-                load,
-                feed,
-                sighted.at(),
-                names,
-                Arrays.asList(untracked.array()),
-                packed,
-                onlyAbsence);
+        String sql = "insert into dimload.sighting values (?, ?, ?, ?, ?, ?, ?)";
+        session.update(sql, load, feed, sighted.at(), names, Arrays.asList(untracked.array()), packed, onlyAbsence);
     }
 
     /** Holds at least the sightings from this time on, and the repeats that arrived after the load in hand. If
@@ -62,10 +55,8 @@ public final class SightingStore {
     public Sightings since(Instant time, Arrival arrival, boolean snapshot) {
         String from = snapshot ? "not only_absence and at >= ?" : "at >= ?";
         if (readFrom == null) {
-            add(
-                    "at is null and load_id in (select id from dimload.load where feed = ? and arrived_at > ?)",
-                    feed,
-                    arrival.time());
+            String later = "select id from dimload.load where feed = ? and arrived_at > ?";
+            add("at is null and load_id in (" + later + ")", feed, arrival.time());
             add(from, time);
             readFrom = time;
         } else if (time.isBefore(readFrom)) {

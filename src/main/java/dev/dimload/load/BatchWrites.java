@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -88,14 +89,11 @@ public final class BatchWrites {
             List<Integer> slots = Arrays.stream(names.replace("\"", "").split(", ", -1))
                     .map(columns::indexOf)
                     .toList();
+            Predicate<BatchRow> hasValues = row ->
+                    slots.stream().map(row.values()::get).collect(joining(", ")).equals(values);
             return slots.contains(-1)
                     ? Optional.empty()
-                    : rows.get()
-                            .filter(row -> slots.stream()
-                                    .map(row.values()::get)
-                                    .collect(joining(", "))
-                                    .equals(values))
-                            .reduce((earlier, later) -> later);
+                    : rows.get().filter(hasValues).reduce((earlier, later) -> later);
         }
     }
 }

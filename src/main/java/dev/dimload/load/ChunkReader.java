@@ -57,12 +57,10 @@ public final class ChunkReader implements AutoCloseable {
     /** {@code parse} may run on another thread, so it must leave the load's session and its tally alone. */
     public <T> Iterator<T> chunks(Function<List<SourceRow>, T> parse) {
         Supplier<Optional<Piece<List<SourceRow>>>> cells = ahead("read", Chunk.MOST_BYTES, this::nextCells);
-        Supplier<Optional<Piece<T>>> typed = ahead(
-                "parse",
-                TYPED_AHEAD_BYTES,
-                () -> cells.get()
-                        .map(piece -> new Piece<>(
-                                parse.apply(piece.content()), piece.rows(), piece.memory(), piece.bytesRead())));
+        Function<Piece<List<SourceRow>>, Piece<T>> type =
+                piece -> new Piece<>(parse.apply(piece.content()), piece.rows(), piece.memory(), piece.bytesRead());
+        Supplier<Optional<Piece<T>>> typed =
+                ahead("parse", TYPED_AHEAD_BYTES, () -> cells.get().map(type));
         return LazyIterator.of(() -> typed.get().map(this::take));
     }
 

@@ -1,5 +1,6 @@
 package dev.dimload.load;
 
+import dev.dimload.load.BatchWrites.ConstraintRowLocator;
 import dev.dimload.problem.Refusal;
 import dev.dimload.value.MessageText;
 import java.util.Comparator;
@@ -16,7 +17,7 @@ public final class ChunkSteps {
     private final TableLoad<Object, Object, TableLoad.Change> table;
     private final ChunkReader reader;
     private final RowTally tally;
-    private BatchWrites.ConstraintRowLocator lastBatch = BatchWrites.ConstraintRowLocator.NONE;
+    private ConstraintRowLocator lastBatch = ConstraintRowLocator.NONE;
     private long unwritten;
 
     ChunkSteps(TableLoad<?, ?, ?> table, ChunkReader reader, RowTally tally) {

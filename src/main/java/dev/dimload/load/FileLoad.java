@@ -10,6 +10,7 @@ import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.Receipt;
 import dev.dimload.problem.Problems;
 import dev.dimload.problem.Refusal;
+import dev.dimload.source.Header.ExpectedHeader;
 import dev.dimload.source.Rows;
 import dev.dimload.source.SourceFile;
 import dev.dimload.source.query.Transform;
@@ -87,12 +88,8 @@ public final class FileLoad {
             queryResult.checkStillValid(target.state());
         } else {
             // Under a transform, it is the transform's result that must have the feed's headers.
-            file = new SourceFile(
-                    delivery.file(),
-                    receipt.name(),
-                    receipt.size(),
-                    settings,
-                    settings.source().transform() == null ? target.headers() : List.of());
+            List<ExpectedHeader> headers = settings.source().transform() == null ? target.headers() : List.of();
+            file = new SourceFile(delivery.file(), receipt.name(), receipt.size(), settings, headers);
         }
         EffectiveTime effective = FileDating.of(new Ledger(session), delivery.feed(), receipt, ticket.now());
         TableLoad.Start start = new TableLoad.Start(
@@ -121,16 +118,12 @@ public final class FileLoad {
     /** Gives the result of the feed's transform in place of the file's rows. */
     public Rows transform(Rows file) {
         try (file) {
-            Transform.Result result = Transform.apply(
-                    session.connection(),
-                    file,
-                    delivery.feed().settings(),
-                    opened().target().headers(),
-                    row -> {
-                        tally.read(1);
-                        tally.leaveOut(
-                                Rejection.ofRow(row.line(), "", String.valueOf(row.problem())), file.place(row.line()));
-                    });
+            RowSettings settings = delivery.feed().settings();
+            List<ExpectedHeader> headers = opened().target().headers();
+            Transform.Result result = Transform.apply(session.connection(), file, settings, headers, row -> {
+                tally.read(1);
+                tally.leaveOut(Rejection.ofRow(row.line(), "", String.valueOf(row.problem())), file.place(row.line()));
+            });
             tally.transformed(result.incoming());
             return result.rows();
         } catch (SQLException e) {

@@ -9,6 +9,7 @@ import dev.dimload.inbox.FileContent;
 import dev.dimload.inbox.Inbox;
 import dev.dimload.inbox.Reports;
 import dev.dimload.ledger.Counts;
+import dev.dimload.ledger.EffectiveTime;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.ledger.Receipt;
@@ -28,6 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -72,14 +74,8 @@ public final class LoadTransaction {
                 ledger.open(delivery.feed().name(), delivery.options().dryRun());
         Receipt receipt = receipt(ticket);
         Reports reports = delivery.options().dryRun() ? null : new Reports(inbox, ticket.id(), delivery.file());
-        FileLoad load = new FileLoad(
-                session,
-                delivery,
-                ticket,
-                receipt,
-                reports,
-                bytes -> listener.progress(delivery, bytes, receipt.size()),
-                failure);
+        LongConsumer progress = bytes -> listener.progress(delivery, bytes, receipt.size());
+        FileLoad load = new FileLoad(session, delivery, ticket, receipt, reports, progress, failure);
         Ending ending = new Ending(ticket, receipt, load, reports);
         try {
             failure.rethrow();
@@ -210,22 +206,22 @@ public final class LoadTransaction {
 
         /** The ledger entry is the last statement, so it fails, and is missed, if anything before it did. */
         private LoadRecord commit(Status status, @Nullable String error, Counts counts, List<String> notes) {
-            LoadRecord entry = new LoadRecord(
-                    ticket.id(),
+            EffectiveTime effective = status == Status.SKIPPED ? null : load.effective();
+            boolean readFile = status == Status.LOADED && content != null;
+            Boolean endedLine = readFile ? load.rows().textEnd().equals(TextEnd.LINE_END) : null;
+            Stream<String> all =
+                    Stream.concat(notes.stream(), published.stream().map(report -> "report: " + report));
+            Duration took = Duration.ofNanos(System.nanoTime() - started);
+            LoadRecord entry = LoadRecord.of(
+                    ticket,
                     receipt,
                     status,
                     error,
-                    status == Status.SKIPPED ? null : load.effective(),
-                    (status == Status.LOADED && content != null)
-                            ? load.rows().textEnd().equals(TextEnd.LINE_END)
-                            : null,
+                    effective,
+                    endedLine,
                     counts,
-                    Stream.concat(notes.stream(), published.stream().map(report -> "report: " + report))
-                            .map(MessageText::line)
-                            .toList(),
-                    status == Status.FAILED,
-                    ticket.now(),
-                    Duration.ofNanos(System.nanoTime() - started));
+                    all.map(MessageText::line).toList(),
+                    took);
             if (delivery.options().dryRun()) {
                 session.rollback();
             } else {

@@ -28,13 +28,8 @@ public record Rejection(
                     "the key %s comes twice, at %s and at %s; remove the duplicate, or set on_duplicate: last",
                     MessageText.value(key), place.apply(line), place.apply(laterLine));
         }
-        return new Rejection(
-                Outcome.DUPLICATE,
-                line,
-                key,
-                null,
-                null,
-                "the same key comes again at " + place.apply(laterLine) + ", which wins");
+        String reason = "the same key comes again at " + place.apply(laterLine) + ", which wins";
+        return new Rejection(Outcome.DUPLICATE, line, key, null, null, reason);
     }
 
     String describe(String place) {

@@ -3,6 +3,7 @@ package dev.dimload.load;
 import dev.dimload.feed.FactFeed;
 import dev.dimload.ledger.EffectiveTime;
 import dev.dimload.ledger.Ledger;
+import dev.dimload.ledger.LoadRecord;
 import dev.dimload.ledger.Receipt;
 import java.util.Objects;
 
@@ -25,13 +26,12 @@ enum RepeatRule {
             return ledger.inForceWithContent(receipt).isPresent() ? SKIP : LOAD;
         }
         boolean datedByArrival = start.effective().origin() == EffectiveTime.Origin.ARRIVAL;
-        return ledger.latestInForce(receipt.feed(), receipt.name())
-                .filter(same -> receipt.hasSameContent(same.receipt())
-                        && Objects.equals(same.receipt().asOf(), receipt.asOf()))
-                .map(same -> datedByArrival
-                                && same.id() != start.state().orElseThrow().load()
-                        ? SKIP_IF_HARMLESS
-                        : SKIP)
-                .orElse(LOAD);
+        LoadRecord same = ledger.latestInForce(receipt.feed(), receipt.name()).orElse(null);
+        if (same == null
+                || !receipt.hasSameContent(same.receipt())
+                || !Objects.equals(same.receipt().asOf(), receipt.asOf())) {
+            return LOAD;
+        }
+        return datedByArrival && same.id() != start.state().orElseThrow().load() ? SKIP_IF_HARMLESS : SKIP;
     }
 }

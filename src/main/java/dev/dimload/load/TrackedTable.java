@@ -156,11 +156,8 @@ public record TrackedTable(
     private static List<String> names(RowFeed feed) {
         Stream<String> lookups =
                 feed instanceof FactFeed facts ? facts.lookups().stream().map(Lookup::column) : Stream.empty();
-        return Stream.concat(
-                        feed.columns().stream()
-                                .flatMap(column ->
-                                        Stream.concat(Stream.of(column.name()), column.companions().stream())),
-                        lookups)
+        Stream<String> companions = feed.columns().stream().flatMap(column -> column.companions().stream());
+        return Stream.concat(feed.columns().stream().map(Column::name), Stream.concat(companions, lookups))
                 .toList();
     }
 }

@@ -16,11 +16,8 @@ public final class ClockChangeJobStore extends RAMJobStore {
     @Override
     public void storeTrigger(OperableTrigger trigger, boolean replaceExisting) throws JobPersistenceException {
         try {
-            super.storeTrigger(
-                    trigger instanceof CronTriggerImpl cron && !(cron instanceof ClockChangeTrigger)
-                            ? adapted(cron)
-                            : trigger,
-                    replaceExisting);
+            boolean plain = trigger instanceof CronTriggerImpl && !(trigger instanceof ClockChangeTrigger);
+            super.storeTrigger(plain ? adapted((CronTriggerImpl) trigger) : trigger, replaceExisting);
         } catch (ParseException e) {
             throw new JobPersistenceException("the trigger's cron expression cannot be read", e);
         }

@@ -60,11 +60,8 @@ final class GrownFileRecovery {
             if (load.status() == Status.LOADED) {
                 Undo.toLoadAgain(session, feeds.get(), feed, load.id());
             }
-            LOG.warn(
-                    "{}: {} grew after load {} took it, so it is loaded again whole",
-                    feed,
-                    MessageText.value(load.name()),
-                    load.id());
+            String name = MessageText.value(load.name());
+            LOG.warn("{}: {} grew after load {} took it, so it is loaded again whole", feed, name, load.id());
             Archive.reopen(inbox, inbox.archived(load));
         } catch (Refusal refusal) {
             session.rollback();
@@ -83,18 +80,8 @@ final class GrownFileRecovery {
         // With no hash it is not watched any further.
         Receipt receipt = new Receipt(
                 feed, first.name(), UUID.randomUUID(), first.size(), null, null, null, first.arrivedAt(), null);
-        LoadRecord failed = new LoadRecord(
-                ticket.id(),
-                receipt,
-                Status.FAILED,
-                error,
-                null,
-                null,
-                Counts.NONE,
-                List.of(),
-                true,
-                ticket.now(),
-                Duration.ZERO);
+        LoadRecord failed =
+                LoadRecord.of(ticket, receipt, Status.FAILED, error, null, null, Counts.NONE, List.of(), Duration.ZERO);
         ledger.insert(failed);
         session.commit();
         Archive.store(inbox, inbox.archived(partial), failed);

@@ -29,10 +29,8 @@ public record Schedule(String cron, TimeZone zone, boolean query) {
             return Optional.empty();
         }
         String cron = Objects.requireNonNullElse(rows.source().schedule(), EVERY_SECOND);
-        return Optional.of(new Schedule(
-                cron,
-                TimeZone.getTimeZone(rows.zone().normalized()),
-                rows.source().query() != null));
+        TimeZone zone = TimeZone.getTimeZone(rows.zone().normalized());
+        return Optional.of(new Schedule(cron, zone, rows.source().query() != null));
     }
 
     public boolean isEverySecond() {

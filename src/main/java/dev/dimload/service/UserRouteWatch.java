@@ -44,13 +44,10 @@ final class UserRouteWatch extends RoutePolicySupport implements ExceptionHandle
             polled.setPollStrategy(new Polls(polled.getPollStrategy()));
         }
         // The FTP family, whose classes are only in lib/, would otherwise tell of a refused login in Camel's log alone.
+        String option = "configuration.throwExceptionOnConnectFailed";
         PropertyBindingSupport.build()
                 .withOptional(true)
-                .bind(
-                        route.getCamelContext(),
-                        route.getEndpoint(),
-                        "configuration.throwExceptionOnConnectFailed",
-                        true);
+                .bind(route.getCamelContext(), route.getEndpoint(), option, true);
         adapt.accept(route);
     }
 

@@ -75,13 +75,9 @@ public final class UserRoutes {
                 id.startsWith("dimload-") ? null : new UserRouteWatch("route " + id, blocked, this::adapt));
         for (Path file : files) {
             try {
-                PluginHelper.getRoutesLoader(camel)
-                        .loadRoutes(ResourceHelper.fromString(
-                                String.valueOf(file.getFileName())
-                                                .replaceFirst("(?i)\\.camel\\.ya?ml$", "")
-                                                .replace('.', '_')
-                                        + ".camel.yaml",
-                                Files.readString(file)));
+                String stem = String.valueOf(file.getFileName()).replaceFirst("(?i)\\.camel\\.ya?ml$", "");
+                String name = stem.replace('.', '_') + ".camel.yaml";
+                PluginHelper.getRoutesLoader(camel).loadRoutes(ResourceHelper.fromString(name, Files.readString(file)));
             } catch (Exception e) {
                 String cause = ExceptionUtils.getRootCauseMessage(e)
                         .lines()

@@ -1,6 +1,7 @@
 package dev.dimload.source;
 
 import dev.dimload.feed.RowSettings;
+import dev.dimload.source.Header.ExpectedHeader;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -12,13 +13,8 @@ import java.util.List;
  * @param expected empty where the names are not known, and the header is found by its shape
  */
 public record SourceFile(
-        Path path,
-        String name,
-        long size,
-        RowSettings settings,
-        List<Header.ExpectedHeader> expected,
-        boolean isQueryResult) {
-    public SourceFile(Path path, String name, long size, RowSettings settings, List<Header.ExpectedHeader> expected) {
+        Path path, String name, long size, RowSettings settings, List<ExpectedHeader> expected, boolean isQueryResult) {
+    public SourceFile(Path path, String name, long size, RowSettings settings, List<ExpectedHeader> expected) {
         this(path, name, size, settings, expected, false);
     }
 }

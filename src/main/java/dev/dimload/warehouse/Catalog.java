@@ -76,11 +76,8 @@ public final class Catalog {
 
     /** Unlike {@link #find}, it takes no lock on the table, and so waits for nobody. */
     public static Optional<Long> oidOf(Session session, TableName name) {
-        return session.first(
-                "select c.oid::bigint from pg_class c join pg_namespace n on n.oid = c.relnamespace" + BY_NAME,
-                row -> row.getLong(1),
-                name.schema(),
-                name.name());
+        String sql = "select c.oid::bigint from pg_class c join pg_namespace n on n.oid = c.relnamespace" + BY_NAME;
+        return session.first(sql, row -> row.getLong(1), name.schema(), name.name());
     }
 
     public static Optional<Table> find(Session session, long oid) {

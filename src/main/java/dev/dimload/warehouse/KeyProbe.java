@@ -47,10 +47,11 @@ public final class KeyProbe {
             List<@Nullable String[]> parts =
                     keys.stream().map(values -> values.copy(key.size())).toList();
             int count = selected.size();
+            Object[] arrays = Sql.arrays(parts, IntStream.range(0, key.size())).toArray();
             session.list(
                     query(narrowing),
                     row -> found.get(row.getInt(count + 1) - 1).add(Results.cells(row, count)),
-                    Sql.arrays(parts, IntStream.range(0, key.size())).toArray());
+                    arrays);
         }
         return found;
     }
@@ -75,14 +76,9 @@ public final class KeyProbe {
                     .formatted(cells(), table.sql(), matching(key::comparable), condition);
         } else if (!scanned) {
             scanned = true;
+            String filter = narrowing.startsWith("limit") ? "" : narrowing;
             return "select * from (select %s, u.n from %s join %s t on %s where %s) t %s"
-                    .formatted(
-                            cells(),
-                            keys,
-                            table.sql(),
-                            matching(key::comparable),
-                            condition,
-                            narrowing.startsWith("limit") ? "" : narrowing);
+                    .formatted(cells(), keys, table.sql(), matching(key::comparable), condition, filter);
         } else {
             rows = "select %s from %s t where %s"
                     .formatted(Sql.numbered(selected.size(), i -> "s" + i, ", "), copy(), matching(i -> "t.k" + i));
@@ -109,11 +105,7 @@ public final class KeyProbe {
     }
 
     private String copiedRows() {
-        return "select %s, %s from %s t where %s"
-                .formatted(
-                        Sql.numbered(key.size(), i -> key.comparable(i) + " as k" + i, ", "),
-                        cells(),
-                        table.sql(),
-                        condition);
+        String keys = Sql.numbered(key.size(), i -> key.comparable(i) + " as k" + i, ", ");
+        return "select %s, %s from %s t where %s".formatted(keys, cells(), table.sql(), condition);
     }
 }

@@ -1,5 +1,6 @@
 package dev.dimload.warehouse;
 
+import dev.dimload.history.Values;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -27,6 +28,10 @@ public final class Results {
 
     public static List<String> texts(ResultSet row, String column) throws SQLException {
         return Arrays.asList((String[]) row.getArray(column).getArray());
+    }
+
+    public static Values values(ResultSet row, int count) throws SQLException {
+        return new Values(cells(row, count));
     }
 
     public static @Nullable String[] cells(ResultSet row, int count) throws SQLException {

@@ -28,13 +28,9 @@ public final class TableDdl {
     /** Creates the table, and its schema if that is missing. The map goes from each column's name to its type. */
     public static Table create(Session session, TableName name, Map<String, String> columns, int fillFactor) {
         String schema = schemaFor(session, name);
+        String definitions = Sql.list(columns.keySet(), column -> Sql.newName(column) + " " + columns.get(column));
         session.update("create table %s.%s (%s, constraint %s check (true)) with (fillfactor = %d)"
-                .formatted(
-                        Sql.name(schema),
-                        Sql.newName(name.name()),
-                        Sql.list(columns.keySet(), column -> Sql.newName(column) + " " + columns.get(column)),
-                        Catalog.MARK,
-                        fillFactor));
+                .formatted(Sql.name(schema), Sql.newName(name.name()), definitions, Catalog.MARK, fillFactor));
         return Catalog.find(session, new TableName(schema, name.name())).orElseThrow();
     }
 

@@ -6,7 +6,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -20,11 +22,9 @@ public record TableWriter(Table table, List<TableColumn> columns) {
         if (rows.size() >= COPY_FROM_ROWS && table.copyable()) {
             return new Write.Copy("copy " + target + " from stdin", CopyText.of(rows), table.expecting(rows.size()));
         }
+        String values = Sql.numbered(columns.size(), i -> columns.get(i).cast("u.c" + i), ", ");
         String sql = "insert into %s overriding system value select %s from %s"
-                .formatted(
-                        target,
-                        Sql.numbered(columns.size(), i -> columns.get(i).cast("u.c" + i), ", "),
-                        Sql.unnest(columns.size()));
+                .formatted(target, values, Sql.unnest(columns.size()));
         return new Write.Arrays(
                 sql, Sql.arrays(rows, IntStream.range(0, columns.size())), table.expecting(rows.size()));
     }
@@ -38,10 +38,10 @@ public record TableWriter(Table table, List<TableColumn> columns) {
         if (changed.length == 0) {
             return Optional.empty();
         }
+        IntFunction<TableColumn> column = i -> columns.get(changed[i]);
         String set = Sql.numbered(
                 changed.length,
-                i -> columns.get(changed[i]).sql() + " = "
-                        + columns.get(changed[i]).cast("u.c" + (i + 3)),
+                i -> column.apply(i).sql() + " = " + column.apply(i).cast("u.c" + (i + 3)),
                 ", ");
         List<Object> parameters =
                 new ArrayList<>(addresses(updates.stream().map(Update::address).toList()));
@@ -61,11 +61,8 @@ public record TableWriter(Table table, List<TableColumn> columns) {
     private static final String AT_ADDRESS = "t.ctid = u.c0::tid and t.xmin::text = u.c1 and t.tableoid::text = u.c2";
 
     private static List<Object> addresses(List<String> addresses) {
-        return Sql.arrays(
-                addresses.stream()
-                        .map(address -> StringUtils.split(address, ' '))
-                        .toList(),
-                IntStream.range(0, 3));
+        Stream<String[]> parts = addresses.stream().map(address -> StringUtils.split(address, ' '));
+        return Sql.arrays(parts.toList(), IntStream.range(0, 3));
     }
 
     /** A stored row, and what it is to become. */

@@ -106,18 +106,21 @@ public final class TimeColumn {
                 ? LocalTime.MIDNIGHT
                 : LocalTime.parse(text.substring(11).replace("+00", ""));
         if (hasOffset()) {
-            return day.atTime(time)
-                    .atOffset(ZoneOffset.UTC)
-                    .atZoneSameInstant(zone)
-                    .plusDays(early.toDays())
-                    .plus(early.minusDays(early.toDays()))
-                    .toInstant();
+            return shifted(day.atTime(time).toInstant(ZoneOffset.UTC), early);
         }
         // Of an hour that the clocks repeat, PostgreSQL takes the later.
         return day.atTime(time)
                 .plus(early)
                 .atZone(zone)
                 .withLaterOffsetAtOverlap()
+                .toInstant();
+    }
+
+    /** Whole days go by the calendar, so that a change of the clocks does not move the time of day. */
+    private Instant shifted(Instant time, Duration by) {
+        return time.atZone(zone)
+                .plusDays(by.toDays())
+                .plus(by.minusDays(by.toDays()))
                 .toInstant();
     }
 
@@ -130,12 +133,7 @@ public final class TimeColumn {
             return time.equals(Instant.MIN) ? "-infinity" : "infinity";
         }
         LocalDateTime local = hasOffset()
-                ? LocalDateTime.ofInstant(
-                        time.atZone(zone)
-                                .minusDays(early.toDays())
-                                .minus(early.minusDays(early.toDays()))
-                                .toInstant(),
-                        ZoneOffset.UTC)
+                ? LocalDateTime.ofInstant(shifted(time, early.negated()), ZoneOffset.UTC)
                 : LocalDateTime.ofInstant(time, zone).minus(early);
         String text = LOCAL.format(local.minusNanos(local.get(ChronoField.NANO_OF_SECOND) % nanosPerStep));
         return switch (column.type().kind()) {

@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import dev.dimload.problem.Refusal;
 import java.util.Collection;
 import java.util.List;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /** A delete for undo, which must destroy nothing that is not the load's. */
 public final class UndoDelete {
@@ -51,6 +53,14 @@ public final class UndoDelete {
                         table.name(), column);
             });
         }
+    }
+
+    /** The same for the rows at these addresses. */
+    public static void checkNothingAdded(
+            Session session, Table table, Collection<TableColumn> written, List<String> addresses) {
+        String rows = "t.ctid = any (?::tid[]) and " + Table.ADDRESS + " = any (?::text[])";
+        Stream<String> places = addresses.stream().map(address -> StringUtils.substringBefore(address, " "));
+        checkNothingAdded(session, table, written, rows, places.toList(), addresses);
     }
 
     /** Runs a {@code delete} on the table as {@code t}, and tells how many rows went. After a refusal, roll back. */

@@ -20,11 +20,9 @@ public final class ErrorPage extends RuntimeException {
 
     static ErrorPage of(Problem problem) {
         String reason = PageText.sentence(problem.getMessage());
+        String waiting = " Files wait in the inbox, and load when it is back.";
         return problem instanceof Outage
-                ? new ErrorPage(
-                        503,
-                        "The database is out of reach",
-                        reason + " Files wait in the inbox, and load when it is back.")
+                ? new ErrorPage(503, "The database is out of reach", reason + waiting)
                 : new ErrorPage(500, "This page cannot be shown", reason);
     }
 

@@ -44,12 +44,9 @@ public record FeedPage(
             long first = loads.get(0).id();
             long last = loads.get(loads.size() - 1).id();
             String link = address(name) + (failedOnly ? "?only=failed&" : "?");
-            return new FeedPage(
-                    summary,
-                    failedOnly,
-                    loads,
-                    ledger.after(name, failedOnly, first, 1).isEmpty() ? null : link + "after=" + first,
-                    ledger.before(name, failedOnly, last, 1).isEmpty() ? null : link + "before=" + last);
+            String newer = ledger.after(name, failedOnly, first, 1).isEmpty() ? null : link + "after=" + first;
+            String older = ledger.before(name, failedOnly, last, 1).isEmpty() ? null : link + "before=" + last;
+            return new FeedPage(summary, failedOnly, loads, newer, older);
         });
     }
 }

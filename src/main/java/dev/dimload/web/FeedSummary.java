@@ -55,21 +55,12 @@ public record FeedSummary(
         Optional<String> blockedReason =
                 service.blockingProblem(feed).map(problem -> PageText.sentence(problem.getMessage()));
         try {
-            return new FeedSummary(
-                    feed,
-                    recent,
-                    service.waitingFiles(feed),
-                    service.inbox(feed.name()).failedFiles(),
-                    service.isBusy(feed),
-                    blockedReason.orElse(null));
+            List<String> waiting = service.waitingFiles(feed);
+            long failed = service.inbox(feed.name()).failedFiles();
+            return new FeedSummary(feed, recent, waiting, failed, service.isBusy(feed), blockedReason.orElse(null));
         } catch (UncheckedIOException unreadable) {
-            return new FeedSummary(
-                    feed,
-                    recent,
-                    List.of(),
-                    0,
-                    false,
-                    PageText.sentence(Problems.explain(unreadable).getMessage()));
+            String reason = PageText.sentence(Problems.explain(unreadable).getMessage());
+            return new FeedSummary(feed, recent, List.of(), 0, false, reason);
         }
     }
 

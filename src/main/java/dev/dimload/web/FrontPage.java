@@ -6,6 +6,7 @@ import dev.dimload.value.MessageText;
 import dev.dimload.web.LoadPage.LoadWithRetry;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The state of every feed, and the latest failed files. */
 public record FrontPage(
@@ -22,13 +23,9 @@ public record FrontPage(
                     .map(load -> LoadWithRetry.read(ledger, load))
                     .toList();
         });
-        return new FrontPage(
-                service.rowFeeds().stream()
-                        .map(feed -> FeedSummary.read(service, feed))
-                        .toList(),
-                service.feeds().all(CalendarFeed.class),
-                failures,
-                service.userRouteProblems().stream().map(PageText::sentence).toList());
+        Stream<FeedSummary> feeds = service.rowFeeds().stream().map(feed -> FeedSummary.read(service, feed));
+        Stream<String> problems = service.userRouteProblems().stream().map(PageText::sentence);
+        return new FrontPage(feeds.toList(), service.feeds().all(CalendarFeed.class), failures, problems.toList());
     }
 
     /** The worst state of any feed. A feed with no loads is ignored, unless no feed has any. */

@@ -91,17 +91,15 @@ public record MemberPage(
         MemberHistory.ShownVersion before = IntStream.iterate(
                         index - 1, earlier -> earlier >= 0, earlier -> earlier - 1)
                 .mapToObj(versions::get)
-                .filter(earlier -> !earlier.version().period().isEmpty())
+                .filter(earlier -> !earlier.version().isEmpty())
                 .findFirst()
                 .orElse(item);
         List<Value> values = new ArrayList<>();
         for (String column : history.columns()) {
             int place = values.size();
+            boolean changed = item.changed().contains(column);
             values.add(new Value(
-                    column,
-                    item.values().get(place),
-                    item.changed().contains(column),
-                    before.values().get(place)));
+                    column, item.values().get(place), changed, before.values().get(place)));
         }
         return new Card(index + 1, item, values);
     }

@@ -21,6 +21,7 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.ext.web.Route;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
+import java.net.URL;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -160,11 +161,8 @@ record Pages(ServiceView service) {
     }
 
     private static void sendResource(RoutingContext context, String name, String type) {
-        send(
-                context,
-                200,
-                type,
-                Uncheck.get(() -> IOUtils.toString(requireNonNull(Pages.class.getResource(name)), UTF_8)));
+        URL resource = requireNonNull(Pages.class.getResource(name));
+        send(context, 200, type, Uncheck.get(() -> IOUtils.toString(resource, UTF_8)));
     }
 
     static void send(RoutingContext context, int status, String type, String body) {

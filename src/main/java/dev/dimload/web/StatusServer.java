@@ -2,7 +2,6 @@ package dev.dimload.web;
 
 import dev.dimload.service.Engine;
 import io.vertx.core.VertxOptions;
-import io.vertx.core.file.FileSystemOptions;
 import io.vertx.ext.web.Router;
 import org.apache.camel.CamelContext;
 import org.apache.camel.component.platform.http.vertx.VertxPlatformHttpRouter;
@@ -27,13 +26,9 @@ public final class StatusServer {
         settings.setBindHost(access.address());
         settings.setBindPort(access.port());
         settings.getBodyHandler().setHandleFileUploads(false);
-        camel.getRegistry()
-                .bind(
-                        "dimload-vertx",
-                        new VertxOptions()
-                                .setEventLoopPoolSize(1)
-                                .setWorkerPoolSize(WORKERS)
-                                .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
+        VertxOptions options = new VertxOptions().setEventLoopPoolSize(1).setWorkerPoolSize(WORKERS);
+        options.getFileSystemOptions().setClassPathResolvingEnabled(false);
+        camel.getRegistry().bind("dimload-vertx", options);
         try {
             camel.addService(new VertxPlatformHttpServer(settings), true, true);
             Router router =
@@ -43,10 +38,9 @@ public final class StatusServer {
             LOG.info("the status page is at {}", access.url());
         } catch (Exception failure) {
             LOG.debug("the status page did not start", failure);
+            String reason = ExceptionUtils.getRootCause(failure).getMessage();
             LOG.warn(
-                    "no status page at {}: {}; loading goes on, and --port chooses another port",
-                    access.url(),
-                    ExceptionUtils.getRootCause(failure).getMessage());
+                    "no status page at {}: {}; loading goes on, and --port chooses another port", access.url(), reason);
         }
     }
 }

@@ -57,10 +57,10 @@ public final class InitOptions {
     }
 
     private static int position(String part, List<String> headers, List<String> names) {
-        return Stream.<IntPredicate>of(
-                        i -> headers.get(i).equals(part),
-                        i -> names.get(i).equals(part),
-                        i -> Names.fold(headers.get(i)).equals(Names.fold(part)))
+        IntPredicate sameHeader = i -> headers.get(i).equals(part);
+        IntPredicate sameName = i -> names.get(i).equals(part);
+        IntPredicate alike = i -> Names.fold(headers.get(i)).equals(Names.fold(part));
+        return Stream.of(sameHeader, sameName, alike)
                 .flatMap(matches ->
                         IntStream.range(0, headers.size()).filter(matches).boxed())
                 .findFirst()

@@ -52,14 +52,9 @@ public final class SampleFeed {
         }
         assumptions.addAll(assumptions(guess));
         boolean wholeNumbers = entries.stream().anyMatch(entry -> ColumnType.BIGINT.equals(entry.type()));
-        return new FeedTemplate(
-                feed,
-                null,
-                keyNames,
-                entries,
-                new FeedTemplate.Format(guess.text(), guess.dateFormat(), guess.decimal(), guess.nulls(), wholeNumbers),
-                FeedTemplate.DEFAULT_SYSTEM,
-                assumptions);
+        FeedTemplate.Format format =
+                new FeedTemplate.Format(guess.text(), guess.dateFormat(), guess.decimal(), guess.nulls(), wholeNumbers);
+        return new FeedTemplate(feed, null, keyNames, entries, format, FeedTemplate.DEFAULT_SYSTEM, assumptions);
     }
 
     private static List<String> assumptions(SampleGuess guess) {
@@ -100,13 +95,8 @@ public final class SampleFeed {
             // Camel's CSV data format needs a context, but not a started one.
             return SampleGuess.of(file, encoding, header, new DefaultCamelContext());
         } catch (Refusal unreadable) {
-            throw new Refusal(
-                    file + ": "
-                            + unreadable
-                                    .getMessage()
-                                    .replace("source.encoding", "--encoding")
-                                    .replace("source.header", "--header"),
-                    unreadable);
+            String reason = unreadable.getMessage().replaceAll("source\\.(encoding|header)", "--$1");
+            throw new Refusal(file + ": " + reason, unreadable);
         }
     }
 

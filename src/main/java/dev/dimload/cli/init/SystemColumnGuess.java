@@ -12,6 +12,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,10 +48,8 @@ final class SystemColumnGuess {
         }
         for (Role role : AUDIT) {
             // A new row leaves the updated columns null, so a not null column cannot be one of them.
-            assign(
-                    role,
-                    candidates(role)
-                            .filter(column -> role == Role.CREATED_AT || role == Role.CREATED_BY || !column.notNull()));
+            boolean creation = role == Role.CREATED_AT || role == Role.CREATED_BY;
+            assign(role, candidates(role).filter(column -> creation || !column.notNull()));
         }
         TableColumn end = roles.get(Role.VALID_TO);
         openEnd = end == null ? null : stored.openEnd(end).orElse(null);
@@ -94,11 +93,8 @@ final class SystemColumnGuess {
         List<TableColumn> numbers = unassigned.stream()
                 .filter(column -> column.type().isExactNumber())
                 .toList();
-        assign(
-                Role.SURROGATE,
-                unique.stream()
-                        .limit(1)
-                        .flatMap(names -> numbers.stream().filter(column -> names.equals(List.of(column.name())))));
+        List<String> primary = unique.isEmpty() ? List.of() : unique.get(0);
+        assign(Role.SURROGATE, numbers.stream().filter(column -> primary.equals(List.of(column.name()))));
         assign(Role.SURROGATE, numbers.stream().filter(column -> column.sequence() != null));
         assign(Role.SURROGATE, candidates(Role.SURROGATE));
     }
@@ -106,12 +102,7 @@ final class SystemColumnGuess {
     /** Takes dates as validity only beside a flag or as a pair, because a lone date is more likely an attribute. */
     private void assignHistory() {
         assign(Role.CURRENT, candidates(Role.CURRENT));
-        assign(
-                Role.CURRENT,
-                possibleFlags()
-                        .filter(flag -> stored.flagValues(flag, null)
-                                .filter(pair -> pair.get(0).equalsIgnoreCase("current"))
-                                .isPresent()));
+        assignFlag(null, (flag, yes) -> yes.equalsIgnoreCase("current"));
         if (roles.containsKey(Role.CURRENT)
                 || Stream.of(Role.VALID_FROM, Role.VALID_TO)
                         .allMatch(role -> roles.containsKey(role)
@@ -121,12 +112,7 @@ final class SystemColumnGuess {
         }
         TableColumn end = roles.get(Role.VALID_TO);
         if (end != null) {
-            assign(
-                    Role.CURRENT,
-                    possibleFlags()
-                            .filter(flag -> stored.flagValues(flag, end)
-                                    .filter(pair -> stored.marksOpenRows(flag, pair.get(0), end))
-                                    .isPresent()));
+            assignFlag(end, (flag, yes) -> stored.marksOpenRows(flag, yes, end));
         }
     }
 
@@ -167,8 +153,13 @@ final class SystemColumnGuess {
         return UsualNames.candidates(role, unassigned).stream();
     }
 
-    private Stream<TableColumn> possibleFlags() {
-        return List.copyOf(unassigned).stream().filter(UsualNames::mayBeCurrentFlag);
+    /** Takes the first possible flag whose value for "current" passes this test. */
+    private void assignFlag(@Nullable TableColumn end, BiPredicate<TableColumn, String> test) {
+        Stream<TableColumn> flags = List.copyOf(unassigned).stream().filter(UsualNames::mayBeCurrentFlag);
+        assign(
+                Role.CURRENT,
+                flags.filter(
+                        flag -> stored.flagValues(flag, end).stream().anyMatch(pair -> test.test(flag, pair.get(0)))));
     }
 
     private void assign(Role role, Stream<TableColumn> candidates) {

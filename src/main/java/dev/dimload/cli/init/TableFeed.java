@@ -55,14 +55,9 @@ public final class TableFeed {
         List<String> key = InitOptions.keyColumns(givenKey, names, names);
         TableFeed draft = new TableFeed(key, new SystemColumnGuess(session, table, feed, key));
         List<FeedTemplate.DraftColumn> entries = draft.entries(table);
-        return new FeedTemplate(
-                feed,
-                table.name(),
-                key,
-                entries,
-                new FeedTemplate.Format(new TextFormat(null, List.of(), 0, encoding), null, null, List.of(), false),
-                draft.system.columns(),
-                draft.assumptions);
+        TextFormat text = new TextFormat(null, List.of(), 0, encoding);
+        FeedTemplate.Format format = new FeedTemplate.Format(text, null, null, List.of(), false);
+        return new FeedTemplate(feed, table.name(), key, entries, format, draft.system.columns(), draft.assumptions);
     }
 
     private List<FeedTemplate.DraftColumn> entries(Table table) {
@@ -132,13 +127,9 @@ public final class TableFeed {
                 ? Scd.TYPE_6
                 : previous != null ? Scd.TYPE_3 : system.keepsVersions() ? Scd.TYPE_2 : Scd.TYPE_1;
         // A load reads the type from the table, so the feed file shows it only in a comment.
-        return new FeedTemplate.DraftColumn(
-                column.name(),
-                null,
-                null,
-                scd,
-                system.hasHistoryColumns() ? Column.Overwrite.ALL : null,
-                column.type().sql() + (column.notNull() ? ", not null" : ""),
-                companion == null ? null : companion.name());
+        Column.Overwrite overwrite = system.hasHistoryColumns() ? Column.Overwrite.ALL : null;
+        String remark = column.type().sql() + (column.notNull() ? ", not null" : "");
+        String companionName = companion == null ? null : companion.name();
+        return new FeedTemplate.DraftColumn(column.name(), null, null, scd, overwrite, remark, companionName);
     }
 }

@@ -14,6 +14,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Prints a member's versions a paragraph each, which fits a terminal however many columns the table has. */
@@ -83,13 +84,8 @@ public final class HistoryPrinter {
             if (allColumns || changed) {
                 String old = changed && before != null ? value(before.values().get(i)) + " -> " : "";
                 String column = MessageText.line(columns.get(i));
-                out.printf(
-                        "  %s %s%s  %s%s%n",
-                        changed ? "*" : " ",
-                        column,
-                        " ".repeat(width - column.length()),
-                        old,
-                        value(item.values().get(i)));
+                String value = value(item.values().get(i));
+                out.printf("  %s %s  %s%s%n", changed ? "*" : " ", StringUtils.rightPad(column, width), old, value);
             }
         }
     }

@@ -41,15 +41,10 @@ public final class LoadPrinter implements LoadListener {
         String status = dry && load.status() == Status.LOADED
                 ? "would load"
                 : load.status().label();
-        return String.format(
-                Locale.ROOT,
-                "%-7s %s/%s  %s  (%s, %.1f s)",
-                status,
-                load.feed(),
-                MessageText.line(load.name()),
-                outcome,
-                dry ? "dry run" : "load " + load.id(),
-                load.took().toMillis() / 1000.0);
+        String file = load.feed() + "/" + MessageText.line(load.name());
+        String id = dry ? "dry run" : "load " + load.id();
+        double seconds = load.took().toMillis() / 1000.0;
+        return String.format(Locale.ROOT, "%-7s %s  %s  (%s, %.1f s)", status, file, outcome, id, seconds);
     }
 
     /** Why the load failed, without the file's name, which the caller already shows. */

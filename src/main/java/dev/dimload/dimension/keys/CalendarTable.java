@@ -82,11 +82,8 @@ public final class CalendarTable implements SurrogateKeyResolver {
         CellReader cell = cells.get(0);
         LocalDate day = cell.day(row);
         if (day != null && (day.isBefore(feed.from()) || day.isAfter(feed.to()))) {
-            throw new BadRow(
-                    cell.column(),
-                    cell.raw(row),
-                    "is outside the calendar, which runs from %s to %s; mend the date, or widen %s.yaml"
-                            .formatted(feed.from(), feed.to(), feed.name()));
+            String reason = "is outside the calendar, which runs from %s to %s; mend the date, or widen %s.yaml";
+            throw new BadRow(cell.column(), cell.raw(row), reason.formatted(feed.from(), feed.to(), feed.name()));
         }
         return day == null ? null : new Values(new String[] {Integer.toString(number(day))});
     }

@@ -41,7 +41,7 @@ public final class DimensionKeyResolver implements SurrogateKeyResolver {
     private final DimensionTable dimension;
     private final TableColumn surrogate;
     private final KeyProbe probe;
-    private final SurrogateKeyResolver.MemberCache cache;
+    private final MemberCache cache;
     private final Placeholders placeholders;
     private Optional<SingleVersions> singles = Optional.empty();
     private long asked;
@@ -55,19 +55,15 @@ public final class DimensionKeyResolver implements SurrogateKeyResolver {
         this.dimension = dimension;
         this.ticket = ticket;
         VersionColumns system = dimension.system();
-        this.surrogate = system.surrogate()
-                .orElseThrow(
-                        () -> new WrongSetup(
-                                name()
-                                        + ".yaml: facts look it up, so name the table's whole-number surrogate key as system.surrogate"));
+        String needed = ".yaml: facts look it up, so name the table's whole-number surrogate key as system.surrogate";
+        this.surrogate = system.surrogate().orElseThrow(() -> new WrongSetup(name() + needed));
         this.probe = new KeyProbe(session, dimension.key(), system.selected(), system.isMember());
-        this.cache = new SurrogateKeyResolver.MemberCache(
+        this.cache = new MemberCache(
                 dimension.rules().key(),
-                keys -> probe.find(keys).stream()
-                        .map(rows -> VersionSelector.candidates(rows.stream()
-                                .map(cells -> system.read(cells, 0, null, Values.NONE))
-                                .toList()))
-                        .toList());
+                probe,
+                (key, rows) -> VersionSelector.candidates(rows.stream()
+                        .map(cells -> system.read(cells, 0, null, Values.NONE))
+                        .toList()));
         this.placeholders = new Placeholders(session, dimension, notes);
     }
 
@@ -206,7 +202,7 @@ public final class DimensionKeyResolver implements SurrogateKeyResolver {
             String sql =
                     "select {keyTexts}, {id}, {isInferred} from {table} t where {isMember} and not {isEmpty} limit {}";
             Iterator<Boolean> rows = session.cursor(dimension.sql(sql, most + 1), row -> {
-                long hash = versions.key.hash(new Values(Results.cells(row, parts)), 0);
+                long hash = versions.key.hash(Results.values(row, parts), 0);
                 boolean single = !row.getBoolean(parts + 2) && !versions.ids.containsKey(hash);
                 versions.ids.put(hash, single ? row.getLong(parts + 1) : LOOK_UP);
                 return single;

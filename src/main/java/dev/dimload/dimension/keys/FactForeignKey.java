@@ -1,7 +1,9 @@
 package dev.dimload.dimension.keys;
 
+import dev.dimload.dimension.table.VersionColumns;
 import dev.dimload.ledger.FactLinks;
 import dev.dimload.ledger.KnownTables;
+import dev.dimload.ledger.KnownTables.KnownTable;
 import dev.dimload.load.TrackedTable;
 import dev.dimload.warehouse.Catalog;
 import dev.dimload.warehouse.Session;
@@ -35,8 +37,8 @@ public record FactForeignKey(FactLinks.Link link, Table facts, String relation, 
     }
 
     public static List<FactForeignKey> ofFacts(Session session, String feed) {
-        Optional<KnownTables.KnownTable> known = new KnownTables(session).ofFeed(feed);
-        Optional<Table> facts = known.map(KnownTables.KnownTable::oid).flatMap(oid -> Catalog.find(session, oid));
+        Optional<KnownTable> known = new KnownTables(session).ofFeed(feed);
+        Optional<Table> facts = known.map(KnownTable::oid).flatMap(oid -> Catalog.find(session, oid));
         if (facts.isEmpty()) {
             return List.of();
         }
@@ -54,6 +56,12 @@ public record FactForeignKey(FactLinks.Link link, Table facts, String relation, 
                 .orElse("null::timestamptz");
         return facts.column(link.column())
                 .map(column -> new FactForeignKey(link, facts, facts.sql(), column.sql(), time));
+    }
+
+    /** Whether any fact has a key, as {@code f.id}, that meets this condition. */
+    boolean holds(Session session, String condition) {
+        String sql = "select from (select %s as id from %s) f where f.id <> %d and %s";
+        return session.exists(sql.formatted(column, relation, VersionColumns.UNKNOWN, condition));
     }
 
     /** The same column in a copy of some of the facts. */

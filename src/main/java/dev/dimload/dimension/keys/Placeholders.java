@@ -29,12 +29,12 @@ import org.jspecify.annotations.Nullable;
 public final class Placeholders {
     private static final LocalDate VALID_FROM = LocalDate.of(1900, 1, 1);
 
-    private final Session session;
+    
     private final DimensionTable dimension;
     private final VersionStore versions;
 
     public Placeholders(Session session, DimensionTable dimension, Consumer<String> notes) {
-        this.session = session;
+        
         this.dimension = dimension;
         this.versions = new VersionStore(session, dimension, notes);
     }
@@ -69,10 +69,7 @@ public final class Placeholders {
     }
 
     private void insert(List<Version> rows, Ledger.Ticket ticket) {
-        versions.write(rows.stream()
-                        .map(row -> dimension.audit().stamp(new Edit(null, row), ticket))
-                        .toList())
-                .ifPresent(write -> write.run(session));
+        versions.apply(rows.stream().map(row -> dimension.audit().stamp(new Edit(null, row), ticket)));
     }
 
     private Version template(boolean inferred) {
@@ -81,12 +78,9 @@ public final class Placeholders {
         for (int slot = inferred ? dimension.key().size() : 0; slot < slots.length; slot++) {
             slots[slot] = value(dimension.read().get(slot), dimension.slots().get(slot), zone);
         }
+        Instant from = VALID_FROM.atStartOfDay(zone).toInstant();
         Observation observation = new Observation(
-                VALID_FROM.atStartOfDay(zone).toInstant(),
-                Observation.Presence.PRESENT,
-                new Values(slots),
-                Coverage.WHOLE,
-                new Arrival(0, Instant.EPOCH));
+                from, Observation.Presence.PRESENT, new Values(slots), Coverage.WHOLE, new Arrival(0, from));
         Version first = Fold.first(dimension.rules(), observation);
         return new Version(Version.NO_ID, null, first.values(), first.period(), inferred);
     }

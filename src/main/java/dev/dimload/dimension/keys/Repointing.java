@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.dimension.table.VersionColumns;
+import dev.dimload.feed.TableName;
 import dev.dimload.history.Edit;
 import dev.dimload.history.Version;
 import dev.dimload.history.VersionSelector;
@@ -24,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps stored facts on the version of their time when a dimension's history changes under them. */
@@ -95,12 +97,8 @@ public final class Repointing {
 
     /** Once a load has written the dimension's rows. Tells how many facts took another version. */
     public long afterLoad(long load) {
-        return !begun && noted.isEmpty()
-                ? 0
-                : move(
-                        lockFacts(),
-                        foreignKey -> new FactMoves(session)
-                                .move(load, foreignKey.link(), repointing(foreignKey), foreignKey.time()));
+        FactMoves moves = new FactMoves(session);
+        return hasNotes() ? move(lockFacts(), key -> moves.move(load, key.link(), repointing(key), key.time())) : 0;
     }
 
     /** The same once undo has restored them. */
@@ -112,10 +110,7 @@ public final class Repointing {
             FactForeignKey foreignKey = foreignKeys.get(i);
             moved += new FactMoves(session).moveBack(load, foreignKey.link(), foreignKey.relation(), foreignKey.time());
         }
-        return moved
-                + (!begun && noted.isEmpty()
-                        ? 0
-                        : move(foreignKeys, foreignKey -> session.update(repointing(foreignKey))));
+        return moved + (hasNotes() ? move(foreignKeys, key -> session.update(repointing(key))) : 0);
     }
 
     /** How many members {@link #afterUndo} turned back into placeholders. */
@@ -140,15 +135,16 @@ public final class Repointing {
                         .formatted(copy, foreignKey.column(), VersionColumns.UNKNOWN, SPAN));
     }
 
+    private boolean hasNotes() {
+        return begun || !noted.isEmpty();
+    }
+
     private List<FactForeignKey> lockFacts() {
         List<FactForeignKey> foreignKeys = links.isEmpty()
                 ? List.of()
                 : FactForeignKey.all(session, dimension.feed().name());
-        Locks.writeFacts(
-                session,
-                foreignKeys.stream()
-                        .map(foreignKey -> foreignKey.facts().name())
-                        .toList());
+        Stream<TableName> tables = foreignKeys.stream().map(key -> key.facts().name());
+        Locks.writeFacts(session, tables.toList());
         foreignKeys.forEach(foreignKey -> TableDdl.allowChanges(session, foreignKey.facts()));
         return foreignKeys;
     }

@@ -10,6 +10,7 @@ import dev.dimload.history.Version;
 import dev.dimload.load.BadRow;
 import dev.dimload.load.CellReader;
 import dev.dimload.source.SourceRow;
+import dev.dimload.warehouse.KeyProbe;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
@@ -18,7 +19,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the versions behind a business key: in a dimension, a calendar, or a table that no feed loads. */
@@ -78,12 +79,14 @@ public interface SurrogateKeyResolver {
         private static final int MOST_MEMBERS = 50_000;
 
         private final Key key;
-        private final Function<List<Values>, List<List<Version>>> table;
+        private final KeyProbe probe;
+        private final BiFunction<Values, List<@Nullable String[]>, List<Version>> versionsOf;
         private final Map<Values, List<Version>> cache = new HashMap<>();
 
-        MemberCache(Key key, Function<List<Values>, List<List<Version>>> table) {
+        MemberCache(Key key, KeyProbe probe, BiFunction<Values, List<@Nullable String[]>, List<Version>> versionsOf) {
             this.key = key;
-            this.table = table;
+            this.probe = probe;
+            this.versionsOf = versionsOf;
         }
 
         List<List<Version>> find(List<Values> keys) {
@@ -97,9 +100,9 @@ public interface SurrogateKeyResolver {
                     missing.putIfAbsent(normal.get(i), keys.get(i));
                 }
             }
-            Iterator<List<Version>> found =
-                    table.apply(List.copyOf(missing.values())).iterator();
-            missing.keySet().forEach(member -> cache.put(member, found.next()));
+            Iterator<List<@Nullable String[]>> found =
+                    probe.find(List.copyOf(missing.values())).iterator();
+            missing.forEach((member, asked) -> cache.put(member, versionsOf.apply(asked, found.next())));
             return normal.stream()
                     .map(member -> requireNonNull(cache.get(member)))
                     .toList();

@@ -19,7 +19,6 @@ import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
 import java.time.LocalDate;
-import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +29,7 @@ public final class TableKeyResolver implements SurrogateKeyResolver {
     private final Table table;
     private final List<TableColumn> key;
     private final TableColumn surrogate;
-    private final SurrogateKeyResolver.MemberCache cache;
+    private final MemberCache cache;
 
     /** Refuses a table or a column that is not there. */
     public TableKeyResolver(Session session, String feed, Lookup.OfTable target) {
@@ -44,17 +43,9 @@ public final class TableKeyResolver implements SurrogateKeyResolver {
         this.key = target.key().stream().map(column).toList();
         this.surrogate = column.apply(target.surrogate());
         KeyColumns columns = KeyColumns.of(session, table, key, false);
-        KeyProbe probe = new KeyProbe(
-                session,
-                columns,
-                List.of("t." + surrogate.sql() + "::bigint"),
-                "t." + surrogate.sql() + " is not null");
-        this.cache = new SurrogateKeyResolver.MemberCache(columns.in(key), keys -> {
-            Iterator<Values> asked = keys.iterator();
-            return probe.find(keys).stream()
-                    .map(rows -> only(asked.next(), rows))
-                    .toList();
-        });
+        String id = "t." + surrogate.sql();
+        KeyProbe probe = new KeyProbe(session, columns, List.of(id + "::bigint"), id + " is not null");
+        this.cache = new MemberCache(columns.in(key), probe, this::only);
     }
 
     @Override

@@ -3,10 +3,10 @@ package dev.dimload.dimension.keys;
 import dev.dimload.dimension.table.DimensionBinder;
 import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.dimension.table.KeySample;
-import dev.dimload.dimension.table.VersionColumns;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.ledger.FeedState;
 import dev.dimload.ledger.KnownTables;
+import dev.dimload.ledger.KnownTables.KnownTable;
 import dev.dimload.load.TrackedTable;
 import dev.dimload.problem.Refusal;
 import dev.dimload.problem.WrongSetup;
@@ -60,11 +60,8 @@ public final class TrackedDimension {
             otherKey.get().checkKey(feed.name(), found.name(), feed.key());
         }
         DimensionTable dimension = DimensionBinder.of(session, feed, found);
-        return new TrackedDimension(
-                tracked,
-                feed,
-                Optional.of(dimension),
-                otherKey.isPresent() ? Drift.REPLACED : drift(tracked, dimension));
+        Drift drift = otherKey.isPresent() ? Drift.REPLACED : drift(tracked, dimension);
+        return new TrackedDimension(tracked, feed, Optional.of(dimension), drift);
     }
 
     /** Enters the table and a sample of its keys as they are now. Call it after adding or removing rows. */
@@ -91,17 +88,13 @@ public final class TrackedDimension {
     public Optional<String> conflictWithFacts() {
         Optional<String> lostKeys =
                 drift == Drift.NONE ? reusedKeys() : Optional.of(drift == Drift.EMPTIED ? danglingKeys() : "true");
-        return lostKeys.flatMap(condition -> FactForeignKey.all(session, feed.name()).stream()
-                .filter(foreignKey -> session.exists("select from (select %s as id from %s) f where f.id <> %d and %s"
-                        .formatted(foreignKey.column(), foreignKey.relation(), VersionColumns.UNKNOWN, condition)))
-                .findFirst()
-                .map(foreignKey ->
-                        "%s %s, but the facts of %s (%s) still hold its surrogate keys, which would go to other members; restore it as it was, or empty those facts and load them again after it"
-                                .formatted(
-                                        feed.table(),
-                                        drift == Drift.NONE ? "has lost its newest rows" : drift.words,
-                                        foreignKey.feed(),
-                                        foreignKey.name())));
+        String what = feed.table() + " " + (drift == Drift.NONE ? "has lost its newest rows" : drift.words);
+        return lostKeys.flatMap(lost -> FactForeignKey.all(session, feed.name()).stream()
+                        .filter(key -> key.holds(session, lost))
+                        .findFirst())
+                .map(
+                        key -> what + ", but the facts of " + key.feed() + " (" + key.name()
+                                + ") still hold its surrogate keys, which would go to other members; restore it as it was, or empty those facts and load them again after it");
     }
 
     /** Refuses a load that would split the history or mislead facts. {@code force} gives up a table that was renamed. */
@@ -144,8 +137,8 @@ public final class TrackedDimension {
     private static Drift drift(TrackedTable tracked, DimensionTable dimension) {
         Session session = tracked.session();
         boolean hadRows = tracked.state().filter(FeedState::hasRows).isPresent();
-        List<KnownTables.KnownTable.SampleRow> sample =
-                tracked.known().map(KnownTables.KnownTable::sample).orElse(List.of());
+        List<KnownTable.SampleRow> sample =
+                tracked.known().map(KnownTable::sample).orElse(List.of());
 
         String members = dimension.sql("select from {table} t where {isMember}");
         if (!dimension.hasRows(session) && (hadRows || !session.exists(members))) {
@@ -166,8 +159,8 @@ public final class TrackedDimension {
     /** The keys above the highest stored one that the next new members would get, if the table once had any of them. */
     private Optional<String> reusedKeys() {
         DimensionTable dimension = table.orElseThrow();
-        List<KnownTables.KnownTable.SampleRow> sample =
-                tracked.known().map(KnownTables.KnownTable::sample).orElse(List.of());
+        List<KnownTable.SampleRow> sample =
+                tracked.known().map(KnownTable::sample).orElse(List.of());
         if (sample.isEmpty() || dimension.system().surrogate().isEmpty()) {
             return Optional.empty();
         }

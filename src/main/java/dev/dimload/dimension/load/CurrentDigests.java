@@ -44,13 +44,12 @@ final class CurrentDigests {
     static CurrentDigests scan(Session session, DimensionTable dimension, Coverage coverage, boolean withStarts) {
         RowDigest digest = new RowDigest(dimension.rules(), coverage);
         String start = "(extract(epoch from least(greatest({start}, 'epoch'), '9999-01-01')) * 1000000)::bigint, ";
-        String query = dimension.sql(
-                "select {id}, " + (withStarts ? start : "")
-                        + "{} from {table} t where {isCurrent} and not {isInferred} and {id} between 1 and {}",
-                Sql.list(
-                        digest.slots().boxed().toList(),
-                        slot -> printed(dimension.slots().get(slot))),
-                Integer.MAX_VALUE);
+        String printed = Sql.list(
+                digest.slots().boxed().toList(),
+                slot -> printed(dimension.slots().get(slot)));
+        String rows = " from {table} t where {isCurrent} and not {isInferred} and {id} between 1 and {}";
+        String query =
+                dimension.sql("select {id}, " + (withStarts ? start : "") + "{}" + rows, printed, Integer.MAX_VALUE);
         CurrentDigests digests = new CurrentDigests(
                 dimension.table().estimatedRows(), dimension.rules().hasUntracked(), withStarts);
         try {

@@ -11,6 +11,7 @@ import dev.dimload.ledger.Micros;
 import dev.dimload.warehouse.Session;
 import java.util.List;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lets a large file's unchanged rows leave early, by their {@link CurrentDigests}. */
@@ -54,13 +55,10 @@ final class DigestMatcher implements AutoCloseable {
     /** Scans the table, once, if the file is large enough beside it for that to pay. */
     void prepareFor(List<MemberRows> members) {
         unchanged.prepareFor(members);
-        if (digests != null
-                || expectedRows.getAsLong()
-                        < Math.max(SCAN_FROM_ROWS, dimension.table().estimatedRows() / ROWS_A_PROBE)
-                || members.stream()
-                                .filter(member -> member.rows().get(0).digest() != null)
-                                .count()
-                        <= members.size() / 2) {
+        long enough = Math.max(SCAN_FROM_ROWS, dimension.table().estimatedRows() / ROWS_A_PROBE);
+        Stream<MemberRows> digested =
+                members.stream().filter(member -> member.rows().get(0).digest() != null);
+        if (digests != null || expectedRows.getAsLong() < enough || digested.count() <= members.size() / 2) {
             return;
         }
         if (members.stream().filter(this::isLate).count() > members.size() / ROWS_A_PROBE) {

@@ -2,6 +2,7 @@ package dev.dimload.dimension.load;
 
 import dev.dimload.dimension.keys.Repointing;
 import dev.dimload.dimension.keys.TrackedDimension;
+import dev.dimload.dimension.load.MemberLookup.LookAheadProbe;
 import dev.dimload.dimension.table.DimensionDdl;
 import dev.dimload.dimension.table.DimensionJournal;
 import dev.dimload.dimension.table.DimensionTable;
@@ -11,11 +12,13 @@ import dev.dimload.feed.DimensionFeed;
 import dev.dimload.history.Coverage;
 import dev.dimload.history.MemberPlanner;
 import dev.dimload.history.Observation;
+import dev.dimload.history.Plan;
 import dev.dimload.history.StoredMember;
 import dev.dimload.history.Timeline;
 import dev.dimload.history.Version;
 import dev.dimload.ledger.FeedState;
 import dev.dimload.ledger.FeedStates;
+import dev.dimload.ledger.Journal;
 import dev.dimload.ledger.KnownTables;
 import dev.dimload.load.BatchWrites;
 import dev.dimload.load.Branch;
@@ -35,6 +38,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A dimension's part in each step of the route. */
@@ -80,15 +84,9 @@ public final class DimensionLoad implements TableLoad<MemberRows, MemberLookup.M
 
         Coverage coverage = FeedChangeDetector.coverage(shape);
         VersionStore versions = new VersionStore(session, dimension, note -> tally.note("%s", note));
+        Journal entries = journal.journal();
         this.parser = new DimensionParser(
-                session,
-                dimension,
-                timing,
-                coverage,
-                reader.rows(),
-                journal.journal()::member,
-                repeatedKeys,
-                !table.isEmpty());
+                session, dimension, timing, coverage, reader.rows(), entries::member, repeatedKeys, !table.isEmpty());
         this.spool = new RepeatedKeySpool(session, dimension, coverage, timing.arrival(), reader::place);
         this.snapshot = Optional.of(timing)
                 .filter(LoadTiming::snapshot)
@@ -98,22 +96,12 @@ public final class DimensionLoad implements TableLoad<MemberRows, MemberLookup.M
         // A table of the user's may have triggers, which would make a second connection see different rows.
         boolean mayLookAhead =
                 !table.isEmpty() && table.isUntouched() && dimension.table().owned() && !parser.needsServer();
-        this.lookup = new MemberLookup(
-                planner,
-                versions,
-                journal,
-                timing,
-                table.isEmpty()
-                        ? null
-                        : new DigestMatcher(
-                                session,
-                                dimension,
-                                journal.journal(),
-                                coverage,
-                                timing,
-                                unchanged,
-                                reader::expectedRows),
-                () -> mayLookAhead ? MemberLookup.LookAheadProbe.open(session, dimension) : Optional.empty());
+        DigestMatcher digests = table.isEmpty()
+                ? null
+                : new DigestMatcher(session, dimension, entries, coverage, timing, unchanged, reader::expectedRows);
+        Supplier<Optional<LookAheadProbe>> probe =
+                () -> mayLookAhead ? LookAheadProbe.open(session, dimension) : Optional.empty();
+        this.lookup = new MemberLookup(planner, versions, journal, timing, digests, probe);
         this.counter = new OutcomeCounter(dimension, tally, reader::place);
         this.writer =
                 new DimensionWriter(dimension, versions, journal, new Repointing(session, dimension), start.ticket());
@@ -133,10 +121,8 @@ public final class DimensionLoad implements TableLoad<MemberRows, MemberLookup.M
     }
 
     public static List<ExpectedHeader> headers(DimensionFeed feed) {
-        Stream<String> extra = Stream.of(
-                        feed.effective().header(),
-                        feed.delete() == null ? null : feed.delete().header())
-                .filter(Objects::nonNull);
+        String marker = feed.delete() == null ? null : feed.delete().header();
+        Stream<String> extra = Stream.of(feed.effective().header(), marker).filter(Objects::nonNull);
         return Stream.concat(feed.columns().stream().map(ExpectedHeader::of), extra.map(ExpectedHeader::of))
                 .toList();
     }
@@ -146,22 +132,20 @@ public final class DimensionLoad implements TableLoad<MemberRows, MemberLookup.M
     public Iterator<Chunk<MemberRows>> chunks() {
         Iterator<Chunk<MemberRows>> ofFile = LazyIterator.mapping(parser.read(reader), parsed -> {
             spool.add(parsed.repeated());
-            dimension
-                    .key()
-                    .checkFolding(
-                            session,
-                            () -> Stream.concat(parsed.members().rows().stream(), parsed.repeated().stream())
-                                    .map(member -> member.first().values()));
+            dimension.key().checkFolding(session, parsed::keys);
             return lookup.lookAhead(parsed.members(), reader.expectedRows());
         });
-        return LazyIterator.chain(
-                ofFile,
-                () -> repeatedKeys.needsSecondPass()
-                        ? Collections.emptyIterator()
-                        : LazyIterator.chain(
-                                spool.chunks(),
-                                () -> snapshot.map(all -> all.unlisted(repeatedKeys.met(), parser.shields()))
-                                        .orElse(Collections.emptyIterator())));
+        return LazyIterator.chain(ofFile, this::chunksAfterFile);
+    }
+
+    private Iterator<Chunk<MemberRows>> chunksAfterFile() {
+        if (repeatedKeys.needsSecondPass()) {
+            return Collections.emptyIterator();
+        }
+        return snapshot.isEmpty()
+                ? spool.chunks()
+                : LazyIterator.chain(
+                        spool.chunks(), () -> snapshot.get().unlisted(repeatedKeys.met(), parser.shields()));
     }
 
     @Override
@@ -207,19 +191,10 @@ public final class DimensionLoad implements TableLoad<MemberRows, MemberLookup.M
         unchanged.store(
                 journal.sightings(), snapshot.filter(Snapshot::listsEveryone).isPresent());
 
-        Optional<FeedState> before = start.state();
         Instant snapshotTime = timing.snapshot() ? timing.fileTime() : null;
-        new FeedStates(session, dimension.feed().name())
-                .insert(new FeedState(
-                        start.id(),
-                        shape,
-                        timing.epoch(),
-                        FeedState.later(
-                                before.map(FeedState::highWaterMark).orElse(null),
-                                FeedState.later(parser.latest(), snapshotTime)),
-                        FeedState.later(before.map(FeedState::since).orElse(null), parser.latest()),
-                        FeedState.later(before.map(FeedState::lastSnapshot).orElse(null), snapshotTime),
-                        dimension.hasRows(session)));
+        FeedState own = FeedState.of(
+                start.id(), shape, timing.epoch(), parser.latest(), snapshotTime, dimension.hasRows(session));
+        new FeedStates(session, dimension.feed().name()).insert(own.after(start.state()));
     }
 
     @Override
@@ -234,25 +209,17 @@ public final class DimensionLoad implements TableLoad<MemberRows, MemberLookup.M
         if (match instanceof MemberLookup.Recalled recalled) {
             StoredMember stored = recalled.member();
             List<Observation> rows = member.observations();
+            boolean everyFile = dimension.feed().snapshot().patterns().contains("*");
             Timeline.SnapshotTime snapshotTime = timing.snapshot() && timing.rowsCarryTimes()
-                    ? new Timeline.SnapshotTime(
-                            timing.fileTime(),
-                            dimension.feed().snapshot().patterns().contains("*"))
+                    ? new Timeline.SnapshotTime(timing.fileTime(), everyFile)
                     : null;
-            return new MemberChange(
-                    member,
-                    stored.rows(),
-                    planner.plan(rows, stored, recalled.sightings(), snapshotTime),
-                    stored.numbers().isEmpty() ? Version.NO_ID : Collections.min(stored.numbers()),
-                    !planner.isInOrder(rows, stored.rows()));
+            Plan plan = planner.plan(rows, stored, recalled.sightings(), snapshotTime);
+            long number = stored.numbers().isEmpty() ? Version.NO_ID : Collections.min(stored.numbers());
+            return new MemberChange(member, stored.rows(), plan, number, !planner.isInOrder(rows, stored.rows()));
         }
         List<Version> versions = ((MemberLookup.Versions) match).rows();
-        return new MemberChange(
-                member,
-                versions,
-                planner.plan(member.first(), versions),
-                versions.isEmpty() ? Version.NO_ID : versions.get(0).id(),
-                false);
+        long number = versions.isEmpty() ? Version.NO_ID : versions.get(0).id();
+        return new MemberChange(member, versions, planner.plan(member.first(), versions), number, false);
     }
 
     private boolean sealsHistory() {
@@ -271,11 +238,10 @@ public final class DimensionLoad implements TableLoad<MemberRows, MemberLookup.M
         if (!empty) {
             dimension = DimensionDdl.index(session, dimension);
             List<String> tableRules = FeedChangeDetector.tableRules(dimension);
-            new HistoryCheck(session, dimension)
-                    .refuseObstacles(
-                            state.isEmpty() && !dimension.table().owned(),
-                            state.filter(known -> known.shape().rules().containsAll(tableRules))
-                                    .isEmpty());
+            boolean foreignRows = state.isEmpty() && !dimension.table().owned();
+            boolean sameHabits =
+                    state.isPresent() && state.get().shape().rules().containsAll(tableRules);
+            new HistoryCheck(session, dimension).refuseObstacles(foreignRows, !sameHabits);
             if (!dimension.key().isIndexed()) {
                 tally.note("%s", dimension.key().indexAdvice());
             }

@@ -35,7 +35,12 @@ import org.jspecify.annotations.Nullable;
 /** Types a source's rows as observations, and sets apart those of keys that come more than once. */
 final class DimensionParser {
     /** A chunk's members, and the rows that must wait until all others of their key are read. */
-    record Parsed(Chunk<MemberRows> members, List<MemberRows> repeated) {}
+    record Parsed(Chunk<MemberRows> members, List<MemberRows> repeated) {
+        Stream<Values> keys() {
+            return Stream.concat(members.rows().stream(), repeated.stream())
+                    .map(member -> member.first().values());
+        }
+    }
 
     /** The members whose rows were rejected, and which a snapshot must therefore not retire. */
     static final class Shields {
@@ -121,10 +126,8 @@ final class DimensionParser {
         }
         // Before any key is hashed, since the server may spell two keys alike.
         if (needsServer()) {
-            fromServer.complete(
-                    Stream.concat(good.stream().map(row -> row.observation().values()), shielded.stream())
-                            .map(Values::array)
-                            .toList());
+            Stream<Values> all = Stream.concat(good.stream().map(MemberRows.Row::values), shielded.stream());
+            fromServer.complete(all.map(Values::array).toList());
         }
         good.forEach(row -> add(parsed, row));
         shielded.forEach(key -> shields.members.put(memberOf.applyAsLong(key), key));
@@ -140,10 +143,8 @@ final class DimensionParser {
         } else if (digest == null || observation.isGone() || repeatedKeys.needsSecondPass()) {
             parsed.members().rows().add(new MemberRows(member, row));
         } else {
-            parsed.members()
-                    .rows()
-                    .add(new MemberRows(
-                            member, new MemberRows.Row(row.line(), observation, digest.of(observation.values()))));
+            MemberRows.Row digested = new MemberRows.Row(row.line(), observation, digest.of(row.values()));
+            parsed.members().rows().add(new MemberRows(member, digested));
         }
     }
 
@@ -174,10 +175,8 @@ final class DimensionParser {
             throw new BadRow(cell.column(), null, "is empty, but it is the row's effective time; give it a value");
         }
         if (at.isAfter(timing.latestAllowed())) {
-            throw new BadRow(
-                    cell.column(),
-                    cell.raw(row),
-                    "is more than a day ahead; mend it, or load the row when its day has come");
+            String reason = "is more than a day ahead; mend it, or load the row when its day has come";
+            throw new BadRow(cell.column(), cell.raw(row), reason);
         }
         return at;
     }

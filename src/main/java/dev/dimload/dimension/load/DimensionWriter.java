@@ -15,6 +15,8 @@ import dev.dimload.ledger.CreatedKeys;
 import dev.dimload.ledger.Journal;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.load.BatchWrites;
+import dev.dimload.load.BatchWrites.ConstraintRowLocator;
+import dev.dimload.load.BatchWrites.ConstraintRowLocator.BatchRow;
 import dev.dimload.load.BatchWrites.Statement;
 import dev.dimload.load.Branch;
 import dev.dimload.load.ParallelMap;
@@ -52,7 +54,7 @@ final class DimensionWriter {
 
     BatchWrites writes(Branch branch, List<MemberChange> changes) {
         List<List<Edit>> edits = numberedAndStamped(changes);
-        BatchWrites writes = new BatchWrites(new BatchWrites.ConstraintRowLocator(
+        BatchWrites writes = new BatchWrites(new ConstraintRowLocator(
                 dimension.slotNames(), () -> changes.stream().flatMap(this::sourceRows)));
         Map<Statement, List<Edit>> byStatement = new EnumMap<>(Statement.class);
         edits.stream().flatMap(List::stream).forEach(edit -> {
@@ -123,13 +125,10 @@ final class DimensionWriter {
         return all;
     }
 
-    private Stream<BatchWrites.ConstraintRowLocator.BatchRow> sourceRows(MemberChange change) {
+    private Stream<BatchRow> sourceRows(MemberChange change) {
         return change.rows().rows().stream()
                 .filter(row -> row.line() > 0)
-                .map(row -> new BatchWrites.ConstraintRowLocator.BatchRow(
-                        row.line(),
-                        rules.key().show(row.observation().values()),
-                        row.observation().values()));
+                .map(row -> new BatchRow(row.line(), rules.key().show(row.values()), row.values()));
     }
 
     private Journal.Addition entry(MemberChange change, List<Edit> edits) {

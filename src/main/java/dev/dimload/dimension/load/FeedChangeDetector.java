@@ -8,6 +8,7 @@ import dev.dimload.history.Attribute;
 import dev.dimload.history.Coverage;
 import dev.dimload.ledger.FeedState;
 import dev.dimload.source.Header;
+import dev.dimload.source.Header.ExpectedHeader;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.TableColumn;
 import java.util.ArrayList;
@@ -23,9 +24,8 @@ final class FeedChangeDetector {
 
     static FeedState.Shape of(Session session, DimensionTable dimension, Optional<FeedState> before, Header header) {
         List<String> absent = IntStream.range(0, dimension.read().size())
-                .filter(slot -> header.positionOf(
-                                Header.ExpectedHeader.of(dimension.read().get(slot)))
-                        < 0)
+                .filter(slot ->
+                        header.positionOf(ExpectedHeader.of(dimension.read().get(slot))) < 0)
                 .mapToObj(dimension.slotNames()::get)
                 .toList();
         List<String> added = before.map(FeedState::shape)
@@ -36,13 +36,11 @@ final class FeedChangeDetector {
                         .filter(name -> !dimension.holdsValues(session, name))
                         .toList())
                 .orElse(List.of());
-        return new FeedState.Shape(
-                TableColumn.names(dimension.key().columns()),
-                dimension.slotNames(),
-                rules(dimension),
-                absent,
-                added.stream().filter(name -> !absent.contains(name)).toList(),
-                added.stream().filter(absent::contains).toList());
+        List<String> key = TableColumn.names(dimension.key().columns());
+        List<String> fills =
+                added.stream().filter(name -> !absent.contains(name)).toList();
+        List<String> pending = added.stream().filter(absent::contains).toList();
+        return new FeedState.Shape(key, dimension.slotNames(), rules(dimension), absent, fills, pending);
     }
 
     static Coverage coverage(FeedState.Shape shape) {

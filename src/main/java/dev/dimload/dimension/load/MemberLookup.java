@@ -101,11 +101,9 @@ final class MemberLookup implements AutoCloseable {
             begun = begin(chunk, keys -> () -> store.soundOf(keys, VersionStore.Scope.FIRST_FEW));
         }
         Match[] matches = begun.matches();
+        List<Open> open = begun.open();
         byJournal(
-                digests == null
-                        ? begun.open()
-                        : byVersions(with(begun.open(), begun.versions().get()), matches),
-                matches);
+                digests == null ? open : byVersions(with(open, begun.versions().get()), matches), matches);
         return Arrays.asList(matches);
     }
 

@@ -1,6 +1,7 @@
 package dev.dimload.dimension.load;
 
 import dev.dimload.history.Observation;
+import dev.dimload.history.Values;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +12,11 @@ record MemberRows(long member, List<Row> rows) {
      *
      * @param digest null where the table is empty, or the row is a deletion
      */
-    record Row(long line, Observation observation, RowDigest.@Nullable Of digest) {}
+    record Row(long line, Observation observation, RowDigest.@Nullable Of digest) {
+        Values values() {
+            return observation.values();
+        }
+    }
 
     MemberRows(long member, Row only) {
         this(member, List.of(only));

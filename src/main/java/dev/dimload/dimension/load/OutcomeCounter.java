@@ -43,15 +43,11 @@ final class OutcomeCounter {
         Outcome outcome = verdict.outcome();
         if (outcome == Outcome.REJECTED) {
             Optional<Verdict.Difference> change = verdict.changes().stream().findFirst();
+            String column = change.map(Verdict.Difference::column).orElse(null);
+            String value = change.map(Verdict.Difference::after).orElse(null);
+            String reason = "the row " + verdict.reason();
             tally.leaveOut(
-                    new Rejection(
-                            outcome,
-                            row.line(),
-                            key(row),
-                            change.map(Verdict.Difference::column).orElse(null),
-                            change.map(Verdict.Difference::after).orElse(null),
-                            "the row " + verdict.reason()),
-                    place.apply(row.line()));
+                    new Rejection(outcome, row.line(), key(row), column, value, reason), place.apply(row.line()));
         } else if ((row.line() > 0 || outcome == Outcome.RETIRED) && tally.count(outcome)) {
             tally.describe(outcome, row.line(), key(row), verdict.changes());
         }
@@ -59,18 +55,14 @@ final class OutcomeCounter {
             tally.describe(Outcome.FIXED, row.line(), key(row), verdict.fixed());
             if (firstFixed == null) {
                 Verdict.Difference attempt = verdict.fixed().get(0);
-                firstFixed = "%s, key %s, column %s is Type 0, but would change from %s to %s"
-                        .formatted(
-                                place.apply(row.line()),
-                                MessageText.value(key(row)),
-                                attempt.column(),
-                                MessageText.value(attempt.before()),
-                                MessageText.value(attempt.after()));
+                firstFixed = place.apply(row.line()) + ", key " + MessageText.value(key(row)) + ", column "
+                        + attempt.column() + " is Type 0, but would change from " + MessageText.value(attempt.before())
+                        + " to " + MessageText.value(attempt.after());
             }
         }
     }
 
     private String key(MemberRows.Row row) {
-        return dimension.rules().key().show(row.observation().values());
+        return dimension.rules().key().show(row.values());
     }
 }

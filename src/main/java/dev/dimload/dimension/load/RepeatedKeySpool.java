@@ -15,6 +15,7 @@ import dev.dimload.source.LazyIterator;
 import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Sql;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -80,11 +81,8 @@ final class RepeatedKeySpool {
                     close(open, chunk);
                 }
                 Values key = dimension.rules().key().of(next.first().values());
-                append(
-                        open.computeIfAbsent(key, any -> new MemberRows(next.member(), new ArrayList<>(2)))
-                                .rows(),
-                        next.rows().get(0),
-                        chunk);
+                MemberRows member = open.computeIfAbsent(key, any -> new MemberRows(next.member(), new ArrayList<>(2)));
+                append(member.rows(), next.rows().get(0), chunk);
             }
             if (!sorted.hasNext()) {
                 close(open, chunk);
@@ -99,22 +97,18 @@ final class RepeatedKeySpool {
             rows.add(row);
             return;
         }
-        String key = dimension.rules().key().show(last.observation().values());
+        String key = dimension.rules().key().show(last.values());
         chunk.leftOut().add(Rejection.duplicate(dimension.feed().settings(), key, last.line(), row.line(), place));
         // Where keys ignore case, the first spelling stays. The row is this class's own copy, so it may be changed.
-        System.arraycopy(
-                last.observation().values().array(),
-                0,
-                row.observation().values().array(),
-                0,
-                dimension.key().size());
+        int parts = dimension.key().size();
+        System.arraycopy(last.values().array(), 0, row.values().array(), 0, parts);
         rows.set(rows.size() - 1, row);
     }
 
     private static void close(Map<Values, MemberRows> open, Chunk<MemberRows> chunk) {
         for (MemberRows member : open.values()) {
             chunk.rows().add(member);
-            member.rows().forEach(row -> chunk.grow(row.observation().values().array()));
+            member.rows().forEach(row -> chunk.grow(row.values().array()));
         }
         open.clear();
     }
@@ -132,12 +126,10 @@ final class RepeatedKeySpool {
 
     private MemberRows read(@Nullable String[] cells) {
         Observation.Presence kind = Observation.Presence.valueOf(requireNonNull(cells[3]));
-        Observation observation = new Observation(
-                Micros.instant(Long.parseLong(requireNonNull(cells[1]))),
-                kind,
-                new Values(Arrays.copyOfRange(cells, LEADING_CELLS, cells.length)),
-                kind == Observation.Presence.PRESENT ? coverage : Coverage.WHOLE,
-                arrival);
+        Instant at = Micros.instant(Long.parseLong(requireNonNull(cells[1])));
+        Values values = new Values(Arrays.copyOfRange(cells, LEADING_CELLS, cells.length));
+        Coverage covered = kind == Observation.Presence.PRESENT ? coverage : Coverage.WHOLE;
+        Observation observation = new Observation(at, kind, values, covered, arrival);
         return new MemberRows(
                 Long.parseLong(requireNonNull(cells[0])),
                 new MemberRows.Row(Long.parseLong(requireNonNull(cells[2])), observation, null));

@@ -91,11 +91,9 @@ final class Snapshot {
         }
         rememberShields(listed, shields);
         String keys = dimension.sql("select {keyTexts} {}", aliveRows());
-        Iterator<Values> stored = alive == 0
-                ? Collections.emptyIterator()
-                : session.cursor(
-                        keys,
-                        row -> new Values(Results.cells(row, dimension.key().size())));
+        int parts = dimension.key().size();
+        Iterator<Values> stored =
+                alive == 0 ? Collections.emptyIterator() : session.cursor(keys, row -> Results.values(row, parts));
         return LazyIterator.of(() -> {
             Chunk<MemberRows> chunk = new Chunk<>();
             while (!chunk.isFull() && stored.hasNext()) {

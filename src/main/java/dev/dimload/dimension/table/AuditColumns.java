@@ -2,6 +2,7 @@ package dev.dimload.dimension.table;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.dimload.dimension.table.VersionColumns.FlagColumn;
 import dev.dimload.feed.SystemColumns.Role;
 import dev.dimload.history.Edit;
 import dev.dimload.history.Values;
@@ -46,10 +47,8 @@ public final class AuditColumns {
             boolean creation = role == Role.CREATED_AT || role == Role.CREATED_BY;
             TimeColumn time = times.get(role);
             if (role == Role.DELETED) {
-                values[slot] = inserted
-                        ? VersionColumns.FlagColumn.ofDeletion(columns.get(slot))
-                                .no()
-                        : values[slot];
+                values[slot] =
+                        inserted ? FlagColumn.ofDeletion(columns.get(slot)).no() : values[slot];
             } else if (role == Role.VERSION_TIME) {
                 Instant start = row.period().from();
                 if (before == null || !Objects.equals(before.period().from(), start)) {

@@ -74,15 +74,8 @@ public final class DimensionBinder {
             throw new WrongSetup(String.join("; ", problems));
         }
         Rules rules = new Rules(key.in(slots), attributes, ruled, slots.size(), system.validity());
-        return new DimensionTable(
-                feed,
-                table,
-                key,
-                rules,
-                List.copyOf(slots),
-                List.copyOf(read),
-                system,
-                new AuditColumns(audit, slots, feed.zone()));
+        AuditColumns stamps = new AuditColumns(audit, slots, feed.zone());
+        return new DimensionTable(feed, table, key, rules, List.copyOf(slots), List.copyOf(read), system, stamps);
     }
 
     private List<Attribute> attributes() {

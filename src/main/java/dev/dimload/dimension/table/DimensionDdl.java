@@ -67,10 +67,8 @@ public final class DimensionDdl {
                         rows between unbounded preceding and unbounded following) as value
                       from {table} t where {isMember}) newest
                 where d.{surrogate} = newest.id""";
-        session.update(dimension.sql(
-                sql,
-                Sql.name(attribute.derived().get(0).name()),
-                Sql.name(attribute.field().name())));
+        String current = Sql.name(attribute.derived().get(0).name());
+        session.update(dimension.sql(sql, current, Sql.name(attribute.field().name())));
     }
 
     // The key allows null for the sake of the unknown member.

@@ -3,7 +3,10 @@ package dev.dimload.dimension.table;
 import dev.dimload.feed.Column;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.history.Rules;
+import dev.dimload.history.Values;
 import dev.dimload.ledger.EarlierLoads;
+import dev.dimload.problem.Refusal;
+import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.KeyColumns;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Sql;
@@ -78,6 +81,15 @@ public record DimensionTable(
     /** Whether it has a member that was really loaded. */
     public boolean hasRows(Session session) {
         return session.exists(sql("select from {table} t where {isMember} and not {isInferred}"));
+    }
+
+    /** A sentence about one member. */
+    public String about(String member, String problem) {
+        return table.name() + ", key " + MessageText.value(member) + ": " + problem;
+    }
+
+    public Refusal refusal(Values row, String problem) {
+        return new Refusal(about(rules.key().show(row), problem));
     }
 
     public EarlierLoads earlierLoads(Session session) {

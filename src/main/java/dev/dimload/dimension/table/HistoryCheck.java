@@ -34,10 +34,6 @@ public record HistoryCheck(Session session, DimensionTable dimension) {
                 : "it has two rows or more, and so two current rows; remove all but one, or name the history columns under system";
     }
 
-    public static String about(DimensionTable dimension, String key, String problem) {
-        return dimension.table().name() + ", key " + MessageText.value(key) + ": " + problem;
-    }
-
     /** The rows that no load can build on. */
     private List<String> obstacles() {
         VersionColumns system = dimension.system();
@@ -58,8 +54,7 @@ public record HistoryCheck(Session session, DimensionTable dimension) {
     private List<String> mismatches() {
         String unmatchable =
                 "no row of a file can match it, as it has spaces at an end or an unusual form of a letter; trim or normalize it in the table";
-        Optional<String> key =
-                dimension.key().unmatchable(session).map(stored -> about(dimension, stored, unmatchable));
+        Optional<String> key = dimension.key().unmatchable(session).map(stored -> dimension.about(stored, unmatchable));
         Optional<EndHabit> habit = dimension.system().endHabit(dimension.key());
         Optional<String> ends = habit.flatMap(
                 own -> own.misfit(session, dimension.feed().system().inclusiveEnd()));
@@ -101,6 +96,6 @@ public record HistoryCheck(Session session, DimensionTable dimension) {
 
     /** The query's first column is a member's key. */
     private List<String> find(String sql, Session.RowReader<String> problem) {
-        return session.list(sql + " limit " + SHOWN, row -> about(dimension, row.getString(1), problem.read(row)));
+        return session.list(sql + " limit " + SHOWN, row -> dimension.about(row.getString(1), problem.read(row)));
     }
 }

@@ -56,11 +56,8 @@ final class SurrogateKeyAllocator {
             return LongStream.rangeClosed(stored + 1, stored + count).toArray();
         }
         if (table.owned() && column.sequence() != null) {
-            long last = session.number(
-                    "select setval(?::regclass, nextval(?::regclass) + ?)",
-                    column.sequence(),
-                    column.sequence(),
-                    count - 1);
+            String sql = "select setval(?::regclass, nextval(?::regclass) + ?)";
+            long last = session.number(sql, column.sequence(), column.sequence(), count - 1);
             return LongStream.rangeClosed(last - count + 1, last).toArray();
         }
         String sql = "select array(select (" + generator + ")::bigint from generate_series(1, ?))";

@@ -147,12 +147,8 @@ public final class VersionColumns {
 
     /** The expressions whose cells {@link #read} takes. */
     public List<String> selected() {
-        return List.of(
-                id() + "::text",
-                from == null ? "null::text" : from.column().text(),
-                endText(),
-                isCurrent(),
-                isInferred());
+        String start = from == null ? "null::text" : from.column().text();
+        return List.of(id() + "::text", start, endText(), isCurrent(), isInferred());
     }
 
     public Version read(@Nullable String[] cells, int start, @Nullable String address, Values values) {
@@ -303,10 +299,8 @@ public final class VersionColumns {
             List<String> pair = values.isEmpty() ? usualPair(column) : values;
             try {
                 Notation notation = Notation.plain(ZoneOffset.UTC);
-                return new FlagColumn(
-                        column,
-                        column.type().read(pair.get(0), notation),
-                        column.type().read(pair.get(1), notation));
+                ColumnType type = column.type();
+                return new FlagColumn(column, type.read(pair.get(0), notation), type.read(pair.get(1), notation));
             } catch (BadValue bad) {
                 throw new WrongSetup(
                         "the values %s do not fit the column %s (%s): %s",

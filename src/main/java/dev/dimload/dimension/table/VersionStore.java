@@ -8,7 +8,6 @@ import dev.dimload.history.Period;
 import dev.dimload.history.Values;
 import dev.dimload.history.Version;
 import dev.dimload.history.VersionSelector;
-import dev.dimload.problem.Refusal;
 import dev.dimload.warehouse.KeyProbe;
 import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.Session;
@@ -25,6 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes a dimension's rows, a batch at a time. */
@@ -85,10 +85,11 @@ public final class VersionStore {
             for (@Nullable String[] cells : found) {
                 Version row = version(cells);
                 if (VersionColumns.isTrue(cells[width + 1])) {
-                    throw unsound(row, dimension.system().wrongEnd(cells[width + 2 + VersionColumns.END_CELL]));
+                    throw dimension.refusal(
+                            row.values(), dimension.system().wrongEnd(cells[width + 2 + VersionColumns.END_CELL]));
                 }
                 if (row.period().current() && ++current > 1) {
-                    throw unsound(row, HistoryCheck.doubled(dimension));
+                    throw dimension.refusal(row.values(), HistoryCheck.doubled(dimension));
                 }
                 rows.add(row);
             }
@@ -114,8 +115,8 @@ public final class VersionStore {
         for (int i = 1; i < inOrder.size(); i++) {
             Period earlier = inOrder.get(i - 1).period();
             if (earlier.end().isAfter(inOrder.get(i).period().start())) {
-                throw unsound(
-                        inOrder.get(i),
+                throw dimension.refusal(
+                        inOrder.get(i).values(),
                         "one of its versions does not end before the next starts, as system.inclusive_end says; mend the row");
             }
         }
@@ -153,6 +154,11 @@ public final class VersionStore {
                 .toList());
     }
 
+    /** The same, outside a route. */
+    public void apply(Stream<Edit> edits) {
+        write(edits.toList()).ifPresent(write -> write.run(session));
+    }
+
     public void takeBack(List<Version> rows) {
         writer.takeBack(
                 session, rows.stream().map(row -> requireNonNull(row.address())).toList());
@@ -178,9 +184,5 @@ public final class VersionStore {
 
     private Version version(@Nullable String[] cells) {
         return dimension.system().read(cells, width + 2, cells[width], new Values(Arrays.copyOf(cells, width)));
-    }
-
-    private Refusal unsound(Version row, String problem) {
-        return new Refusal(HistoryCheck.about(dimension, dimension.rules().key().show(row.values()), problem));
     }
 }

@@ -26,12 +26,8 @@ final class CalendarReader {
                 feed.forbid("to", "a calendar spans at most " + MAX_YEARS + " years. Narrow it.");
             }
         }
-        return new CalendarFeed(
-                name,
-                table,
-                surrogate(name, feed.section("system", KnownSettings.CALENDAR_SYSTEM)),
-                from.orElse(LocalDate.EPOCH),
-                to.orElse(LocalDate.EPOCH));
+        String surrogate = surrogate(name, feed.section("system", KnownSettings.CALENDAR_SYSTEM));
+        return new CalendarFeed(name, table, surrogate, from.orElse(LocalDate.EPOCH), to.orElse(LocalDate.EPOCH));
     }
 
     private static String surrogate(String feed, Section system) {

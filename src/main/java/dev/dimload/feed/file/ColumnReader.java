@@ -105,18 +105,13 @@ final class ColumnReader {
             onlyWith(Scd.TYPE_3, "previous", column, scd);
             onlyWith(Scd.TYPE_6, "current", column, scd);
         }
+        Optional<Column.Overwrite> overwrite =
+                column.read("overwrite", setting -> setting.oneOf(Column.Overwrite.class));
+        List<String> previous = scd == Scd.TYPE_3 ? previous(name, column) : List.of();
+        String current = scd == Scd.TYPE_6 ? current(name, column) : null;
+        Optional<String> placeholder = column.read("placeholder", setting -> placeholder(setting, name, type));
         return new Column(
-                name,
-                from,
-                type,
-                scd,
-                column.read("overwrite", setting -> setting.oneOf(Column.Overwrite.class))
-                        .orElse(null),
-                scd == Scd.TYPE_3 ? previous(name, column) : List.of(),
-                scd == Scd.TYPE_6 ? current(name, column) : null,
-                optional,
-                column.read("placeholder", setting -> placeholder(setting, name, type))
-                        .orElse(null));
+                name, from, type, scd, overwrite.orElse(null), previous, current, optional, placeholder.orElse(null));
     }
 
     private static void onlyWith(Scd needed, String setting, Section column, Scd scd) {
@@ -148,11 +143,8 @@ final class ColumnReader {
 
     private String claimDefault(String setting, String column, Setting at) {
         String name = setting + "_" + column;
-        table.claim(
-                name,
-                "its default '" + setting + "' column " + FileProblems.quote(name),
-                at,
-                "the default '%s' column of %s. Name another there with '%s'".formatted(setting, at.path(), setting));
+        String owner = "the default '%s' column of %s. Name another there with '%1$s'".formatted(setting, at.path());
+        table.claim(name, "its default '" + setting + "' column " + FileProblems.quote(name), at, owner);
         return name;
     }
 

@@ -52,11 +52,9 @@ final class CrossFeedValidator {
         String other = loaders.putIfAbsent(Identifiers.identity(feed.table()), feed.name());
         if (other != null) {
             Location location = definition.table();
-            conflicts.add(new Conflict(
-                    feed.name(),
-                    other,
-                    location.problem("the feed '" + other + "' loads " + location.shown()
-                            + " too, and a table has one feed. Give one of them another table.")));
+            String message = "the feed '%s' loads %s too, and a table has one feed. Give one of them another table.";
+            conflicts.add(
+                    new Conflict(feed.name(), other, location.problem(message.formatted(other, location.shown()))));
         }
     }
 
@@ -73,16 +71,7 @@ final class CrossFeedValidator {
             }
             lookups.add(new Lookup(lookup.column(), from, lookup.target(), lookup.missing()));
         }
-        return new FactFeed(
-                fact.name(),
-                fact.table(),
-                fact.mode(),
-                fact.identity(),
-                fact.time(),
-                fact.columns(),
-                List.copyOf(lookups),
-                fact.settings(),
-                fact.effective());
+        return fact.withLookups(List.copyOf(lookups));
     }
 
     /**

@@ -19,6 +19,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Reads a dimension feed. */
 final class DimensionReader {
@@ -104,12 +105,10 @@ final class DimensionReader {
             String owner = "the system column '%s'. Rename this one, or that one with system: {%s: NAME}"
                     .formatted(role.label(), role.label());
             Optional<Setting> given = system.get(role.label());
+            Function<String, String> shown =
+                    name -> given.map(Setting::shown).orElse("the default " + role.label() + " '" + name + "'");
             columns.nameOf(role, feed)
-                    .ifPresent(name -> table.claim(
-                            name,
-                            given.map(Setting::shown).orElse("the default " + role.label() + " '" + name + "'"),
-                            given.orElse(system.whole()),
-                            owner));
+                    .ifPresent(name -> table.claim(name, shown.apply(name), given.orElse(system.whole()), owner));
         }
         return columns;
     }

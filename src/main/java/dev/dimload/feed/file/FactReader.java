@@ -1,5 +1,6 @@
 package dev.dimload.feed.file;
 
+import dev.dimload.feed.Effective;
 import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.FactFeed.LoadMode;
 import dev.dimload.feed.Lookup;
@@ -36,16 +37,8 @@ final class FactReader {
                 .map(setting -> columns.identity(setting, lookupReader.columns()))
                 .orElse(List.of());
         String time = feed.read("time", setting -> time(setting, columns)).orElse(null);
-        return new FactFeed(
-                name,
-                table,
-                mode,
-                identity,
-                time,
-                columns.all(),
-                lookups,
-                settings,
-                RowFeedReader.effective(feed, settings.source(), true));
+        Effective effective = RowFeedReader.effective(feed, settings.source(), true);
+        return new FactFeed(name, table, mode, identity, time, columns.all(), lookups, settings, effective);
     }
 
     private static LoadMode mode(Section feed) {

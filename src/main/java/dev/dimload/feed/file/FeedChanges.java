@@ -70,11 +70,9 @@ final class FeedChanges {
     }
 
     private String gone(String name, CrossFeedValidator.Conflict conflict) {
-        return FileProblems.format(
-                Objects.requireNonNull(before.get(name)).table().fileName(),
-                0,
-                "the file is gone, but the feed '" + conflict.feed()
-                        + "' still looks it up. Put it back, or remove that lookup.");
+        String file = Objects.requireNonNull(before.get(name)).table().fileName();
+        String message = "the file is gone, but the feed '%s' still looks it up. Put it back, or remove that lookup.";
+        return FileProblems.format(file, 0, message.formatted(conflict.feed()));
     }
 
     private void take(String name, Map<String, Definition> from) {

@@ -55,12 +55,9 @@ final class FeedFolder {
         FeedFolder now = new FeedFolder(path, environment);
         for (Path file : list()) {
             String fileName = String.valueOf(file.getFileName());
-            now.files.merge(
-                    FeedFile.feedName(fileName),
-                    now.read(file, fileName, this),
-                    (first, second) -> FeedFile.broken(
-                            fileName,
-                            "another file defines the feed '" + first.name() + "' too. Keep one of the two."));
+            String feed = FeedFile.feedName(fileName);
+            String twice = "another file defines the feed '" + feed + "' too. Keep one of the two.";
+            now.files.merge(feed, now.read(file, fileName, this), (first, second) -> FeedFile.broken(fileName, twice));
         }
         return now;
     }

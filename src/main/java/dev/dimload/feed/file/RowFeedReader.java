@@ -72,9 +72,7 @@ final class RowFeedReader {
         }
         Optional<String> header = section.read("column", Setting::text);
         SourceReader.checkListed(source, header.stream().toList(), setting);
-        return Optional.of(new Effective(
-                header.isPresent() ? Effective.TimeSource.COLUMN : Effective.TimeSource.FILENAME,
-                header.orElse(null),
-                pattern));
+        Effective.TimeSource from = header.isPresent() ? Effective.TimeSource.COLUMN : Effective.TimeSource.FILENAME;
+        return Optional.of(new Effective(from, header.orElse(null), pattern));
     }
 }

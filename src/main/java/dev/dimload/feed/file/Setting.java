@@ -95,12 +95,12 @@ record Setting(String path, int line, Yaml value, FileProblems problems, Environ
     }
 
     <T> Optional<T> oneOf(List<T> options, Function<T, String> label) {
+        List<String> labels = options.stream().map(label).toList();
         return as(
                 text -> options.stream()
                         .filter(option -> label.apply(option).equalsIgnoreCase(text))
                         .findFirst(),
-                "known here. Use "
-                        + FileProblems.anyOf(options.stream().map(label).toList()) + ".");
+                "known here. Use " + FileProblems.anyOf(labels) + ".");
     }
 
     <E extends Enum<E>> Optional<E> oneOf(Class<E> options) {

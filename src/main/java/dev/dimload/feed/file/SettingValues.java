@@ -138,13 +138,10 @@ final class SettingValues {
     }
 
     static Globs globs(Setting setting) {
+        String wanted =
+                "a pattern for file names. Give one such as \"full_*.csv\", with no folder, and close every bracket.";
         List<String> patterns = setting.someItems().stream()
-                .flatMap(item -> item
-                        .as(
-                                text -> Optional.of(text).filter(Globs::isValid),
-                                "a pattern for file names. Give one such as \"full_*.csv\", with no folder, and close"
-                                        + " every bracket.")
-                        .stream())
+                .flatMap(item -> item.as(text -> Optional.of(text).filter(Globs::isValid), wanted).stream())
                 .toList();
         return new Globs(patterns);
     }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
@@ -143,11 +144,7 @@ final class YamlParser {
     }
 
     private int lineAt(int index) {
-        return 1
-                + (int) text.chars()
-                        .limit(Math.max(index, 0))
-                        .filter(c -> c == '\n')
-                        .count();
+        return 1 + StringUtils.countMatches(text.substring(0, Math.max(index, 0)), '\n');
     }
 
     private static int line(Optional<Mark> mark) {

@@ -44,10 +44,8 @@ public record AfterCommit(CamelContext camel, BlockedFeeds blocked, LoadListener
         try {
             Steps.run(usersRoute.getConsumer().getProcessor(), exchange);
         } catch (Problem failure) {
-            LOG.warn(
-                    "the route from direct:load-finished failed for load {}: {}",
-                    load.id(),
-                    Secrets.hide(failure.getMessage()));
+            String reason = Secrets.hide(failure.getMessage());
+            LOG.warn("the route from direct:load-finished failed for load {}: {}", load.id(), reason);
         }
     }
 }

@@ -144,11 +144,8 @@ final class FileStart {
             CSVRecord cells = dialect(delimiter)
                     .unmarshal(new CharSequenceReader(text, line.offset()))
                     .next();
-            return new ParsedRow(
-                    line,
-                    delimiter,
-                    cells.toList(),
-                    line.number() + cells.getParser().getCurrentLineNumber() - 1);
+            long lastLine = line.number() + cells.getParser().getCurrentLineNumber() - 1;
+            return new ParsedRow(line, delimiter, cells.toList(), lastLine);
         } catch (IOException | UncheckedIOException brokenQuoting) {
             return new ParsedRow(line, delimiter, List.of(), line.number());
         }
@@ -162,10 +159,8 @@ final class FileStart {
                 rows.add(row(line, delimiter));
             }
         }
-        List<LinePattern> leftOut = LinePattern.all(
-                Stream.concat(format.skip().stream(), Stream.ofNullable(format.trailer()))
-                        .toList(),
-                dialect(delimiter));
+        Stream<String> patterns = Stream.concat(format.skip().stream(), Stream.ofNullable(format.trailer()));
+        List<LinePattern> leftOut = LinePattern.all(patterns.toList(), dialect(delimiter));
         rows.removeIf(row ->
                 leftOut.stream().anyMatch(pattern -> pattern.matches(row.cells().toArray(String[]::new))));
         return rows;

@@ -92,11 +92,9 @@ final class FormatGuess {
                 .filter(signs -> lines.size() > 1 && start.format().quoting().allows(signs))
                 .filter(signs -> {
                     int times = StringUtils.countMatches(lines.get(0), signs);
-                    return lines.stream()
-                                            .filter(line -> StringUtils.countMatches(line, signs) == times)
-                                            .count()
-                                    * 3
-                            >= lines.size() * 2L;
+                    Stream<String> alike =
+                            lines.stream().filter(line -> StringUtils.countMatches(line, signs) == times);
+                    return alike.count() * 3 >= lines.size() * 2L;
                 })
                 .max(Comparator.comparingInt(signs -> StringUtils.countMatches(lines.get(0), signs)));
     }

@@ -6,6 +6,7 @@ import dev.dimload.feed.TextFormat;
 import dev.dimload.problem.Refusal;
 import dev.dimload.source.FileLimits;
 import dev.dimload.source.Header;
+import dev.dimload.source.Header.ExpectedHeader;
 import dev.dimload.source.delimited.FileStart.LineStart;
 import dev.dimload.source.delimited.FileStart.ParsedRow;
 import dev.dimload.value.CellText;
@@ -32,17 +33,17 @@ final class HeaderFinder {
 
     private final FileStart start;
     private final TextFormat format;
-    private final List<Header.ExpectedHeader> expected;
+    private final List<ExpectedHeader> expected;
     private final List<String> delimiters;
 
-    private HeaderFinder(FileStart start, List<Header.ExpectedHeader> expected) {
+    private HeaderFinder(FileStart start, List<ExpectedHeader> expected) {
         this.start = start;
         this.expected = expected;
         format = start.format();
         delimiters = start.possibleDelimiters();
     }
 
-    static TableLayout find(FileStart start, List<Header.ExpectedHeader> expected) {
+    static TableLayout find(FileStart start, List<ExpectedHeader> expected) {
         return new HeaderFinder(start, expected).find();
     }
 

@@ -119,13 +119,10 @@ public record SampleGuess(
 
     private static TextFormat withEnd(Reading reading) {
         int footer = reading.undeclaredFooter();
+        String delimiter = reading.layout().delimiter();
         String trailer = reading.last() == null || footer > 1 || !reading.endsWithLast()
                 ? null
-                : FormatGuess.trailerPattern(
-                                reading.last(),
-                                reading.rows() - 1,
-                                reading.layout().delimiter(),
-                                footer == 1)
+                : FormatGuess.trailerPattern(reading.last(), reading.rows() - 1, delimiter, footer == 1)
                         .orElse(null);
         return reading.layout().format().withEnd(trailer == null ? footer : 0, trailer);
     }

@@ -2,6 +2,10 @@ package dev.dimload.source.delimited;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apache.commons.io.ByteOrderMark.UTF_16BE;
+import static org.apache.commons.io.ByteOrderMark.UTF_16LE;
+import static org.apache.commons.io.ByteOrderMark.UTF_32BE;
+import static org.apache.commons.io.ByteOrderMark.UTF_32LE;
 
 import dev.dimload.problem.Refusal;
 import java.io.BufferedInputStream;
@@ -70,12 +74,7 @@ record TextFile(Path path, long size, @Nullable Charset encoding) {
             requireText(start(bytes));
             BOMInputStream unmarked = BOMInputStream.builder()
                     .setInputStream(bytes)
-                    .setByteOrderMarks(
-                            ByteOrderMark.UTF_8,
-                            ByteOrderMark.UTF_16LE,
-                            ByteOrderMark.UTF_16BE,
-                            ByteOrderMark.UTF_32LE,
-                            ByteOrderMark.UTF_32BE)
+                    .setByteOrderMarks(ByteOrderMark.UTF_8, UTF_16LE, UTF_16BE, UTF_32LE, UTF_32BE)
                     .get();
             Charset unmarkedCharset = encoding == null ? UTF_8 : encoding;
             Charset charset = unmarked.hasBOM() ? Charset.forName(unmarked.getBOMCharsetName()) : unmarkedCharset;

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import dev.dimload.feed.RowSettings;
 import dev.dimload.source.Header;
+import dev.dimload.source.Header.ExpectedHeader;
 import dev.dimload.source.RowFormat;
 import dev.dimload.source.Rows;
 import dev.dimload.source.SourceFile;
@@ -61,7 +62,7 @@ public final class QueryFile extends Rows {
 
     private long count;
 
-    private QueryFile(JsonParser json, RowSettings settings, List<Header.ExpectedHeader> expected) throws IOException {
+    private QueryFile(JsonParser json, RowSettings settings, List<ExpectedHeader> expected) throws IOException {
         super(new Header(nextNames(json)).checked(expected, "the query's result"));
         this.json = json;
         Notation ofText = settings.notation(false);
@@ -86,7 +87,7 @@ public final class QueryFile extends Rows {
         }
     }
 
-    public static Rows open(Path file, RowSettings settings, List<Header.ExpectedHeader> expected) throws IOException {
+    public static Rows open(Path file, RowSettings settings, List<ExpectedHeader> expected) throws IOException {
         JsonParser json = JSON.createParser(Files.newInputStream(file));
         try {
             return new QueryFile(json, settings, expected);

@@ -3,6 +3,7 @@ package dev.dimload.source.query;
 import dev.dimload.feed.RowSettings;
 import dev.dimload.feed.SqlText;
 import dev.dimload.source.Header;
+import dev.dimload.source.Header.ExpectedHeader;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -32,11 +33,7 @@ public final class QueryRows extends ResultRows {
 
     /** The rows own the connection. If they cannot be opened, it is closed at once. */
     public static QueryRows open(
-            Connection connection,
-            String sql,
-            Instant since,
-            RowSettings settings,
-            List<Header.ExpectedHeader> expected)
+            Connection connection, String sql, Instant since, RowSettings settings, List<ExpectedHeader> expected)
             throws SQLException {
         try {
             boolean postgres = connection.isWrapperFor(PGConnection.class);

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.dimload.feed.Source;
 import dev.dimload.feed.SqlText;
 import dev.dimload.source.Header;
+import dev.dimload.source.Header.ExpectedHeader;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -16,14 +17,13 @@ public final class SqlTrial {
 
     private SqlTrial() {}
 
-    public static void query(Connection connection, String sql, List<Header.ExpectedHeader> expected)
-            throws SQLException {
+    public static void query(Connection connection, String sql, List<ExpectedHeader> expected) throws SQLException {
         String select = SqlText.of(sql).singleStatement("source.query", "(now())");
         result(connection, "", select).checked(expected, "the query's result");
     }
 
     /** Only a file tells the columns of {@code incoming}, so those are checked only where the feed lists its header. */
-    public static void transform(Connection connection, String sql, Source source, List<Header.ExpectedHeader> expected)
+    public static void transform(Connection connection, String sql, Source source, List<ExpectedHeader> expected)
             throws SQLException {
         List<String> header = source.text().header();
         String incoming = new Header(header)

@@ -7,6 +7,7 @@ import dev.dimload.feed.SqlText;
 import dev.dimload.source.CopyText;
 import dev.dimload.source.FileLimits;
 import dev.dimload.source.Header;
+import dev.dimload.source.Header.ExpectedHeader;
 import dev.dimload.source.Rows;
 import dev.dimload.source.SourceRow;
 import dev.dimload.value.BadValue;
@@ -51,7 +52,7 @@ public final class Transform {
             Connection connection,
             Rows file,
             RowSettings settings,
-            List<Header.ExpectedHeader> expected,
+            List<ExpectedHeader> expected,
             Consumer<SourceRow> misshapen)
             throws SQLException {
         String sql = Objects.requireNonNull(settings.source().transform(), "The feed has no transform");
@@ -63,8 +64,7 @@ public final class Transform {
         return new Result(new Transformed(cursor, result, header, file), incoming);
     }
 
-    private static Header store(
-            Connection connection, String select, Notation notation, List<Header.ExpectedHeader> expected)
+    private static Header store(Connection connection, String select, Notation notation, List<ExpectedHeader> expected)
             throws SQLException {
         String zone = PostgresSession.set(connection, "TimeZone", PostgresSession.nameOf(notation.zone()));
         String dateStyle =

@@ -136,11 +136,8 @@ final class Cluster {
             throw failure("create", programs.output());
         }
         try (InputStream settings = requireNonNull(Cluster.class.getResourceAsStream("embedded.conf"))) {
-            Files.write(
-                    draft.resolve("postgresql.conf"),
-                    settings.readAllBytes(),
-                    StandardOpenOption.APPEND,
-                    StandardOpenOption.SYNC);
+            Path file = draft.resolve("postgresql.conf");
+            Files.write(file, settings.readAllBytes(), StandardOpenOption.APPEND, StandardOpenOption.SYNC);
         }
         Files.move(draft, data, StandardCopyOption.ATOMIC_MOVE);
     }

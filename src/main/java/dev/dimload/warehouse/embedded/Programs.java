@@ -71,10 +71,8 @@ record Programs(Path folder) {
 
     /** The folder of the programs, which are unpacked if they are missing. */
     private Path binFolder() throws IOException {
-        String platform = platform(
-                System.getProperty("os.name"),
-                System.getProperty("os.arch"),
-                Files.exists(Path.of("/etc/alpine-release")));
+        boolean alpine = Files.exists(Path.of("/etc/alpine-release"));
+        String platform = platform(System.getProperty("os.name"), System.getProperty("os.arch"), alpine);
         Path target = folder.resolve(FOLDER_PREFIX + VERSION + "-" + platform);
         if (!Files.isDirectory(target)) {
             Path draft = folder.resolve("unpacking");

@@ -58,10 +58,8 @@ final class Unprivileged {
         List<String> command = new ArrayList<>(prefix);
         command.addAll(List.of("test", "-w", data.toString()));
         try {
-            return Programs.await(new ProcessBuilder(command)
-                            .redirectError(ProcessBuilder.Redirect.DISCARD)
-                            .start())
-                    == 0;
+            ProcessBuilder test = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD);
+            return Programs.await(test.start()) == 0;
         } catch (IOException notInstalled) {
             return false;
         }

@@ -54,15 +54,10 @@ record DatabaseUrl(
         String[] login = address.substring(0, Math.max(at, 0)).split(":", 2);
         String[] place = address.substring(at + 1).split("/", 2);
 
-        Map<String, String> inAddress = Map.of(
-                "user",
-                decode(login[0], false),
-                "password",
-                login.length > 1 ? decode(login[1], false) : "",
-                "host",
-                place[0],
-                "dbname",
-                place.length > 1 ? decode(place[1], jdbc) : "");
+        String password = login.length > 1 ? decode(login[1], false) : "";
+        String database = place.length > 1 ? decode(place[1], jdbc) : "";
+        Map<String, String> inAddress =
+                Map.of("user", decode(login[0], false), "password", password, "host", place[0], "dbname", database);
         inAddress.forEach((name, value) -> {
             options.remove(name, "");
             if (!value.isEmpty()) {
