@@ -29,7 +29,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Takes a dimension's latest load back out of its table, by the journal. */
-public final class DimensionUndo {
+final class DimensionUndo {
     private final Session session;
     private final DimensionTable dimension;
     private final DimensionJournal history;
@@ -47,7 +47,7 @@ public final class DimensionUndo {
     }
 
     /** Nothing where the feed has no load in force. */
-    public static Optional<Undo.UndoResult> latest(Session session, TrackedDimension tracked) {
+    static Optional<Undo.UndoResult> latest(Session session, TrackedDimension tracked) {
         return tracked.latestInForce()
                 .map(state -> new DimensionUndo(session, tracked.table().orElseThrow()).undo(state));
     }

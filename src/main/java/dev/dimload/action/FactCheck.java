@@ -28,7 +28,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Checks a fact feed against its table and the tables that it looks up.  */
-public final class FactCheck {
+final class FactCheck {
     private final Session session;
     private final FactFeed feed;
     private final List<Finding> findings = new ArrayList<>();
@@ -41,7 +41,7 @@ public final class FactCheck {
         this.feed = feed;
     }
 
-    public static List<Finding> of(Session session, FactFeed feed, Feeds feeds) {
+    static List<Finding> of(Session session, FactFeed feed, Feeds feeds) {
         FactCheck check = new FactCheck(session, feed);
         check.findings.addAll(SourceCheck.of(session, feed.source(), FactParser.headers(feed)));
         // First, since the facts' links go by the names that their dimensions have now.

@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 
 /** Takes a fact feed's latest load back out of its table. The placeholders that it made stay. */
-public final class FactUndo {
+final class FactUndo {
     private final Session session;
     private final Table table;
     private final FeedState state;
@@ -39,7 +39,7 @@ public final class FactUndo {
     }
 
     /** Nothing where the feed has no load in force. */
-    public static Optional<Undo.UndoResult> latest(Session session, TrackedFacts facts, Feeds feeds) {
+    static Optional<Undo.UndoResult> latest(Session session, TrackedFacts facts, Feeds feeds) {
         facts.tracked().movedAway().ifPresent(reason -> {
             throw new Refusal(reason);
         });

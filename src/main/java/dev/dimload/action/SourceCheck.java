@@ -15,7 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Finds a query or a transform that PostgreSQL would not take. */
-public final class SourceCheck {
+final class SourceCheck {
     private SourceCheck() {}
 
     private interface Trial {
@@ -23,7 +23,7 @@ public final class SourceCheck {
     }
 
     /** Rolls the session back. */
-    public static List<Finding> of(Session session, Source source, List<ExpectedHeader> expected) {
+    static List<Finding> of(Session session, Source source, List<ExpectedHeader> expected) {
         List<Finding> findings = new ArrayList<>();
         Source.Query query = source.query();
         String transform = source.transform();

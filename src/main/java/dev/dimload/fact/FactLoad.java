@@ -39,7 +39,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A fact table's part in each step of the route. */
-public final class FactLoad implements TableLoad<Fact, Fact, FactLoad.FactChange> {
+final class FactLoad implements TableLoad<Fact, Fact, FactLoad.FactChange> {
     /** A fact with its surrogate keys and any stored row, and its branch. */
     record FactChange(Fact fact, Branch branch, boolean needsWriting) implements Change {}
 

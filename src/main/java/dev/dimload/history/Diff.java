@@ -16,7 +16,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the edits that turn a member's stored rows into the versions it should have. No row is ever removed. */
-public final class Diff {
+final class Diff {
     private static final Comparator<Version> LIVE_FIRST =
             Comparator.comparing((Version row) -> row.isEmpty()).thenComparingLong(Version::id);
 
@@ -31,7 +31,7 @@ public final class Diff {
         stored.forEach(row -> free.put(requireNonNull(row.address()), row));
     }
 
-    public static List<Edit> between(Rules rules, List<Version> stored, List<Version> wanted) {
+    static List<Edit> between(Rules rules, List<Version> stored, List<Version> wanted) {
         Diff diff = new Diff(rules, stored);
         List<Version> open = new ArrayList<>();
         for (Version version : wanted) {

@@ -12,7 +12,7 @@ import java.util.TreeMap;
  *
  * @param sealedUntil nothing before this time can change
  */
-public record ReplayableHistory(
+record ReplayableHistory(
         List<Version> sealed, Instant sealedUntil, NavigableMap<Instant, Observation> observations) {
 
     /** Takes the member's loads off its rows, last load first, down to what was there before them. */
@@ -55,7 +55,7 @@ public record ReplayableHistory(
     }
 
     /** The latest time at which one of these rows starts or ends. */
-    public static Instant lastBoundary(List<Version> rows) {
+    static Instant lastBoundary(List<Version> rows) {
         Instant last = Instant.MIN;
         for (Version row : rows) {
             Instant boundary = row.period().to() == null

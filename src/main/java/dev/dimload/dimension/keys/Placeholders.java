@@ -26,21 +26,21 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Adds the rows that stand in for a member: an inferred member for a key that is not known yet, and the unknown member. */
-public final class Placeholders {
+final class Placeholders {
     private static final LocalDate VALID_FROM = LocalDate.of(1900, 1, 1);
 
     
     private final DimensionTable dimension;
     private final VersionStore versions;
 
-    public Placeholders(Session session, DimensionTable dimension, Consumer<String> notes) {
+    Placeholders(Session session, DimensionTable dimension, Consumer<String> notes) {
         
         this.dimension = dimension;
         this.versions = new VersionStore(session, dimension, notes);
     }
 
     /** Gives the new rows, in the order of the keys. */
-    public List<Version> infer(List<Values> keys, Ledger.Ticket ticket) {
+    List<Version> infer(List<Values> keys, Ledger.Ticket ticket) {
         Version template = template(true);
         List<Version> rows = versions.numbered(keys.stream()
                 .map(key -> {
@@ -54,7 +54,7 @@ public final class Placeholders {
         return rows;
     }
 
-    public void addUnknown(Ledger.Ticket ticket) {
+    void addUnknown(Ledger.Ticket ticket) {
         insert(List.of(template(false).withId(VersionColumns.UNKNOWN)), ticket);
     }
 
