@@ -12,11 +12,12 @@ public final class Main {
 
     public static void main(String[] arguments) {
         Terminal terminal = Terminal.ofProcess();
-        configure(Arrays.asList(arguments).contains("--verbose"));
+        configureLogging(Arrays.asList(arguments).contains("--verbose"));
         System.exit(Dimload.execute(terminal, System.getenv(), arguments));
     }
 
-    static void configure(boolean verbose) {
+    /** Keeps the libraries quiet unless they are asked for. It must run before the first logger is made. */
+    private static void configureLogging(boolean verbose) {
         set("showThreadName", "false");
         set("showLogName", Boolean.toString(verbose));
         set("showDateTime", "true");

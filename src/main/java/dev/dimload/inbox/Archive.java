@@ -58,7 +58,7 @@ public final class Archive {
         return file.resolveSibling(file.getFileName() + Inbox.REASON);
     }
 
-    public static boolean mayBeOne(String name) {
+    public static boolean mayBeArchivedName(String name) {
         return PREFIXED.matcher(name).matches();
     }
 

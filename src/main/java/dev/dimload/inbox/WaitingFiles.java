@@ -122,14 +122,14 @@ public final class WaitingFiles {
 
     private Listed entry(Path file) {
         String name = String.valueOf(file.getFileName());
-        Optional<LoadRecord> earlier = Archive.mayBeOne(name)
+        Optional<LoadRecord> earlier = Archive.mayBeArchivedName(name)
                 ? returned.computeIfAbsent(file, any -> archivedAs.apply(name))
                 : Optional.empty();
         return new Listed(file, name, earlier);
     }
 
     private boolean isToLoad(Listed entry, Source source) {
-        boolean reason = Archive.mayBeOne(entry.name()) && entry.name().endsWith(Inbox.REASON);
+        boolean reason = Archive.mayBeArchivedName(entry.name()) && entry.name().endsWith(Inbox.REASON);
         if (TEMPORARY.matches(entry.name())
                 || reason
                 || List.of(inbox.done(), inbox.failed(), inbox.reports()).contains(entry.file())) {

@@ -115,7 +115,7 @@ public final class LoadTransaction {
 
     private Receipt receipt(Ledger.Ticket ticket) {
         String feed = delivery.feed().name();
-        if (Archive.mayBeOne(delivery.name())) {
+        if (Archive.mayBeArchivedName(delivery.name())) {
             // The load that gave it this name may be one of the feed's former name.
             TrackedTable.follow(session, delivery.feed());
         }
