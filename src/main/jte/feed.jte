@@ -16,6 +16,25 @@
   </section>
   @template.part.legend(List.of(page.summary()))
 
+  @if(!page.repairs().isEmpty())
+    <div class="heading"><h2>Repairs</h2></div>
+    <div class="card">
+      <table class="loads">
+        <thead><tr><th>Repair</th><th>Result</th><th>By</th><th>Done</th></tr></thead>
+        <tbody>
+          @for(var repair : page.repairs())
+            <tr>
+              <td class="name">${repair.action()}</td>
+              <td class="result">${repair.summary()}</td>
+              <td class="quiet">${repair.user()}</td>
+              <td class="quiet when">${PageText.time(repair.time())}</td>
+            </tr>
+          @endfor
+        </tbody>
+      </table>
+    </div>
+  @endif
+
   <div class="heading">
     <h2>${page.failedOnly() ? "Failed loads" : "Loads"}</h2>
     <a href="${FeedPage.address(name)}${page.failedOnly() ? "" : "?only=failed"}">${page.failedOnly() ? "Show all" : "Show only failed"}</a>

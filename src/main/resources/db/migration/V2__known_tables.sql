@@ -48,9 +48,3 @@ delete from dimload.fact_link l using dimload.known_table k
 where k.feed = l.fact_feed and (k.table_schema, k.table_name) <> (l.table_schema, l.table_name);
 alter table dimload.fact_link drop column table_schema, drop column table_name;
 alter table dimload.fact_link add primary key (fact_feed, column_name);
-
-
--- The sum of the rows' digests, by which undo knows that nobody has edited them. Null for a load of format 1.
-alter table dimload.created add column digest bigint;
-
-

@@ -2,6 +2,7 @@ package dev.dimload.action;
 
 import dev.dimload.dimension.keys.TrackedDimension;
 import dev.dimload.dimension.load.DimensionLoad;
+import dev.dimload.dimension.load.FeedChangeDetector;
 import dev.dimload.dimension.table.HistoryCheck;
 import dev.dimload.fact.StarSchema;
 import dev.dimload.feed.CalendarFeed;
@@ -10,6 +11,7 @@ import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.Feed;
 import dev.dimload.feed.file.Feeds;
+import dev.dimload.ledger.FeedStates;
 import dev.dimload.problem.Refusal;
 import dev.dimload.problem.WrongSetup;
 import dev.dimload.value.ColumnType;
@@ -67,6 +69,15 @@ public final class Check {
             tracked.checkFeed();
             tracked.table().ifPresent(dimension -> {
                 findings.addAll(ofColumns(dimension.table(), feed.columns(), dimension.writtenColumns()));
+                if (tracked.isAsLoaded()
+                        && new FeedStates(session, feed.name())
+                                .latest()
+                                .filter(state -> FeedChangeDetector.seals(state.shape(), dimension))
+                                .isPresent()) {
+                    findings.add(Finding.advice(
+                            "the rules of history have changed, so the next load seals the versions written until now; "
+                                    + FeedChangeDetector.REPLAY_ADVICE.formatted(feed.name())));
+                }
                 if (!dimension.key().isIndexed() && !dimension.table().owned()) {
                     findings.add(Finding.advice(dimension.key().indexAdvice()));
                 }

@@ -15,10 +15,13 @@ import dev.dimload.history.Scd;
 import dev.dimload.history.Version;
 import dev.dimload.ledger.CreatedKeys;
 import dev.dimload.ledger.FeedState;
+import dev.dimload.ledger.FeedStates;
 import dev.dimload.ledger.Journal;
 import dev.dimload.load.Chunk;
 import dev.dimload.problem.Refusal;
+import dev.dimload.source.LazyIterator;
 import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.TableColumn;
 import dev.dimload.warehouse.UndoDelete;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -26,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 
 /** Takes a dimension's latest load back out of its table, by the journal. */
@@ -35,6 +39,7 @@ final class DimensionUndo {
     private final DimensionJournal history;
     private final VersionStore versions;
     private final Repointing repointing;
+    private final List<TableColumn> loadedColumns;
     private long removed;
     private long restored;
 
@@ -44,6 +49,8 @@ final class DimensionUndo {
         this.history = new DimensionJournal(session, dimension);
         this.versions = new VersionStore(session, dimension, note -> {});
         this.repointing = new Repointing(session, dimension);
+        this.loadedColumns = new FeedStates(session, dimension.feed().name())
+                .withFormerColumns(dimension.table(), dimension.writtenColumns());
     }
 
     /** Nothing where the feed has no load in force. */
@@ -60,16 +67,10 @@ final class DimensionUndo {
                         state.load(), name);
             }
         }
-        Iterator<Journal.Line> lines = history.journal().ofLoad(state.load());
-        while (lines.hasNext()) {
-            List<Journal.Line> chunk = new ArrayList<>();
-            while (chunk.size() < Chunk.MOST_ROWS && lines.hasNext()) {
-                chunk.add(lines.next());
-            }
-            undo(chunk.stream()
-                    .filter(line -> !line.entry().undoRecords().isEmpty())
-                    .toList());
-        }
+        LazyIterator.batches(history.journal().ofLoad(state.load()), Chunk.MOST_ROWS)
+                .forEachRemaining(lines -> undo(lines.stream()
+                        .filter(line -> !line.entry().undoRecords().isEmpty())
+                        .toList()));
         for (CreatedKeys.Range range : history.created().ofLoad(state.load())) {
             takeBack(range);
         }
@@ -92,17 +93,20 @@ final class DimensionUndo {
     private void takeBack(CreatedKeys.Range range) {
         List<Field> fields = dimension.earlierLoads(session).fieldsOf(range.load());
         long count = 0;
-        long digest = 0;
+        boolean edited = false;
+        LongFunction<Optional<CreatedKeys.FirstRow>> written =
+                history.created().firstRows(range.first(), range.last(), range.load());
         for (Iterator<Version> rows = versions.between(range.first(), range.last()); rows.hasNext(); count++) {
-            digest += CreatedKeys.digest(rows.next(), fields);
+            Version row = rows.next();
+            edited |= written.apply(row.id()).orElseThrow().differsFrom(row, fields);
         }
-        if (count != range.last() - range.first() + 1 || (range.digest() != null && range.digest() != digest)) {
+        if (edited || count != range.last() - range.first() + 1) {
             throw new Refusal(
                     "members that load %d added to %s were changed, removed or renumbered by hand, so undo cannot be exact; nothing was undone",
                     range.load(), dimension.table().name());
         }
         String added = dimension.sql("t.{surrogate} between {} and {}", range.first(), range.last());
-        UndoDelete.checkNothingAdded(session, dimension.table(), dimension.writtenColumns(), added);
+        UndoDelete.checkNothingAdded(session, dimension.table(), loadedColumns, added);
         removed += count;
         if (repointing.hasFacts()) {
             repointing.markForDeletion(range);
@@ -136,20 +140,10 @@ final class DimensionUndo {
         }
         List<String> addresses =
                 toDelete.stream().map(row -> requireNonNull(row.address())).toList();
-        UndoDelete.checkNothingAdded(session, dimension.table(), dimension.writtenColumns(), addresses);
+        UndoDelete.checkNothingAdded(session, dimension.table(), loadedColumns, addresses);
         restored += edits.size();
         removed += toDelete.size();
-        if (repointing.hasFacts()) {
-            // A foreign key would not let them go before the facts have moved, so for now they only make way.
-            toDelete.forEach(
-                    row -> edits.add(new Edit(row, row.with(row.period().emptied()))));
-        } else {
-            versions.takeBack(toDelete);
-        }
-        // Rows stop being current before others become so, which keeps a unique index on current rows true throughout.
-        for (boolean current : List.of(false, true)) {
-            versions.apply(edits.stream().filter(edit -> edit.after().period().current() == current));
-        }
+        new VersionRemover(versions, repointing).apply(edits, toDelete);
     }
 
     /** The member's rows before the load, by address. A placeholder goes if a real version comes back. */

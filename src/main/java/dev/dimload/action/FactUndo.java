@@ -7,6 +7,7 @@ import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.FactBlocks;
 import dev.dimload.ledger.FactBlocks.Effect;
 import dev.dimload.ledger.FeedState;
+import dev.dimload.ledger.FeedStates;
 import dev.dimload.problem.Refusal;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Sql;
@@ -26,11 +27,13 @@ final class FactUndo {
     private final FactBlocks blocks;
     private final List<TableColumn> key;
     private final KeptFacts kept;
+    private final FeedStates states;
 
     private FactUndo(Session session, FactFeed feed, Feeds feeds, Table table, FeedState state) {
         this.session = session;
         this.table = table;
         this.state = state;
+        this.states = new FeedStates(session, feed.name());
         this.blocks = new FactBlocks(session, table);
         this.key = state.shape().key().stream()
                 .map(name -> table.column(name).orElseThrow(() -> new Refusal(table.lacks(name))))
@@ -67,8 +70,10 @@ final class FactUndo {
     }
 
     private long insert(String rows, List<TableColumn> columns) {
-        String sql = "insert into %1$s (%2$s) overriding system value select %2$s from %3$s";
-        return session.update(sql.formatted(table.sql(), Sql.list(columns, TableColumn::sql), rows));
+        // Rows that a replay took out had not been given the columns that the database fills.
+        String values = Sql.list(columns, column -> column.notNull() ? column.orDefault() : column.sql());
+        String sql = "insert into %s (%s) overriding system value select %s from %s t";
+        return session.update(sql.formatted(table.sql(), Sql.list(columns, TableColumn::sql), values, rows));
     }
 
     /** Runs a statement over the load's rows of one effect, and refuses unless it reaches each of them. */
@@ -93,7 +98,7 @@ final class FactUndo {
 
     private long delete(String rows, List<TableColumn> columns) {
         String added = "(t.tableoid, t.ctid) in (" + stored(rows, columns) + ")";
-        UndoDelete.checkNothingAdded(session, table, columns, added);
+        UndoDelete.checkNothingAdded(session, table, states.withFormerColumns(table, columns), added);
         return UndoDelete.run(session, table, "delete from " + table.sql() + " t where " + added);
     }
 

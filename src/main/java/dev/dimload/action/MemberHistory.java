@@ -17,10 +17,6 @@ import dev.dimload.history.Version;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.problem.WrongSetup;
-import dev.dimload.value.BadValue;
-import dev.dimload.value.MessageText;
-import dev.dimload.value.Notation;
-import dev.dimload.warehouse.ServerValues;
 import dev.dimload.warehouse.Session;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -68,12 +64,12 @@ public record MemberHistory(List<String> columns, List<ShownVersion> versions) {
         }
         return TrackedDimension.follow(session, feed)
                 .table()
-                .map(dimension -> read(session, dimension, typed(dimension, key)))
+                .map(dimension -> read(session, dimension, dimension.typedKey(session, key)))
                 .orElse(new MemberHistory(List.of(), List.of()));
     }
 
     private static MemberHistory read(Session session, DimensionTable dimension, Values key) {
-        new ServerValues(session, dimension.key().columns()).complete(List.<@Nullable String[]>of(key.array()));
+
         List<List<Version>> rows = new VersionStore(session, dimension, note -> {}).of(List.of(key));
         StoredMember member = new DimensionJournal(session, dimension)
                 .recall(List.of(key), rows, 0)
@@ -100,20 +96,6 @@ public record MemberHistory(List<String> columns, List<ShownVersion> versions) {
             before = row.isEmpty() ? before : row;
         }
         return new MemberHistory(fields.stream().map(Field::name).toList(), versions);
-    }
-
-    private static Values typed(DimensionTable dimension, List<String> key) {
-        Notation notation = Notation.plain(dimension.feed().zone());
-        @Nullable String[] parts = new String[key.size()];
-        for (Field field : dimension.rules().key().fields()) {
-            try {
-                parts[field.slot()] = notation.read(key.get(field.slot()), field.type());
-            } catch (BadValue bad) {
-                throw new WrongSetup(
-                        field.name() + " " + MessageText.value(key.get(field.slot())) + " " + bad.getMessage());
-            }
-        }
-        return new Values(parts);
     }
 
     /** Finds the load behind the start or the end of one member's versions. */

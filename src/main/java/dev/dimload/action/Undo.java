@@ -9,6 +9,7 @@ import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.FeedState;
 import dev.dimload.ledger.FeedStates;
+import dev.dimload.ledger.Inputs;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.problem.Refusal;
@@ -17,6 +18,7 @@ import dev.dimload.warehouse.Locks;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.server.Database;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Takes back a feed's latest load, in one transaction. */
 public final class Undo {
@@ -25,11 +27,17 @@ public final class Undo {
     /** The load, and what became of its rows. */
     public record Undone(LoadRecord load, UndoResult rows) {}
 
-    public static Undone latest(Database database, Feeds feeds, String feed) {
+    /** With {@code expected}, it is refused if another load has come since that one. */
+    public static Undone latest(Database database, Feeds feeds, String feed, @Nullable Long expected) {
         RowFeed definition = feeds.rowFeed(feed);
         try (Session session = new Session(database)) {
             session.lockFeed(feed);
             UndoResult rows = takeBack(session, feeds, definition, false);
+            if (expected != null && expected != rows.load()) {
+                throw new Refusal(
+                        "load %d has come after load %d meanwhile; nothing was undone, so run the command again",
+                        rows.load(), expected);
+            }
             LoadRecord load = new Ledger(session).find(rows.load()).orElseThrow();
             session.commit();
             return new Undone(load, rows);
@@ -46,7 +54,28 @@ public final class Undo {
         session.commit();
     }
 
+    /** Whether this is the load that plain undo takes back. */
+    public static boolean isLatest(Database database, String feed, long load) {
+        return Session.read(
+                database,
+                session -> new FeedStates(session, feed)
+                        .latest()
+                        .filter(state -> state.load() == load)
+                        .isPresent());
+    }
+
+    static void checkUndoRecords(Inputs.Input input) {
+        if (input.undoPruned()) {
+            throw new Refusal(
+                    "the undo records of load %d (%s) were pruned, as keep.undo in the feed file says",
+                    input.load().id(), MessageText.line(input.load().name()));
+        }
+    }
+
     private static UndoResult takeBack(Session session, Feeds feeds, RowFeed feed, boolean keepsPlace) {
+        Optional<LoadRecord> latest =
+                new FeedStates(session, feed.name()).latest().flatMap(state -> new Ledger(session).find(state.load()));
+        latest.map(new Inputs(session)::of).ifPresent(Undo::checkUndoRecords);
         session.tuneForBatches();
         StarSchema star = new StarSchema(session, feeds);
         Optional<UndoResult> undone;
@@ -60,7 +89,7 @@ public final class Undo {
             undone = FactUndo.latest(session, TrackedFacts.follow(session, (FactFeed) feed), feeds);
         }
         UndoResult rows = undone.orElseThrow(() -> new Refusal(feed.name() + " has no load to undo"));
-        new FeedStates(session, feed.name()).forget(rows.load());
+        new FeedStates(session, feed.name()).forgetSince(rows.load());
         new Ledger(session).markUndone(rows.load(), keepsPlace);
         return rows;
     }

@@ -43,7 +43,10 @@ import picocli.CommandLine.ScopeType;
             StatusCommand.class,
             HistoryCommand.class,
             SqlCommand.class,
-            UndoCommand.class
+            UndoCommand.class,
+            ReplayCommand.class,
+            EraseCommand.class,
+            PruneCommand.class
         })
 public final class Dimload {
     @Option(

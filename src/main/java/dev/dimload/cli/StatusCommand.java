@@ -12,6 +12,7 @@ import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadJson;
 import dev.dimload.ledger.LoadRecord;
+import dev.dimload.ledger.Repairs;
 import dev.dimload.ledger.Status;
 import dev.dimload.problem.WrongSetup;
 import dev.dimload.value.MessageText;
@@ -26,6 +27,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -62,13 +64,13 @@ final class StatusCommand implements Callable<Integer> {
                 feeds = dimload.feeds();
             } catch (WrongSetup broken) {
                 // A service goes on loading by the last good definitions, so the loads are still worth a look.
-                print(new Overview(workspace.database().describe(), List.of(), recent(workspace)));
+                print(new Overview(workspace.database().describe(), List.of(), recent(workspace), repairs(workspace)));
                 throw broken;
             }
 
             List<Feed> shown = name == null ? feeds.all() : List.of(feeds.named(name));
             Stream<Overview.FeedLine> lines = shown.stream().map(feed -> Overview.FeedLine.of(workspace, feed));
-            print(new Overview(workspace.database().describe(), lines.toList(), recent(workspace)));
+            print(new Overview(workspace.database().describe(), lines.toList(), recent(workspace), repairs(workspace)));
             if (shown.isEmpty()) {
                 dimload.terminal().err().println(dimload.noFeeds());
             }
@@ -77,12 +79,18 @@ final class StatusCommand implements Callable<Integer> {
     }
 
     private List<LoadRecord> recent(Workspace workspace) {
-        if (workspace.database().embedded() && Files.notExists(dimload.home().resolve(".dimload"))) {
-            return List.of(); // A look from the wrong folder should not create a database there.
-        }
-        try (Session session = new Session(workspace.database())) {
-            return new Ledger(session).recent(name, limit);
-        }
+        return read(workspace, session -> new Ledger(session).recent(name, limit));
+    }
+
+    private List<Repairs.Repair> repairs(Workspace workspace) {
+        return read(workspace, session -> new Repairs(session).recent(name, limit));
+    }
+
+    private <T> List<T> read(Workspace workspace, Function<Session, List<T>> query) {
+        // A look from the wrong folder should not create a database there.
+        boolean none = workspace.database().embedded()
+                && Files.notExists(dimload.home().resolve(".dimload"));
+        return none ? List.of() : workspace.read(query);
     }
 
     private void print(Overview overview) throws IOException {
@@ -99,6 +107,14 @@ final class StatusCommand implements Callable<Integer> {
         if (!overview.loads().isEmpty()) {
             out.println();
             loadTable(overview.loads()).print(out);
+        }
+        if (!overview.repairs().isEmpty()) {
+            TextTable table = new TextTable(List.of("repair", "done (UTC)", "feed", "by", "result"));
+            overview.repairs()
+                    .forEach(done -> table.add(List.of(
+                            done.action(), TIME.format(done.time()), done.feed(), done.user(), done.summary())));
+            out.println();
+            table.print(out);
         }
         for (LoadRecord load : overview.loads()) {
             if (load.status() == Status.FAILED) {
@@ -141,8 +157,7 @@ final class StatusCommand implements Callable<Integer> {
     }
 
     /** What {@code status} tells. The loads are the newest first. */
-    record Overview(String database, List<FeedLine> feeds, List<LoadRecord> loads) {
-
+    record Overview(String database, List<FeedLine> feeds, List<LoadRecord> loads, List<Repairs.Repair> repairs) {
         /** One feed. A file that is being loaded counts as waiting. */
         record FeedLine(Feed feed, @Nullable LoadRecord lastLoad, long waitingFiles, long failedFiles) {
 
@@ -183,6 +198,17 @@ final class StatusCommand implements Callable<Integer> {
                 json.writeArrayFieldStart("loads");
                 for (LoadRecord load : loads) {
                     write(json, load);
+                }
+                json.writeEndArray();
+                json.writeArrayFieldStart("repairs");
+                for (Repairs.Repair repair : repairs) {
+                    json.writeStartObject();
+                    json.writeStringField("feed", repair.feed());
+                    json.writeStringField("action", repair.action());
+                    json.writeStringField("done_at", repair.time().toString());
+                    json.writeStringField("done_by", repair.user());
+                    json.writeStringField("summary", repair.summary());
+                    json.writeEndObject();
                 }
                 json.writeEndArray();
                 json.writeEndObject();

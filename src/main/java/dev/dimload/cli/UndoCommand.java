@@ -3,15 +3,19 @@ package dev.dimload.cli;
 import dev.dimload.action.Undo;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.LoadRecord;
+import dev.dimload.problem.WrongSetup;
 import dev.dimload.value.MessageText;
 import java.io.PrintStream;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
 /** {@code dimload undo}. */
-@Command(name = "undo", description = "Take back a feed's latest load. Repeat it to walk further back.")
+@Command(name = "undo", description = "Take back a feed's latest load, or with --load any other.")
 final class UndoCommand implements Callable<Integer> {
     @ParentCommand
     private Dimload dimload;
@@ -19,11 +23,27 @@ final class UndoCommand implements Callable<Integer> {
     @Parameters(paramLabel = "FEED", description = "The feed, named like its file in routes/.")
     private String name;
 
+    @Option(
+            names = "--load",
+            paramLabel = "N",
+            description = "The load, by its number in dimload status. The later ones are done again without it.")
+    private @Nullable Long number;
+
+    @Mixin
+    private final ReplayOptions options = new ReplayOptions();
+
     @Override
     public Integer call() {
+        if (number == null && options.anyGiven()) {
+            throw new WrongSetup("--dry-run, --force and --files go with --load; dimload status "
+                    + MessageText.line(name) + " lists the loads");
+        }
         Feeds feeds = dimload.feeds();
         try (Workspace workspace = dimload.workspace()) {
-            Undo.Undone undone = Undo.latest(workspace.database(), feeds, name);
+            if (number != null && (options.anyGiven() || !Undo.isLatest(workspace.database(), name, number))) {
+                return options.run(dimload, workspace, feeds, name, number);
+            }
+            Undo.Undone undone = Undo.latest(workspace.database(), feeds, name, number);
             LoadRecord load = undone.load();
             PrintStream out = dimload.terminal().out();
             String counts = load.counts().summary();

@@ -5,6 +5,7 @@ import static dev.dimload.load.BatchWrites.Statement.JOURNAL;
 import static dev.dimload.load.BatchWrites.Statement.OVERWRITE_VALUES;
 import static java.util.Objects.requireNonNull;
 
+import dev.dimload.action.Differences.Change;
 import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.history.Key;
@@ -36,10 +37,11 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A fact table's part in each step of the route. */
-final class FactLoad implements TableLoad<Fact, Fact, FactLoad.FactChange> {
+public final class FactLoad implements TableLoad<Fact, Fact, FactLoad.FactChange> {
     /** A fact with its surrogate keys and any stored row, and its branch. */
     record FactChange(Fact fact, Branch branch, boolean needsWriting) implements Change {}
 
@@ -101,20 +103,36 @@ final class FactLoad implements TableLoad<Fact, Fact, FactLoad.FactChange> {
 
     /** For facts whose table and dimensions are locked. If the table is no longer the one that was loaded, the feed starts afresh. */
     static LockedTable target(Session session, TrackedFacts tracked, Feeds feeds) {
-        return new LockedTable(
-                tracked.carryOn(), FactParser.headers(tracked.feed()), (start, reader, tally, repeatedKeys) -> {
-                    FactTable facts = FactTable.prepare(session, tracked.feed(), tracked.table());
-                    boolean empty = !facts.table().hasRows(session);
-                    facts = empty ? facts : facts.index(session);
-                    if (!empty && !facts.identity().isIndexed()) {
-                        tally.note("%s", facts.identity().indexAdvice());
-                    }
-                    TableDdl.retypeAdvice(facts.table(), tracked.feed().columns())
-                            .forEach(advice -> tally.note("%s", advice));
-                    PreparedFacts prepared = new PreparedFacts(
-                            facts, empty, FactLookups.open(session, facts, feeds, start.ticket(), tally));
-                    return new FactLoad(session, feeds, prepared, start, reader, tally, repeatedKeys);
-                });
+        FactFeed feed = tracked.feed();
+        return target(
+                session,
+                feeds,
+                feed,
+                tracked.carryOn(),
+                () -> FactTable.prepare(session, feed, tracked.table()),
+                EarlierChoices.NONE);
+    }
+
+    /** The same for any table, such as the scratch table of a replay. */
+    public static LockedTable target(
+            Session session,
+            Feeds feeds,
+            FactFeed feed,
+            Optional<FeedState> state,
+            Supplier<FactTable> table,
+            EarlierChoices choices) {
+        return new LockedTable(state, FactParser.headers(feed), (start, reader, tally, repeatedKeys) -> {
+            FactTable facts = table.get();
+            boolean empty = !facts.table().hasRows(session);
+            facts = empty ? facts : facts.index(session);
+            if (!empty && !facts.identity().isIndexed()) {
+                tally.note("%s", facts.identity().indexAdvice());
+            }
+            TableDdl.retypeAdvice(facts.table(), feed.columns()).forEach(advice -> tally.note("%s", advice));
+            FactLookups lookups = FactLookups.open(session, facts, feeds, start.ticket(), tally, choices);
+            return new FactLoad(
+                    session, feeds, new PreparedFacts(facts, empty, lookups), start, reader, tally, repeatedKeys);
+        });
     }
 
     /** With their surrogate keys. Placeholders are added here, and only for the facts that are kept, so that the lookup only reads. */
@@ -224,8 +242,8 @@ final class FactLoad implements TableLoad<Fact, Fact, FactLoad.FactChange> {
 
         List<TableColumn> keyColumns =
                 feed.mode() == FactFeed.LoadMode.KEY ? facts.identity().columns() : List.of();
-        FeedState.Shape shape =
-                FeedState.Shape.ofFacts(TableColumn.names(keyColumns), TableColumn.names(facts.columns()));
+        FeedState.Shape shape = FeedState.Shape.ofFacts(
+                TableColumn.names(keyColumns), TableColumn.names(facts.columns()), start.laterColumns());
         FeedState own = FeedState.of(
                 start.id(), shape, start.id(), latest, null, facts.table().hasRows(session));
         new FeedStates(session, feed.name()).insert(own.after(start.state()));

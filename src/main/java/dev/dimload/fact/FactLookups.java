@@ -37,10 +37,16 @@ final class FactLookups {
     private final List<Lookup> lookups;
     private final List<SurrogateKeyResolver> targets;
     private final Function<Fact, String> keyOf;
+    private final EarlierChoices choices;
     private final long[] inferred;
     private final long[] unknown;
 
-    private FactLookups(List<Lookup> lookups, List<SurrogateKeyResolver> targets, Function<Fact, String> keyOf) {
+    private FactLookups(
+            List<Lookup> lookups,
+            List<SurrogateKeyResolver> targets,
+            Function<Fact, String> keyOf,
+            EarlierChoices choices) {
+        this.choices = choices;
         this.lookups = lookups;
         this.targets = targets;
         this.keyOf = keyOf;
@@ -49,7 +55,13 @@ final class FactLookups {
     }
 
     /** Creates the dimensions and fills the calendars that are not there yet. */
-    static FactLookups open(Session session, FactTable facts, Feeds feeds, Ledger.Ticket ticket, RowTally tally) {
+    static FactLookups open(
+            Session session,
+            FactTable facts,
+            Feeds feeds,
+            Ledger.Ticket ticket,
+            RowTally tally,
+            EarlierChoices choices) {
         Function<Lookup.Target, SurrogateKeyResolver> open = target -> {
             if (target instanceof Lookup.OfTable table) {
                 return new TableKeyResolver(session, facts.feed().name(), table);
@@ -66,7 +78,7 @@ final class FactLookups {
         List<Lookup> lookups = facts.feed().lookups();
         Stream<SurrogateKeyResolver> targets =
                 lookups.stream().map(lookup -> opened.computeIfAbsent(lookup.target(), open));
-        return new FactLookups(lookups, targets.toList(), facts::show);
+        return new FactLookups(lookups, targets.toList(), facts::show, choices);
     }
 
     /** The fact's cells, with the business key in place of a placeholder's surrogate key, which a second pass would draw anew. */
@@ -146,7 +158,7 @@ final class FactLookups {
         }
     }
 
-    private static void take(int lookup, List<Fact> facts, Function<List<Values>, List<List<Version>>> find) {
+    private void take(int lookup, List<Fact> facts, Function<List<Values>, List<List<Version>>> find) {
         if (facts.isEmpty()) {
             return;
         }
@@ -155,7 +167,11 @@ final class FactLookups {
         for (Fact fact : facts) {
             List<Version> candidates = found.next();
             if (!candidates.isEmpty()) {
-                fact.resolve(lookup, VersionSelector.at(candidates, fact.time()));
+                fact.resolve(
+                        lookup,
+                        fact.time() == null
+                                ? choices.choose(lookups.get(lookup).column(), candidates)
+                                : VersionSelector.at(candidates, fact.time()));
             }
         }
     }

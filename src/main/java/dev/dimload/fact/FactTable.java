@@ -53,16 +53,22 @@ public record FactTable(FactFeed feed, Table table, List<TableColumn> columns, K
     }
 
     /** Creates a missing table, and adds new columns to one of dimload's own. */
-    static FactTable prepare(Session session, FactFeed feed, Optional<Table> found) {
-        Map<String, String> definitions = definitions(feed);
-        Table table = found.map(existing -> TableDdl.addMissing(session, existing, definitions))
-                .orElseGet(() -> TableDdl.create(session, feed.table(), definitions, 100));
+    public static FactTable prepare(Session session, FactFeed feed, Optional<Table> found) {
+        FactTable facts = extend(
+                session, feed, found.orElseGet(() -> TableDdl.create(session, feed.table(), definitions(feed), 100)));
+        TableDdl.allowChanges(session, facts.table());
+        new KnownTables(session).insert(feed.name(), true, facts.table());
+        return facts;
+    }
+
+    /** The same for a table that the ledger is not to know. */
+    public static FactTable extend(Session session, FactFeed feed, Table existing) {
+        Table table = TableDdl.addMissing(session, existing, definitions(feed));
         List<String> problems = problems(feed, table);
         if (!problems.isEmpty()) {
             throw new WrongSetup(feed.name() + ".yaml: " + String.join("; ", problems));
         }
-        TableDdl.allowChanges(session, table);
-        new KnownTables(session).insert(feed.name(), true, table);
+
         return bind(session, feed, table);
     }
 
@@ -121,12 +127,19 @@ public record FactTable(FactFeed feed, Table table, List<TableColumn> columns, K
     }
 
     /** Not unique, since re-pointing can bring two facts onto one version where a lookup is part of the key. */
-    FactTable index(Session session) {
+    public FactTable index(Session session) {
         if (!table.owned() || identity.isIndexed()) {
             return this;
         }
         session.update(identity.createIndex());
         return bind(session, feed, Catalog.reread(session, table));
+    }
+
+    /** Those of the table's columns that the feed fills. */
+    public static List<TableColumn> filled(FactFeed feed, Table table) {
+        return definitions(feed).keySet().stream()
+                .flatMap(name -> table.column(name).stream())
+                .toList();
     }
 
     private static Map<String, String> definitions(FactFeed feed) {

@@ -41,12 +41,17 @@ public final class KeptFacts {
 
     public Unpacked unpack(List<Long> loads, Effect... kinds) {
         String rows = blocks.unpack(loads, kinds);
+        return new Unpacked(rows, realign(rows));
+    }
+
+    /** Brings a copy of facts up to today's history. Gives a dimension that no longer has the member of one of them. */
+    public Optional<String> realign(String rows) {
         List<String> lacking = new ArrayList<>();
         moved.forEach((foreignKey, dimension) -> {
             if (!dimension.realign(foreignKey, rows)) {
                 lacking.add(foreignKey.link().dimension());
             }
         });
-        return new Unpacked(rows, lacking.stream().findFirst());
+        return lacking.stream().findFirst();
     }
 }

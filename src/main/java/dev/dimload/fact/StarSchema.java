@@ -42,6 +42,17 @@ public record StarSchema(Session session, Feeds feeds) {
         return FactLoad.target(session, facts, feeds);
     }
 
+    /** The same for a replay of facts, which may give them another key. */
+    public TrackedFacts lockForReplay(FactFeed feed) {
+        List<TrackedDimension> dimensions = lockWithDimensions(feed);
+        TrackedFacts facts = TrackedFacts.follow(session, feed);
+        refuse(facts.tracked().movedAway());
+        facts.state().ifPresent(state -> facts.tracked().checkColumns());
+        feed.dimensions().forEach(dimension -> refuse(facts.keysOfAnother(feeds, dimension)));
+        dimensions.forEach(dimension -> dimension.checkLoadable(false));
+        return facts;
+    }
+
     /** Fact loads share their dimensions. */
     public List<TrackedDimension> lockWithDimensions(FactFeed feed) {
         List<Feed> targets = feed.dimensions().stream().map(feeds::named).toList();

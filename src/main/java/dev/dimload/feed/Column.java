@@ -2,6 +2,7 @@ package dev.dimload.feed;
 
 import dev.dimload.history.Scd;
 import dev.dimload.value.ColumnType;
+import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,16 @@ public record Column(
     /** The columns that are derived from it: its {@code previous} ones, or its {@code current} one. */
     public List<String> companions() {
         return current == null ? previous : List.of(current);
+    }
+
+    static List<Column> withOptional(List<Column> columns, Collection<String> names) {
+        return columns.stream()
+                .map(column -> names.stream().anyMatch(column.name()::equalsIgnoreCase) ? column.asOptional() : column)
+                .toList();
+    }
+
+    private Column asOptional() {
+        return new Column(name, from, type, scd, overwrite, previous, current, true, placeholder);
     }
 
     public enum Overwrite {

@@ -1,5 +1,6 @@
 package dev.dimload.feed;
 
+import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,4 +26,25 @@ public record DimensionFeed(
         implements RowFeed {
 
     public record DeleteMarker(String header, List<String> values) {}
+
+    @Override
+    public DimensionFeed withOptional(Collection<String> names) {
+        return with(Column.withOptional(columns, names), system);
+    }
+
+    public DimensionFeed with(List<Column> otherColumns, SystemColumns otherSystem) {
+        return new DimensionFeed(
+                name,
+                table,
+                key,
+                otherColumns,
+                settings,
+                effective,
+                snapshot,
+                maxDeletes,
+                delete,
+                failOnFixedChange,
+                keyIgnoresCase,
+                otherSystem);
+    }
 }

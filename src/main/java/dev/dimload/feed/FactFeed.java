@@ -1,5 +1,6 @@
 package dev.dimload.feed;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,12 @@ public record FactFeed(
                         lookup.target() instanceof Lookup.OfFeed target ? Stream.of(target.feed()) : Stream.empty())
                 .distinct()
                 .toList();
+    }
+
+    @Override
+    public FactFeed withOptional(Collection<String> names) {
+        return new FactFeed(
+                name, table, mode, identity, time, Column.withOptional(columns, names), lookups, settings, effective);
     }
 
     public FactFeed withLookups(List<Lookup> others) {

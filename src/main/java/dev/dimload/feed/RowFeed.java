@@ -1,6 +1,7 @@
 package dev.dimload.feed;
 
 import java.time.ZoneId;
+import java.util.Collection;
 import java.util.List;
 
 /** A feed whose rows come from files or a query. */
@@ -11,6 +12,9 @@ public sealed interface RowFeed extends Feed permits DimensionFeed, FactFeed {
     RowSettings settings();
 
     Effective effective();
+
+    /** The same feed for a file that was loaded before it had these columns, and may lack them. */
+    RowFeed withOptional(Collection<String> names);
 
     default Source source() {
         return settings().source();

@@ -13,7 +13,7 @@ import java.util.Set;
  * @param failOnDuplicate by default false for a dimension and true for a fact
  */
 public record RowSettings(
-        Source source, ZoneId zone, RowLimit maxRejects, boolean failOnDuplicate, Set<Outcome> report) {
+        Source source, ZoneId zone, RowLimit maxRejects, boolean failOnDuplicate, Set<Outcome> report, Keep keep) {
     /** How a feed's settings say that text is to be read. */
     public Notation notation(boolean semicolons) {
 

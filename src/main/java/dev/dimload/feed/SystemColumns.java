@@ -1,6 +1,7 @@
 package dev.dimload.feed;
 
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -61,6 +62,12 @@ public record SystemColumns(
         public String label() {
             return name().toLowerCase(Locale.ROOT);
         }
+    }
+
+    public SystemColumns with(Role role, String name) {
+        Map<Role, String> all = new HashMap<>(named);
+        all.put(role, name);
+        return new SystemColumns(all, currentValues, openEnd, inclusiveEnd);
     }
 
     /** The given name, else the default; only the columns that dimload creates unasked have one. */

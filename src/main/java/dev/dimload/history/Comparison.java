@@ -22,6 +22,9 @@ final class Comparison {
         this.before = newest.values();
         this.after = before.copy(rules.width());
         this.outcome = newest.period().current() ? Outcome.UNCHANGED : Outcome.NEW;
+        if (observation.kind() == Observation.Presence.ERASED_CHANGE) {
+            count(Outcome.TYPE2);
+        }
         // Untracked columns come last, so by then it is known whether a version starts.
         for (Attribute attribute : rules.attributes()) {
             if (observation.coverage().carries(attribute.slot())) {

@@ -119,9 +119,16 @@ final class Diff {
         }
     }
 
-    /** Keeps the stored spelling of the key, and of every value that is equal by type. */
     private void rewrite(Version row, Version version) {
         free.remove(row.address());
+        Edit edit = edit(rules, row, version);
+        if (edit != null) {
+            edits.add(edit);
+        }
+    }
+
+    /** Null where the row is that version already. Keeps the stored spelling of the key, and of every value that is equal by type. */
+    static @Nullable Edit edit(Rules rules, Version row, Version version) {
         @Nullable String[] slots = row.values().copy(rules.width());
         boolean differs = row.inferred() || !row.period().equals(version.period());
         for (Field field : rules.fields()) {
@@ -130,9 +137,9 @@ final class Diff {
                 differs = true;
             }
         }
-        if (differs) {
-            edits.add(new Edit(row, new Version(row.id(), row.address(), new Values(slots), version.period(), false)));
-        }
+        return differs
+                ? new Edit(row, new Version(row.id(), row.address(), new Values(slots), version.period(), false))
+                : null;
     }
 
     private void insert(Version version) {

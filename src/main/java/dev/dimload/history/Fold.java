@@ -50,10 +50,13 @@ public final class Fold {
     /** The verdict that an observation would get, after the one that it corrects if there is one. Changes nothing. */
     Verdict judge(@Nullable Observation corrected, Observation observation) {
         Fold trial = new Fold(rules, versions.isEmpty() || rules.hidesValues() ? versions : List.of(newest()));
-        if (corrected != null) {
-            trial.observe(corrected);
+        if (corrected == null) {
+            return trial.observe(observation);
         }
-        return trial.observe(observation);
+        trial.observe(corrected);
+        boolean startsAgain = observation.kind() == Observation.Presence.ERASED_CHANGE;
+        return trial.observe(
+                startsAgain ? observation.with(Observation.Presence.PRESENT, observation.values()) : observation);
     }
 
     public List<Version> versions() {

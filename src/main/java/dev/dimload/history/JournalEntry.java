@@ -7,7 +7,10 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one load learned about one member and did to its rows.
@@ -20,8 +23,21 @@ public record JournalEntry(
 
     /** The rows as they were before this load, or nothing if one that it wrote is missing. */
     public Optional<List<Version>> rewind(List<Version> rows) {
+        Rewound rewound = rewindWhatIsLeft(rows);
+        return rewound.isComplete() ? Optional.of(rewound.rows()) : Optional.empty();
+    }
+
+    /** {@code written} has the row for each undo record, as the load left it, or null where that is missing. */
+    public record Rewound(List<Version> rows, List<@Nullable Version> written) {
+        public boolean isComplete() {
+            return written.stream().allMatch(Objects::nonNull);
+        }
+    }
+
+    public Rewound rewindWhatIsLeft(List<Version> rows) {
+        List<@Nullable Version> written = new ArrayList<>(undoRecords.size());
         if (undoRecords.isEmpty()) {
-            return Optional.of(rows);
+            return new Rewound(rows, written);
         }
         Map<Long, Deque<Version>> unmatched = new LinkedHashMap<>();
         for (Version row : rows) {
@@ -32,16 +48,48 @@ public record JournalEntry(
         for (UndoRecord undoRecord : undoRecords) {
             Deque<Version> found =
                     unmatched.get(undoRecord.id() == Version.NO_ID ? undoRecord.digest() : undoRecord.id());
-            if (found == null || found.isEmpty()) {
-                return Optional.empty();
-            }
-            Version row = found.remove();
-            if (undoRecord.prior() != null) {
+            Version row = found == null ? null : found.poll();
+            written.add(row);
+            if (row != null && undoRecord.prior() != null) {
                 earlier.add(undoRecord.restore(row, undoRecord.prior()));
             }
         }
         unmatched.values().forEach(earlier::addAll);
-        return Optional.of(earlier);
+        return new Rewound(earlier, written);
+    }
+
+    JournalEntry with(List<Observation> otherObserved, List<UndoRecord> otherRecords) {
+        return new JournalEntry(load, fields, otherObserved, otherRecords, shielded);
+    }
+
+    /**
+     * A member's entries once the loads up to this one can no longer be undone. All that they did to a row is recorded as
+     * done by the first, which still leads back to the rows that the history starts from.
+     *
+     * @param epochOf tells a load's epoch, at whose start the rows must remain known
+     */
+    public static List<JournalEntry> pruned(List<JournalEntry> entries, long lastPruned, LongUnaryOperator epochOf) {
+        List<JournalEntry> pruned = new ArrayList<>();
+        Map<Long, JournalEntry> firstOfRow = new HashMap<>();
+        for (JournalEntry entry : entries) {
+            JournalEntry own = entry.with(entry.observed(), new ArrayList<>());
+            for (UndoRecord later : entry.undoRecords()) {
+                JournalEntry first = firstOfRow.get(later.id());
+                if (entry.load() > lastPruned
+                        || later.id() == Version.NO_ID
+                        || first == null
+                        || !first.fields().equals(entry.fields())
+                        || epochOf.applyAsLong(first.load()) != epochOf.applyAsLong(entry.load())) {
+                    own.undoRecords().add(later);
+                    firstOfRow.put(later.id(), own);
+                } else {
+                    first.undoRecords()
+                            .replaceAll(earlier -> earlier.id() == later.id() ? earlier.followedBy(later) : earlier);
+                }
+            }
+            pruned.add(own);
+        }
+        return pruned;
     }
 
     /** Whether someone else has changed a row since this load wrote it. */

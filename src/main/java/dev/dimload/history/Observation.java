@@ -12,6 +12,8 @@ public record Observation(Instant at, Presence kind, Values values, Coverage cov
         PRESENT,
         /** Listed by a snapshot, as back or as changed, under a time that is not new, and so dated by the file. */
         RETURNED,
+        /** It started a version by values that were later erased, and so still does. */
+        ERASED_CHANGE,
         /** A row with the delete marker. */
         DELETED,
         /** Missing from a snapshot. */
@@ -20,6 +22,10 @@ public record Observation(Instant at, Presence kind, Values values, Coverage cov
 
     public boolean isGone() {
         return kind == Presence.DELETED || kind == Presence.UNLISTED;
+    }
+
+    Observation with(Presence other, Values otherValues) {
+        return new Observation(at, other, otherValues, coverage, arrival);
     }
 
     Observation returningAt(Instant time) {

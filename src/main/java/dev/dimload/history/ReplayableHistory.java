@@ -12,8 +12,7 @@ import java.util.TreeMap;
  *
  * @param sealedUntil nothing before this time can change
  */
-record ReplayableHistory(
-        List<Version> sealed, Instant sealedUntil, NavigableMap<Instant, Observation> observations) {
+record ReplayableHistory(List<Version> sealed, Instant sealedUntil, NavigableMap<Instant, Observation> observations) {
 
     /** Takes the member's loads off its rows, last load first, down to what was there before them. */
     static ReplayableHistory of(Rules rules, StoredMember member, Sightings sightings) {

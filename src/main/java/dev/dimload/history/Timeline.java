@@ -206,7 +206,9 @@ public final class Timeline {
 
     /** Whether the row says nothing new, and a sighting, or the snapshot that it came in, is record enough. */
     private boolean needsNoEntry(Observation row) {
-        if (row.kind() == Observation.Presence.DELETED || !knownNow.explains(row, rules, COMPARED)) {
+        if (row.kind() == Observation.Presence.DELETED
+                || row.kind() == Observation.Presence.ERASED_CHANGE
+                || !knownNow.explains(row, rules, COMPARED)) {
             return false;
         }
         if (row.kind() != Observation.Presence.PRESENT) {

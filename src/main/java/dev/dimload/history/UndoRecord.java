@@ -51,6 +51,16 @@ public record UndoRecord(long id, long digest, @Nullable Prior prior) {
         return digest;
     }
 
+    /** One record for this edit of a row and the next. */
+    UndoRecord followedBy(UndoRecord next) {
+        if (prior == null || next.prior == null) {
+            return new UndoRecord(id, next.digest, prior);
+        }
+        Map<Integer, @Nullable String> values = new TreeMap<>(next.prior.values());
+        values.putAll(prior.values());
+        return new UndoRecord(id, next.digest, new Prior(values, prior.period(), prior.inferred()));
+    }
+
     Version restore(Version row, Prior old) {
         @Nullable String[] slots = row.values().copy(row.values().size());
         old.values().forEach((slot, value) -> slots[slot] = value);

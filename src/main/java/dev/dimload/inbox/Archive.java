@@ -2,6 +2,7 @@ package dev.dimload.inbox;
 
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
+import dev.dimload.ledger.Status;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileAlreadyExistsException;
@@ -69,7 +70,10 @@ public final class Archive {
             return Optional.empty();
         }
         return ledger.find(Long.parseLong(prefixed.group(1)))
-                .filter(load -> load.feed().equals(feed) && load.receipt().claim() != null)
+                .filter(load -> load.feed().equals(feed))
+                .filter(load -> load.receipt().claim() != null
+                        || load.status() == Status.LOADED
+                        || load.status() == Status.UNDONE)
                 .filter(load -> Inbox.archivedName(load).equals(name));
     }
 }

@@ -5,22 +5,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.dimload.history.Outcome;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.ledger.Status;
-import dev.dimload.problem.OwnerOnly;
 import dev.dimload.problem.WrongSetup;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.UUID;
 import java.util.stream.Stream;
 
 /** The folders of one feed. */
 public record Inbox(Path folder) {
     static final String REASON = ".error.txt";
-    private static final String QUERY_FILE = ".query.jsonl";
+    private static final String QUERY_FILE = ".jsonl";
     private static final int LONGEST_NAME_BYTES = 255 - REASON.length();
 
     public Path done() {
@@ -50,12 +49,36 @@ public record Inbox(Path folder) {
         }
     }
 
-    /** An empty file that only this user can read. The caller holds the feed's lock, so any older one is a crash's. */
-    public Path newQueryFile() throws IOException {
-        list(Files.createDirectories(work())).stream()
-                .filter(file -> file.toString().endsWith(QUERY_FILE))
-                .forEach(file -> file.toFile().delete());
-        return OwnerOnly.create(work().resolve(UUID.randomUUID() + QUERY_FILE));
+    /** Every input in {@code done/} and {@code failed/}, those of an earlier database too. */
+    public List<Path> archivedFiles() {
+        return Stream.of(done(), failed())
+                .flatMap(Inbox::filesUnder)
+                .filter(file -> !file.toString().endsWith(REASON))
+                .toList();
+    }
+
+    public List<Path> reasonFiles() {
+        return filesUnder(failed())
+                .filter(file -> file.toString().endsWith(REASON))
+                .toList();
+    }
+
+    /** With the drafts that a crash has left. */
+    public List<Path> reportFiles() {
+        return filesUnder(reports()).toList();
+    }
+
+    /** Whether a file of the archive holds the result of a query. */
+    public static boolean isQueryResult(Path file) {
+        return String.valueOf(file.getFileName()).matches("\\d+_query\\" + QUERY_FILE);
+    }
+
+    /** In order, and without following links. */
+    public static Stream<Path> filesUnder(Path folder) {
+        return list(folder).stream()
+                .sorted()
+                .flatMap(entry ->
+                        Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS) ? filesUnder(entry) : Stream.of(entry));
     }
 
     /** Where a load's file was moved to. */
@@ -84,7 +107,7 @@ public record Inbox(Path folder) {
 
     /** A name too long for the file system loses its start, so that its extension stays. */
     static String archivedName(LoadRecord load) {
-        String name = load.name();
+        String name = load.name() + (load.receipt().isQuery() && load.receipt().claim() == null ? QUERY_FILE : "");
         while ((load.id() + "_" + name).getBytes(UTF_8).length > LONGEST_NAME_BYTES) {
             name = name.substring(name.offsetByCodePoints(0, 1));
         }

@@ -13,9 +13,12 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVPrinter;
+import org.apache.commons.csv.CSVRecord;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +27,7 @@ public final class Reports {
     private static final long MOST_CHARACTERS = 100_000_000;
     private static final int LONGEST_CELL = 2000;
     private static final Pattern FORMULA = Pattern.compile("(?![+-][\\d.,]+$)\\s*[=+\\-@\\t\\r].*", Pattern.DOTALL);
+    private static final List<String> HEADER = List.of("line", "key", "column", "value", "reason");
     private static final CSVFormat FORMAT =
             CSVFormat.DEFAULT.builder().setRecordSeparator('\n').get();
 
@@ -38,7 +42,7 @@ public final class Reports {
 
         Report(Path draft) throws IOException {
             printer = new CSVPrinter(Files.newBufferedWriter(draft), FORMAT);
-            printer.printRecord("line", "key", "column", "value", "reason");
+            printer.printRecord(HEADER);
         }
     }
 
@@ -100,6 +104,20 @@ public final class Reports {
             draft(outcome).toFile().delete();
         });
         open.clear();
+    }
+
+    /** Copies a report with each row as {@code edit} gives it, which is its five cells. Tells whether any differs. */
+    public static boolean rewrite(Path report, Path target, UnaryOperator<List<String>> edit) throws IOException {
+        boolean changed = false;
+        try (CSVParser rows = FORMAT.parse(Files.newBufferedReader(report));
+                CSVPrinter out = new CSVPrinter(Files.newBufferedWriter(target), FORMAT)) {
+            for (CSVRecord row : rows) {
+                List<String> edited = row.size() == HEADER.size() ? edit.apply(row.toList()) : row.toList();
+                changed |= !edited.equals(row.toList());
+                out.printRecord(edited);
+            }
+        }
+        return changed;
     }
 
     // One name for all loads, which run one at a time, so that the next load replaces what a crash leaves.

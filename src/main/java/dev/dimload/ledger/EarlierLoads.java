@@ -68,6 +68,11 @@ public final class EarlierLoads {
         return of(load).fields();
     }
 
+    /** Whether today's slots have all of that load's columns, so that its digests can be checked. */
+    public boolean canVerify(long load) {
+        return !of(load).slots().contains(-1);
+    }
+
     /** Each form of the key under which loads before the epoch filed their entries. */
     List<Key> keysBefore(String feed, long epoch) {
         return session.list(

@@ -38,11 +38,11 @@ final class EntryReader {
         this.layout = loads.of(load);
     }
 
-    static Journal.Line read(String text, long load, long line, EarlierLoads loads) {
+    static Journal.Line read(String text, long member, long load, long line, EarlierLoads loads) {
         try (JsonParser json = EntryWriter.JSON.createParser(text)) {
             EntryReader reader = new EntryReader(json, loads, load);
             JournalEntry entry = reader.entry(load);
-            return new Journal.Line(reader.key, line, entry);
+            return new Journal.Line(member, reader.key, line, entry);
         } catch (IOException e) {
             throw new Refusal(
                     "dimload.journal holds a damaged entry of load " + load + "; restore it from a backup", e);

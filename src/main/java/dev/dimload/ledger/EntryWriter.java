@@ -12,6 +12,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -23,23 +24,32 @@ import org.jspecify.annotations.Nullable;
 final class EntryWriter {
     static final JsonFactory JSON = new JsonFactory();
 
+    /** A regular expression for a row's surrogate key. No value can match it, since a quote in a value is escaped. */
+    static final String ROW_ID = "\\{\"id\":(-?\\d+)";
+
     private final JsonGenerator json;
     private final Rules rules;
+    private final @Nullable List<Integer> layout;
 
-    private EntryWriter(JsonGenerator json, Rules rules) {
+    private EntryWriter(JsonGenerator json, Rules rules, @Nullable List<Integer> layout) {
         this.json = json;
         this.rules = rules;
+        this.layout = layout;
     }
 
-    /** In UTF-8. */
-    static byte[] write(Rules rules, Values key, JournalEntry entry) {
+    /** In UTF-8. For an entry of an earlier load, {@code layout} has today's slot for each of that load's. */
+    static byte[] write(Rules rules, @Nullable List<Integer> layout, Values key, JournalEntry entry) {
         ByteArrayOutputStream text = new ByteArrayOutputStream(0);
         try (JsonGenerator json = JSON.createGenerator(text)) {
-            new EntryWriter(json, rules).entry(key, entry);
+            new EntryWriter(json, rules, layout).entry(key, entry);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         return text.toByteArray();
+    }
+
+    private int position(int slot) {
+        return layout == null ? slot : layout.indexOf(slot);
     }
 
     private void entry(Values key, JournalEntry entry) throws IOException {
@@ -69,7 +79,7 @@ final class EntryWriter {
             json.writeNumberField("load", observation.arrival().load());
         }
         if (!observation.isGone()) {
-            values("values", observation.values(), rules.observedWidth());
+            values("values", observation.values(), layout == null ? rules.observedWidth() : layout.size());
             slots("absent", observation.coverage().absent());
             slots("fills", observation.coverage().fills());
         }
@@ -86,7 +96,7 @@ final class EntryWriter {
         if (prior != null) {
             json.writeObjectFieldStart("was");
             for (Map.Entry<Integer, @Nullable String> value : prior.values().entrySet()) {
-                json.writeStringField(value.getKey().toString(), value.getValue());
+                json.writeStringField(Integer.toString(position(value.getKey())), value.getValue());
             }
             json.writeEndObject();
             time("from", prior.period().from());
@@ -99,8 +109,9 @@ final class EntryWriter {
 
     private void values(String name, Values values, int count) throws IOException {
         json.writeArrayFieldStart(name);
-        for (int slot = 0; slot < count; slot++) {
-            json.writeString(values.get(slot));
+        for (int position = 0; position < count; position++) {
+            int slot = layout == null ? position : layout.get(position);
+            json.writeString(slot < 0 ? null : values.get(slot));
         }
         json.writeEndArray();
     }
@@ -108,7 +119,11 @@ final class EntryWriter {
     private void slots(String name, Set<Integer> slots) throws IOException {
         if (!slots.isEmpty()) {
             json.writeFieldName(name);
-            json.writeArray(slots.stream().mapToInt(Integer::intValue).toArray(), 0, slots.size());
+            int[] positions = slots.stream()
+                    .mapToInt(this::position)
+                    .filter(position -> position >= 0)
+                    .toArray();
+            json.writeArray(positions, 0, positions.length);
         }
     }
 

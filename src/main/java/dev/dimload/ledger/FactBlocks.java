@@ -8,18 +8,18 @@ import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
 import dev.dimload.warehouse.Write;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** {@code dimload.fact_block}: the fact rows that each load wrote or took away, as row literals in compressed blocks. */
-public final class FactBlocks {
+public record FactBlocks(Session session, Table table) {
     private static final int ROWS_A_BLOCK = 5000;
 
-    private final Session session;
-    private final Table table;
-    private int unpacked;
+    private static final AtomicLong TEMPORARY_TABLES = new AtomicLong();
 
     /** What a load did with the rows of a block. Updated rows are held as they were before. */
     public enum Effect {
@@ -28,13 +28,8 @@ public final class FactBlocks {
         REMOVED,
         /** Updated rows as they were afterwards. */
         WRITTEN,
-        /** Only the keys, of rows that came again unchanged. */
+        /** Only the keys, of rows that came again unchanged, or whose undo records were pruned. */
         CONFIRMED
-    }
-
-    public FactBlocks(Session session, Table table) {
-        this.session = session;
-        this.table = table;
     }
 
     public Write keep(long load, Effect effect, List<TableColumn> columns, List<@Nullable String[]> rows) {
@@ -70,29 +65,63 @@ public final class FactBlocks {
                 sql, row -> Results.texts(row, "columns").stream().map(column).toList(), load, effect.name());
     }
 
-    /** Puts the rows of these blocks in a temporary table with the fact table's columns, and gives its name. */
+    /**
+     * Puts the rows of these blocks in a temporary table, and gives its name. It has the fact table's columns, and
+     * {@code dimload_load} and {@code dimload_effect}.
+     */
     public String unpack(List<Long> loads, Effect... effects) {
-        String target = temporary(table.columns());
-        for (long load : loads) {
-            for (Effect effect : effects) {
-                columns(load, effect).ifPresent(columns -> {
-                    String rowType = temporary(columns);
-                    session.update(
-                            """
-                            insert into %s (%s) select (r).* from (select literal::%s as r
-                            from dimload.fact_block, unnest(literals) as literal where load_id = ? and kind = ? offset 0) typed""".formatted(target, Sql.list(columns, TableColumn::sql), rowType), load, effect.name());
-                    session.update("drop table " + rowType);
-                });
+        String target = temporary(
+                Sql.list(table.columns(), TableColumn::sql) + ", 0::bigint as dimload_load, '' as dimload_effect");
+        long[] ids = loads.stream().mapToLong(Long::longValue).toArray();
+        List<String> kinds = Arrays.stream(effects).map(Effect::name).toList();
+        String blocks = " where load_id = any (?) and kind = any (?)";
+        for (List<String> names : session.list(
+                "select distinct columns from dimload.fact_block" + blocks,
+                row -> Results.texts(row, "columns"),
+                ids,
+                kinds)) {
+            List<TableColumn> present =
+                    names.stream().flatMap(name -> table.column(name).stream()).toList();
+            String rowType = temporary(Sql.list(
+                    names, name -> table.column(name).map(TableColumn::sql).orElse("'' as " + Sql.name(name))));
+            String sql = """
+                    insert into %s (%s, dimload_load, dimload_effect) select %s, load_id, kind
+                    from (select literal::%s as r, load_id, kind from dimload.fact_block, unnest(literals) as literal
+                          %s and columns = ?::text[] offset 0) typed""".formatted(
+                            target,
+                            Sql.list(present, TableColumn::sql),
+                            Sql.list(present, column -> "(r)." + column.sql()),
+                            rowType,
+                            blocks);
+            if (!present.isEmpty()) {
+                session.update(sql, ids, kinds, names);
             }
+            session.update("drop table " + rowType);
         }
         session.update("analyze " + target);
         return target;
     }
 
-    private String temporary(List<TableColumn> columns) {
-        String name = "pg_temp.dimload_facts_" + unpacked++;
+    /** Keeps of these loads' rows only the key or the slice, which a late file must know of. */
+    public void prune(List<Long> loads, List<TableColumn> identity) {
+        long[] ids = loads.stream().mapToLong(Long::longValue).toArray();
+        String rows = identity.isEmpty() ? null : unpack(loads, Effect.ADDED, Effect.UPDATED, Effect.CONFIRMED);
+        session.update("delete from dimload.fact_block where load_id = any (?)", ids);
+        if (rows != null) {
+            session.update(
+                    """
+                    insert into dimload.fact_block select dimload_load, 'CONFIRMED', ?, array_agg(literal)
+                    from (select *, row_number() over () / %d as block
+                          from (select distinct dimload_load, row(%s)::text as literal from %s) keys) numbered
+                    group by dimload_load, block""".formatted(ROWS_A_BLOCK, Sql.list(identity, TableColumn::sql), rows),
+                    TableColumn.names(identity));
+        }
+    }
+
+    private String temporary(String columns) {
+        String name = "pg_temp.dimload_facts_" + TEMPORARY_TABLES.incrementAndGet();
         session.update("create temp table %s on commit drop as select %s from %s limit 0"
-                .formatted(name, Sql.list(columns, TableColumn::sql), table.sql()));
+                .formatted(name, columns, table.sql()));
         return name;
     }
 

@@ -37,6 +37,13 @@ public record FactMoves(Session session) {
                 where d.tableoid = facts.tableoid and d.ctid = facts.ctid""".formatted(table, Sql.name(link.column()), FINGERPRINT, time, moves), load, label);
     }
 
+    /** For loads that can no longer be undone. */
+    public void prune(List<Long> loads) {
+        session.update(
+                "delete from dimload.fact_block where load_id = any (?) and kind = 'MOVED'",
+                loads.stream().mapToLong(Long::longValue).toArray());
+    }
+
     /** {@code heirs} is a query for each surrogate key that is about to go, as {@code gone}, beside another of its member, as {@code kept}. */
     public void forward(String dimension, String heirs) {
         session.update(

@@ -47,8 +47,8 @@ public record FeedState(
             List<String> fills,
             List<String> pending) {
 
-        public static Shape ofFacts(List<String> key, List<String> columns) {
-            return new Shape(key, columns, List.of(), List.of(), List.of(), List.of());
+        public static Shape ofFacts(List<String> key, List<String> columns, List<String> pending) {
+            return new Shape(key, columns, List.of(), List.of(), List.of(), pending);
         }
 
         /** The first of the rules. Where only some parts of the key disregard case, it lists their positions. */

@@ -2,8 +2,11 @@ package dev.dimload.ledger;
 
 import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.Table;
+import dev.dimload.warehouse.TableColumn;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,9 +15,53 @@ import java.util.Optional;
 public record FeedStates(Session session, String feed) {
     private static final List<String> TABLES_BY_LOAD = List.of("journal", "sighting", "created", "fact_block", "state");
 
+    private static final String SHAPES =
+            "(select feed, columns, rules from dimload.state union all select * from dimload.former_shape) s";
+
     public Optional<FeedState> latest() {
         return session.first(
                 "select * from dimload.state where feed = ? order by load_id desc limit 1", FeedStates::read, feed);
+    }
+
+    /** The columns that any load in force wrote, before a replay or since. */
+    public List<String> everLoaded() {
+        return session.texts("select distinct unnest(columns) from " + SHAPES + " where feed = ? order by 1", feed);
+    }
+
+    /** These columns of the table, and those whose values a replay has left in place. */
+    public List<TableColumn> withFormerColumns(Table table, Collection<TableColumn> written) {
+        List<String> former = session.texts("select unnest(columns) from dimload.former_shape where feed = ?", feed);
+        return table.columns().stream()
+                .filter(column -> written.contains(column) || former.contains(column.name()))
+                .toList();
+    }
+
+    /** The rules that any column has had. */
+    List<String> everyRule() {
+        return session.texts("select distinct unnest(rules) from " + SHAPES + " where feed = ?", feed);
+    }
+
+    /** Takes this load and all after it out of force, to be loaded again under another shape. */
+    public void forgetForReplay(long load) {
+        session.update("""
+                insert into dimload.former_shape select feed, columns, rules from dimload.state where feed = ? and load_id >= ?
+                except select * from dimload.former_shape""", feed, load);
+        forgetSince(load);
+    }
+
+    /** The Type 3 and Type 6 companions that a column has had. */
+    public List<String> companionsOf(String column) {
+        List<String> rules = everyRule();
+        return everLoaded().stream()
+                .filter(name -> rules.stream()
+                        .anyMatch(rule -> rule.startsWith(column + "=")
+                                && (rule + " ").contains(" " + name.replace('=', ' ') + " ")))
+                .toList();
+    }
+
+    /** Of the loads in force, the oldest first. */
+    public List<FeedState> all() {
+        return session.list("select * from dimload.state where feed = ? order by load_id", FeedStates::read, feed);
     }
 
     /** From the name that a column had at the latest load to the one that it has now, where they differ. */
@@ -26,7 +73,9 @@ public record FeedStates(Session session, String feed) {
 
     /** For a feed whose table is gone. Its loads stay in the ledger, but none is in force. */
     public void forgetAll() {
-        forget("any (array(select load_id from dimload.state where feed = ?))", feed);
+        forgetSince(0);
+        session.update("delete from dimload.placeholder where feed = ?", feed);
+        session.update("delete from dimload.former_shape where feed = ?", feed);
         new FactLinks(session).forget(feed);
         session.update("delete from dimload.forwarding where dimension = ?", feed);
         session.update("delete from dimload.known_table where feed = ?", feed);
@@ -51,13 +100,12 @@ public record FeedStates(Session session, String feed) {
                 state.hasRows());
     }
 
-    public void forget(long load) {
-        forget("?", load);
-    }
-
-    private void forget(String loads, Object parameter) {
-        TABLES_BY_LOAD.forEach(table -> session.byIndex(
-                () -> session.update("delete from dimload." + table + " where load_id = " + loads, parameter)));
+    /** Takes this load and all after it out of force. */
+    public void forgetSince(long load) {
+        String loads =
+                " where load_id = any (array(select load_id from dimload.state where feed = ? and load_id >= ?))";
+        TABLES_BY_LOAD.forEach(
+                table -> session.byIndex(() -> session.update("delete from dimload." + table + loads, feed, load)));
     }
 
     static FeedState.Shape shape(ResultSet row) throws SQLException {

@@ -1,5 +1,7 @@
 package dev.dimload.ledger;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.carrotsearch.hppc.LongHashSet;
 import com.carrotsearch.hppc.LongLongHashMap;
 import com.dynatrace.hash4j.hashing.Hashing;
@@ -9,6 +11,7 @@ import dev.dimload.history.Observation;
 import dev.dimload.history.Plan;
 import dev.dimload.history.Values;
 import dev.dimload.source.CopyText;
+import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Write;
 import java.time.Instant;
@@ -33,8 +36,12 @@ public final class Journal {
     private final EarlierLoads loads;
     private @Nullable LongLongHashMap withEntries;
 
-    /** An entry, its member's key, and the line of the file that brought it, or 0. */
-    public record Line(Values key, long line, JournalEntry entry) {
+    /** An entry, the number that it is filed under, its member's key, and the line of the file that brought it, or 0. */
+    public record Line(long member, Values key, long line, JournalEntry entry) {
+
+        public Line with(JournalEntry other) {
+            return new Line(member, key, line, other);
+        }
 
         /** Stands for the member in sightings where the table has no surrogate key. */
         public long number() {
@@ -66,14 +73,14 @@ public final class Journal {
     }
 
     /** Any thread may call it. */
-    public Addition addition(long member, Line line, Plan.HiddenValues hidden) {
+    public Addition addition(Line line, Plan.HiddenValues hidden) {
         long latest = Long.MIN_VALUE;
         for (Observation observation : line.entry().observed()) {
             latest = Math.max(latest, Micros.of(observation.at()));
         }
         return new Addition(
-                new long[] {member, line.entry().load(), line.line(), latest, hidden.ordinal()},
-                EntryWriter.write(loads.rules(), line.key(), line.entry()));
+                new long[] {line.member(), line.entry().load(), line.line(), latest, hidden.ordinal()},
+                EntryWriter.write(loads.rules(), null, line.key(), line.entry()));
     }
 
     public Write append(List<Addition> additions) {
@@ -112,8 +119,45 @@ public final class Journal {
 
     /** Each member's lines since the epoch, in the order of the loads. */
     public List<List<Line>> recall(List<Values> keys, long epoch) {
+        return recall(loads.rules().key(), keys, epoch);
+    }
+
+    /** The same from any load on, under each form that the key has had. */
+    public List<List<Line>> recallSince(List<Values> keys, long firstLoad) {
+        List<List<Line>> lines = recall(keys, firstLoad);
+        for (Key form : loads.keysBefore(feed, Long.MAX_VALUE)) {
+            if (!form.equals(loads.rules().key())) {
+                Iterator<List<Line>> more = recall(form, keys, firstLoad).iterator();
+                for (List<Line> own : lines) {
+                    more.next().stream()
+                            .filter(line -> !own.contains(line))
+                            .toList()
+                            .forEach(own::add);
+                    own.sort(Comparator.comparingLong(line -> line.entry().load()));
+                }
+            }
+        }
+        return lines;
+    }
+
+    /** Writes lines that were read, and then changed, over their entries. */
+    public void replace(List<Line> lines) {
+        List<@Nullable String[]> rows = new ArrayList<>();
+        for (Line line : lines) {
+            long load = line.entry().load();
+            String entry = new String(
+                    EntryWriter.write(loads.rules(), loads.of(load).slots(), line.key(), line.entry()), UTF_8);
+            rows.add(Results.row(Long.toString(line.member()), Long.toString(load), Long.toString(line.line()), entry));
+        }
+        session.updateFrom(
+                "update dimload.journal set entry = c3 from %s where member = c0::bigint and load_id + 0 = c1::bigint and line = c2::bigint",
+                rows);
+    }
+
+    private List<List<Line>> recall(Key key, List<Values> keys, long epoch) {
         record Stored(int index, long load, long line, String entry) {}
-        long[] members = keys.stream().mapToLong(this::member).toArray();
+        long[] members =
+                keys.stream().mapToLong(values -> key.hash(values, seed)).toArray();
         int[] asked = IntStream.range(0, members.length)
                 .filter(i -> withEntries == null || withEntries.containsKey(members[i]))
                 .toArray();
@@ -128,9 +172,8 @@ public final class Journal {
         stored.sort(Comparator.comparingLong(Stored::load));
         List<List<Line>> lines = new ArrayList<>(keys.size());
         keys.forEach(any -> lines.add(new ArrayList<>(0)));
-        Key key = loads.rules().key();
         for (Stored found : stored) {
-            Line line = EntryReader.read(found.entry(), found.load(), found.line(), loads);
+            Line line = EntryReader.read(found.entry(), members[found.index()], found.load(), found.line(), loads);
             if (key.of(line.key()).equals(key.of(keys.get(found.index())))) {
                 lines.get(found.index()).add(line);
             }
@@ -158,8 +201,9 @@ public final class Journal {
     }
 
     public Iterator<Line> ofLoad(long load) {
-        String sql = "select line, entry from dimload.journal where load_id = ?";
-        return cursor(sql, row -> EntryReader.read(row.getString(2), load, row.getLong(1), loads), load);
+        String sql = "select line, entry, member from dimload.journal where load_id = ?";
+        return cursor(
+                sql, row -> EntryReader.read(row.getString(2), row.getLong(3), load, row.getLong(1), loads), load);
     }
 
     /** The members whose last observation may hold such values that their current row does not show. */

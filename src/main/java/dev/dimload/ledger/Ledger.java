@@ -90,6 +90,11 @@ public record Ledger(Session session) {
                 load);
     }
 
+    public void redate(long load, EffectiveTime effective) {
+        String sql = "update dimload.load set effective_at = ?, dated_by = ? where id = ?";
+        session.update(sql, effective.time(), effective.origin().label(), load);
+    }
+
     public void markUndone(long load, boolean keepsPlace) {
         session.update("update dimload.load set status = 'undone', keeps_place = ? where id = ?", keepsPlace, load);
     }
@@ -161,7 +166,9 @@ public record Ledger(Session session) {
 
     /** False where the feed's table is surely as it was at this load of another feed. */
     public boolean mayHaveChangedSince(String feed, long load) {
-        return session.exists("select from dimload.load where feed = ? and (id > ? or status = 'undone')", feed, load);
+        String loads = "select from dimload.load where feed = ? and (id > ? or status = 'undone')";
+        return session.exists(
+                loads + " union all select from dimload.repair where feed = ? and kind = 'replay'", feed, load, feed);
     }
 
     /** Newest first. */

@@ -25,6 +25,11 @@ public record Receipt(
         Instant arrivedAt,
         @Nullable Long retries) {
 
+    /** For a load that did load. */
+    public boolean isQuery() {
+        return hash == null;
+    }
+
     /** Whether both hold the same bytes, as they lie on disk or once they are unpacked. */
     public boolean hasSameContent(Receipt other) {
         return hash != null && (hash.equals(other.hash) || contentHash().equals(other.contentHash()));

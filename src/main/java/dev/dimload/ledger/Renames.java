@@ -16,6 +16,11 @@ public record Renames(Session session) {
         String loads = "feed = ? or id in (select load_id from dimload.state where feed = ?)";
         session.update("update dimload.load set feed = ? where " + loads, to, from, from);
         history(from, to);
+        session.update("update dimload.repair set feed = ? where feed = ?", to, from);
+        // A history that was set aside left its erasures under the feed's name, where they hold for the next table too.
+        session.update("""
+                insert into dimload.erasure select ?, key_columns, key, columns, starts, lifted from dimload.erasure
+                where feed = split_part(?, ' ', 1) on conflict do nothing""", to, from);
     }
 
     /** Frees a feed's name for another table, and keeps its history for a feed that may come back to this one. */
@@ -29,13 +34,17 @@ public record Renames(Session session) {
         for (String list : List.of("key", "columns", "absent", "fills", "pending")) {
             replace("state", list, feed, renamed);
         }
+        replace("erasure", "key_columns", feed, renamed);
+        replace("erasure", "columns", feed, renamed);
         replace("sighting", "rider_columns", feed, renamed);
         replace("fact_block", "columns", feed, renamed);
         replace("known_table", "column_names", feed, renamed);
-        List<String> rules = session.texts("select distinct unnest(rules) from dimload.state where feed = ?", feed);
+        replace("former_shape", "columns", feed, renamed);
+        List<String> rules = new FeedStates(session, feed).everyRule();
         Map<String, String> newRules =
                 rules.stream().collect(toMap(rule -> rule, rule -> FeedState.Shape.renaming(rule, renamed)));
         replace("state", "rules", feed, newRules);
+        replace("former_shape", "rules", feed, newRules);
 
         FactLinks links = new FactLinks(session);
         List<FactLinks.Link> old = links.ofFacts(feed);
@@ -54,7 +63,8 @@ public record Renames(Session session) {
     private void history(String from, String to) {
         BiConsumer<String, String> rename = (table, column) ->
                 session.update("update dimload.%1$s set %2$s = ? where %2$s = ?".formatted(table, column), to, from);
-        List.of("state", "created", "sighting", "known_table").forEach(table -> rename.accept(table, "feed"));
+        List.of("state", "created", "sighting", "known_table", "placeholder", "former_shape")
+                .forEach(table -> rename.accept(table, "feed"));
         List.of("fact_link", "forwarding").forEach(table -> rename.accept(table, "dimension"));
         rename.accept("fact_link", "fact_feed");
         session.update(

@@ -1,5 +1,7 @@
 package dev.dimload.ledger;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.dimload.history.Arrival;
 import dev.dimload.history.Plan;
 import dev.dimload.history.Sightings;
@@ -20,6 +22,8 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.LongUnaryOperator;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
@@ -69,6 +73,52 @@ public final class SightingStore {
     /** Whether a snapshot of this very time is in force. */
     public boolean hasSnapshotAt(Instant time) {
         return session.exists("select from dimload.sighting where feed = ? and at = ? and members is null", feed, time);
+    }
+
+    /** Takes a member out of each sighting whose untracked values {@code blank} changes, and gives it one with the result. */
+    public void erase(List<Long> numbers, UnaryOperator<Values> blank) {
+        record Stored(String address, Sightings.Sighting sighting) {}
+        String sql =
+                "select ctid, * from dimload.sighting where feed = ? and rider_columns <> '{}' and members is not null";
+        session.cursor(sql, row -> new Stored(row.getString("ctid"), sighting(row)), feed)
+                .forEachRemaining(stored -> {
+                    Sightings.Sighting old = stored.sighting();
+                    Roaring64NavigableMap others = requireNonNull(old.members());
+                    long[] own = numbers.stream()
+                            .mapToLong(Long::longValue)
+                            .filter(others::contains)
+                            .toArray();
+                    Values blanked = blank.apply(requireNonNull(old.untracked()));
+                    if (own.length > 0 && !blanked.equals(old.untracked())) {
+                        Arrays.stream(own).forEach(others::removeLong);
+                        if (others.isEmpty()) {
+                            session.update("delete from dimload.sighting where ctid = ?::tid", stored.address());
+                        } else {
+                            session.update(
+                                    "update dimload.sighting set members = ? where ctid = ?::tid",
+                                    pack(others),
+                                    stored.address());
+                        }
+                        insert(
+                                old.arrival().load(),
+                                new Plan.Sighted(old.at(), blanked),
+                                Roaring64NavigableMap.bitmapOf(own),
+                                false);
+                    }
+                });
+    }
+
+    static void renumber(Session session, String feed, LongUnaryOperator kept) {
+        for (String address :
+                session.texts("select ctid from dimload.sighting where feed = ? and members is not null", feed)) {
+            Roaring64NavigableMap drawn = session.one(
+                    "select members from dimload.sighting where ctid = ?::tid",
+                    row -> unpack(row.getBytes(1)),
+                    address);
+            Roaring64NavigableMap members = new Roaring64NavigableMap();
+            drawn.forEach(id -> members.addLong(kept.applyAsLong(id)));
+            session.update("update dimload.sighting set members = ? where ctid = ?::tid", pack(members), address);
+        }
     }
 
     private void add(String condition, Object... parameters) {

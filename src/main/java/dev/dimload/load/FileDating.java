@@ -1,11 +1,14 @@
 package dev.dimload.load;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.Effective;
 import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.RowFeed;
 import dev.dimload.ledger.EffectiveTime;
 import dev.dimload.ledger.Ledger;
+import dev.dimload.ledger.LoadRecord;
 import dev.dimload.ledger.Receipt;
 import dev.dimload.problem.Refusal;
 import dev.dimload.value.FileDates;
@@ -48,6 +51,18 @@ public final class FileDating {
                             + ", more than a day ahead; mend the date, or set effective: arrival");
                 });
         return given.orElse(new EffectiveTime(receipt.arrivedAt(), EffectiveTime.Origin.ARRIVAL));
+    }
+
+    /** A replayed file keeps its old time, unless the feed has since changed between times of rows and times of files. */
+    static EffectiveTime again(Ledger ledger, RowFeed feed, LoadRecord load) {
+        ledger.dateOlderLoads(feed.name(), older -> ofOlderLoad(feed, older));
+        EffectiveTime old = requireNonNull(ledger.find(load.id()).orElseThrow().effective());
+        if (isDatedByRows(feed, load.receipt()) == (old.time() == null)) {
+            return old;
+        }
+        EffectiveTime now = of(ledger, feed, load.receipt(), load.startedAt());
+        ledger.redate(load.id(), now);
+        return now;
     }
 
     private static boolean isDatedByRows(RowFeed feed, Receipt receipt) {

@@ -16,6 +16,7 @@ import dev.dimload.source.SourceFile;
 import dev.dimload.source.query.Transform;
 import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.Session;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Iterator;
 import java.util.List;
@@ -38,6 +39,7 @@ public final class FileLoad {
     private @Nullable QueryResult queryResult;
     private @Nullable Opened opened;
     private RowTally tally;
+    private Session transformSession;
     private @Nullable ChunkReader reader;
     private @Nullable ChunkSteps steps;
     private boolean skipped;
@@ -54,6 +56,7 @@ public final class FileLoad {
             LongConsumer progress,
             FirstFailure failure) {
         this.session = session;
+        this.transformSession = session;
         this.delivery = delivery;
         this.ticket = ticket;
         this.receipt = receipt;
@@ -78,7 +81,6 @@ public final class FileLoad {
 
     /** Locks the table, dates the file, and applies the repeat rule. A query runs first, outside the load's transaction. */
     public void open(Supplier<TableLoad.LockedTable> lockTable, Inbox inbox) {
-        RowSettings settings = delivery.feed().settings();
         TableLoad.LockedTable target = lockTable.get();
         SourceFile file;
         if (delivery.file() == null) {
@@ -87,15 +89,21 @@ public final class FileLoad {
             target = lockTable.get();
             queryResult.checkStillValid(target.state());
         } else {
-            // Under a transform, it is the transform's result that must have the feed's headers.
-            List<ExpectedHeader> headers = settings.source().transform() == null ? target.headers() : List.of();
-            file = new SourceFile(delivery.file(), receipt.name(), receipt.size(), settings, headers);
+            file = sourceFile(delivery.file(), receipt.size(), target, false);
         }
         EffectiveTime effective = FileDating.of(new Ledger(session), delivery.feed(), receipt, ticket.now());
         TableLoad.Start start = new TableLoad.Start(
-                ticket, receipt, effective, target.state(), delivery.options().force());
+                ticket, receipt, effective, target.state(), delivery.options().force(), List.of());
         opened = new Opened(target, start, RepeatRule.of(new Ledger(session), delivery, start), file);
         skipped = opened.repeat() == RepeatRule.SKIP;
+    }
+
+    /** The same for a replay, whose table is locked and whose file is dated already. */
+    void reopen(TableLoad.LockedTable target, TableLoad.Start start, Session forTransform) {
+        Path file = requireNonNull(delivery.file());
+        opened = new Opened(
+                target, start, RepeatRule.LOAD, sourceFile(file, file.toFile().length(), target, receipt.isQuery()));
+        transformSession = forTransform;
     }
 
     public boolean needsPass() {
@@ -110,6 +118,9 @@ public final class FileLoad {
         if (reports != null) {
             reports.discard();
         }
+        if (!transformSession.equals(session)) {
+            transformSession.rollback();
+        }
         repeatedKeys.beginPass();
         tally = new RowTally(delivery.feed().settings(), reports);
         return opened().file();
@@ -120,7 +131,7 @@ public final class FileLoad {
         try (file) {
             RowSettings settings = delivery.feed().settings();
             List<ExpectedHeader> headers = opened().target().headers();
-            Transform.Result result = Transform.apply(session.connection(), file, settings, headers, row -> {
+            Transform.Result result = Transform.apply(transformSession.connection(), file, settings, headers, row -> {
                 tally.read(1);
                 tally.leaveOut(Rejection.ofRow(row.line(), "", String.valueOf(row.problem())), file.place(row.line()));
             });
@@ -177,6 +188,11 @@ public final class FileLoad {
         return opened == null ? null : opened.start().effective();
     }
 
+    /** The file that the rows came from. */
+    Path file() {
+        return opened().file().path();
+    }
+
     /** The rows that were read to their end. */
     Rows rows() {
         return requireNonNull(reader).rows();
@@ -191,6 +207,12 @@ public final class FileLoad {
         if (queryResult != null) {
             queryResult.close();
         }
+    }
+
+    /** Under a transform, it is the transform's result that must have the feed's headers. */
+    private SourceFile sourceFile(Path file, long size, TableLoad.LockedTable target, boolean isQueryResult) {
+        List<ExpectedHeader> headers = delivery.feed().source().transform() == null ? target.headers() : List.of();
+        return new SourceFile(file, receipt.name(), size, delivery.feed().settings(), headers, isQueryResult);
     }
 
     private void endPass() {

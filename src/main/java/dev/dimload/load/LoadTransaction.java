@@ -7,9 +7,11 @@ import dev.dimload.inbox.Archive;
 import dev.dimload.inbox.Claim;
 import dev.dimload.inbox.FileContent;
 import dev.dimload.inbox.Inbox;
+import dev.dimload.inbox.InputCopies;
 import dev.dimload.inbox.Reports;
 import dev.dimload.ledger.Counts;
 import dev.dimload.ledger.EffectiveTime;
+import dev.dimload.ledger.Inputs;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.ledger.Receipt;
@@ -51,18 +53,21 @@ public final class LoadTransaction {
     private final Session session;
     private final Delivery delivery;
     private final Ledger ledger;
+    private final Inbox inbox;
     private @Nullable FileContent content;
+    private @Nullable Path copy;
     private List<Path> published = List.of();
 
     /** The session must hold the feed's lock. */
-    public LoadTransaction(Session session, Delivery delivery) {
+    public LoadTransaction(Session session, Delivery delivery, Inbox inbox) {
         this.session = session;
+        this.inbox = inbox;
         this.delivery = delivery;
         this.ledger = new Ledger(session);
     }
 
     /** Runs the steps and commits. After an {@link Outage} or a {@link WrongSetup}, which are thrown, nothing is entered. */
-    public LoadResult run(Inbox inbox, LoadListener listener, BooleanSupplier stopping, Consumer<FileLoad> steps) {
+    public LoadResult run(LoadListener listener, BooleanSupplier stopping, Consumer<FileLoad> steps) {
         Claim claim = delivery.claim();
         Optional<LoadRecord> committed = claim == null ? Optional.empty() : ledger.ofClaim(claim.id());
         if (committed.isPresent()) {
@@ -95,15 +100,23 @@ public final class LoadTransaction {
             if (reports != null) {
                 reports.discard();
             }
+            if (copy != null) {
+                copy.toFile().delete();
+            }
         }
     }
 
     private void inspectFile(FirstFailure failure) {
-        // Hashing a large file takes long enough for a server to end a transaction that idles.
+        // Hashing and copying a large file take long enough for a server to end a transaction that idles.
         session.rollback();
         try {
             long crashes = delivery.claim() == null ? 0 : delivery.claim().beginAttempt();
             content = delivery.file() == null ? null : FileContent.of(delivery.file());
+            if (delivery.file() != null
+                    && delivery.claim() == null
+                    && !delivery.options().dryRun()) {
+                copy = new InputCopies(inbox).copy(delivery.file());
+            }
             if (crashes >= MOST_CRASHES) {
                 throw new Refusal("the process ended " + MOST_CRASHES
                         + " times while loading this file; check the machine's memory and its log");
@@ -175,6 +188,7 @@ public final class LoadTransaction {
                 session.update("set constraints all immediate");
             } else {
                 ledger.insertSample(ticket.id(), sample);
+                keepInput();
             }
             List<String> notes = Stream.concat(load.tally().notes().stream(), load.rows().notes().stream())
                     .toList();
@@ -198,6 +212,18 @@ public final class LoadTransaction {
             return new LoadResult(
                     commit(Status.FAILED, error, new Counts(rejected, Map.of(Outcome.REJECTED, rejected)), List.of()),
                     List.of());
+        }
+
+        /** A file of the inbox is archived by its claim. */
+        private void keepInput() {
+            Inputs inputs = new Inputs(session);
+            inputs.insert(ticket.id(), delivery.options().force());
+            if (delivery.file() == null) {
+                inputs.addHash(ticket.id(), FileContent.of(load.file()).hash());
+            }
+            if (delivery.claim() == null) {
+                new InputCopies(inbox).hold(copy == null ? load.file() : copy, ticket.id());
+            }
         }
 
         private void publish(Predicate<Outcome> wanted) {

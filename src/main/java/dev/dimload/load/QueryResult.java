@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.Source;
 import dev.dimload.inbox.Inbox;
+import dev.dimload.inbox.InputCopies;
 import dev.dimload.ledger.FeedState;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.problem.Outage;
@@ -24,7 +25,7 @@ import java.time.ZoneId;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of one run of a feed's query, in a private file that lasts as long as their load. */
+/** The rows of one run of a feed's query, in a private file that is deleted unless their load keeps it. */
 final class QueryResult implements AutoCloseable {
     private static final Instant FIRST_SINCE = Instant.parse("0001-01-01T00:00:00Z");
 
@@ -49,7 +50,7 @@ final class QueryResult implements AutoCloseable {
         session.rollback();
         Source.Query query = requireNonNull(feed.source().query());
         try {
-            file = inbox.newQueryFile();
+            file = new InputCopies(inbox).newPrivateFile();
             try (Connection connection = query.url() == null
                             ? session.database().unpooled()
                             : SourceDatabases.connect(query.url(), session.database());

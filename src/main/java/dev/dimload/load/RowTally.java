@@ -135,6 +135,10 @@ public final class RowTally {
         return List.copyOf(notes);
     }
 
+    List<String> firstRejects() {
+        return List.copyOf(firstRejects);
+    }
+
     Counts counts() {
         Map<Outcome, Long> outcomes = new EnumMap<>(Outcome.class);
         Arrays.stream(Outcome.values()).forEach(outcome -> outcomes.put(outcome, of(outcome)));

@@ -6,6 +6,7 @@ import dev.dimload.warehouse.server.Database;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** The feeds that this process is working on, so that a stop can roll their work back. */
 public final class RunningLoads {
@@ -44,9 +45,16 @@ public final class RunningLoads {
     }
 
     public void holding(String feed, Consumer<Session> work) {
+        with(feed, session -> {
+            work.accept(session);
+            return session;
+        });
+    }
+
+    public <T> T with(String feed, Function<Session, T> work) {
         Session session = lock(feed);
         try {
-            work.accept(session);
+            return work.apply(session);
         } finally {
             unlock(session);
         }

@@ -33,9 +33,19 @@ public interface TableLoad<R, M, C extends TableLoad.Change> extends AutoCloseab
         TableLoad<?, ?, ?> prepare(Start start, ChunkReader reader, RowTally tally, RepeatedKeys repeatedKeys);
     }
 
-    /** What is known of a load before its first row is read. {@code state} is empty where the feed starts afresh. */
+    /**
+     * What is known of a load before its first row is read.
+     *
+     * @param state empty where the feed starts afresh
+     * @param laterColumns in a replay, the columns that the feed got only after this load
+     */
     record Start(
-            Ledger.Ticket ticket, Receipt receipt, EffectiveTime effective, Optional<FeedState> state, boolean force) {
+            Ledger.Ticket ticket,
+            Receipt receipt,
+            EffectiveTime effective,
+            Optional<FeedState> state,
+            boolean force,
+            List<String> laterColumns) {
         public long id() {
             return ticket.id();
         }

@@ -2,6 +2,7 @@ package dev.dimload.route;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.dimload.action.KeptInputs;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.load.Delivery;
 import dev.dimload.load.LoadResult;
@@ -107,7 +108,12 @@ public final class LoadEndpoint extends RouteBuilder {
         running.holding(delivery.feed().name(), session -> {
             exchange.setProperty(Steps.SESSION, session);
             exchange.getMessage().setBody(delivery);
-            load.run();
+            KeptInputs kept = afterCommit.keptInputs(session, delivery.feed());
+            try {
+                load.run();
+            } finally {
+                kept.tryToArchiveCopies();
+            }
         });
     }
 

@@ -27,6 +27,9 @@ import org.apache.camel.builder.RouteBuilder;
 /** The way of every delivery, into a dimension or a fact table. The body is a {@link Delivery}, and then a {@link LoadResult}. */
 public final class LoadRoutes extends RouteBuilder {
     static final String LOAD = "direct:dimload-load";
+    /** Takes the load of the exchange, whose table is locked, through all its rows. A replay enters here. */
+    public static final String ROWS = "direct:dimload-rows";
+
     private static final String CHUNK = "direct:dimload-chunk";
     private static final String LOOKUP = "direct:dimload-lookup";
 
@@ -57,6 +60,10 @@ public final class LoadRoutes extends RouteBuilder {
         from(LOAD).routeId("dimload-load")
             .policy(Steps.around(this::oneTransaction))
             .process(this::lockTable)
+            .to(ROWS);
+
+        from(ROWS).routeId("dimload-rows")
+            .policy(Steps.around(this::discardingOpenBatches))
             .loopDoWhile(LoadRoutes::needsPass)
                 .process(branches::discardOpenBatches)
                 .setBody(exchange -> load(exchange).beginPass())
@@ -90,16 +97,21 @@ public final class LoadRoutes extends RouteBuilder {
         Delivery delivery = Steps.body(exchange, Delivery.class);
         // A sender's headers could steer the SQL endpoints.
         exchange.getMessage().removeHeaders("*");
-        LoadResult result = new LoadTransaction(Steps.session(exchange), delivery)
-                .run(inboxes.of(delivery.feed().name()), listener, running::isStopping, load -> {
-                    exchange.setProperty(Steps.LOAD, load);
-                    try {
-                        steps.run();
-                    } finally {
-                        branches.discardOpenBatches(exchange);
-                    }
-                });
+        LoadTransaction transaction = new LoadTransaction(
+                Steps.session(exchange), delivery, inboxes.of(delivery.feed().name()));
+        LoadResult result = transaction.run(listener, running::isStopping, load -> {
+            exchange.setProperty(Steps.LOAD, load);
+            steps.run();
+        });
         exchange.getMessage().setBody(result);
+    }
+
+    private void discardingOpenBatches(Exchange exchange, Runnable steps) {
+        try {
+            steps.run();
+        } finally {
+            branches.discardOpenBatches(exchange);
+        }
     }
 
     private void lockTable(Exchange exchange) {

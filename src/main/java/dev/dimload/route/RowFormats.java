@@ -2,6 +2,7 @@ package dev.dimload.route;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.dimload.source.Formats;
 import dev.dimload.source.RowFormat;
 import dev.dimload.source.SourceFile;
 import dev.dimload.source.delimited.DelimitedText;
@@ -10,6 +11,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
+import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.spi.DataFormat;
 import org.apache.camel.support.service.ServiceSupport;
@@ -19,14 +21,13 @@ import org.jspecify.annotations.Nullable;
 public final class RowFormats extends ServiceSupport implements DataFormat {
     private static final List<RowFormat> FORMATS = List.of(QueryFile.FORMAT, new DelimitedText());
 
+    public static Formats in(CamelContext camel) {
+        return new Formats(FORMATS, camel);
+    }
+
     @Override
     public Object unmarshal(Exchange exchange, Object body) throws IOException {
-        SourceFile file = (SourceFile) body;
-        return FORMATS.stream()
-                .filter(format -> format.reads(file))
-                .findFirst()
-                .orElseThrow()
-                .open(file, exchange.getContext());
+        return in(exchange.getContext()).open((SourceFile) body);
     }
 
     /** The stream is passed over: a format may read its file more than once, so the body must say where that is. */

@@ -2,13 +2,19 @@ package dev.dimload.service;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.dimload.action.Differences;
+import dev.dimload.action.KeptInputs;
+import dev.dimload.action.Prune;
+import dev.dimload.action.Replay;
 import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.inbox.Inboxes;
 import dev.dimload.load.BlockedFeeds;
 import dev.dimload.load.Delivery;
+import dev.dimload.load.FileLoad;
 import dev.dimload.load.LoadListener;
 import dev.dimload.load.Pause;
+import dev.dimload.load.Reloader;
 import dev.dimload.load.RunningLoads;
 import dev.dimload.problem.Problem;
 import dev.dimload.problem.Problems;
@@ -17,12 +23,16 @@ import dev.dimload.route.LoadEndpoint;
 import dev.dimload.route.LoadRoutes;
 import dev.dimload.route.step.AfterCommit;
 import dev.dimload.route.step.Steps;
+import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.server.Database;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.apache.camel.CamelContext;
 import org.apache.camel.ProducerTemplate;
 import org.apache.camel.PropertyBindingException;
@@ -76,7 +86,7 @@ public final class Engine implements AutoCloseable {
         }
         camel = main.getCamelContext();
         template = camel.createProducerTemplate();
-        afterCommit = new AfterCommit(camel, blocked, listener);
+        afterCommit = new AfterCommit(camel, inboxes, blocked, listener);
         feedRoutes = new FeedRoutes(this.feeds::get, inboxes, running, afterCommit, mode);
         userRoutes = new UserRoutes(camel, mode, blocked);
     }
@@ -102,7 +112,7 @@ public final class Engine implements AutoCloseable {
         userRoutes.add(home.resolve("routes"));
         feedRoutes.align();
         if (mode == Mode.SERVICE) {
-            camel.addRoutes(new UpkeepRoutes(feeds, feedRoutes, blocked));
+            camel.addRoutes(new UpkeepRoutes(feeds, feedRoutes, blocked, this::prune));
         }
     }
 
@@ -140,6 +150,31 @@ public final class Engine implements AutoCloseable {
         Steps.throwFailure(template.send(
                 LoadEndpoint.uri(delivery.feed().name()),
                 exchange -> exchange.getMessage().setBody(delivery)));
+    }
+
+    /** {@code progress} is told of each file as its turn comes. */
+    public Differences replay(RowFeed feed, Replay.Options options, Consumer<String> progress) {
+        return running.with(feed.name(), session -> {
+            Reloader reloader = new Reloader(session, load -> sendRows(session, load), running::isStopping);
+            return new Replay(session, feeds(), afterCommit.keptInputs(session, feed), reloader).run(options, progress);
+        });
+    }
+
+    /** Runs work on the feed's inputs while nothing loads it. */
+    public <T> T withInputs(RowFeed feed, Function<KeptInputs, T> work) {
+        return running.with(feed.name(), session -> work.apply(afterCommit.keptInputs(session, feed)));
+    }
+
+    /** Tells what was deleted, if anything. */
+    public Optional<String> prune(RowFeed feed) {
+        return withInputs(feed, inputs -> new Prune(inputs.session(), feed, inputs.inbox()).run());
+    }
+
+    private void sendRows(Session session, FileLoad load) {
+        Steps.throwFailure(template.send(LoadRoutes.ROWS, exchange -> {
+            exchange.setProperty(Steps.SESSION, session);
+            exchange.setProperty(Steps.LOAD, load);
+        }));
     }
 
     /** Loads what is waiting, dimensions first. What must go on waiting is left in {@link #blocked}. */

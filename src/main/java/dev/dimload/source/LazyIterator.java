@@ -32,6 +32,17 @@ public abstract class LazyIterator<T> implements Iterator<T> {
         return LazyIterator.of(() -> source.hasNext() ? Optional.of(map.apply(source.next())) : Optional.empty());
     }
 
+    /** Lists of up to {@code size} elements. */
+    public static <T> Iterator<List<T>> batches(Iterator<T> source, int size) {
+        return of(() -> {
+            List<T> batch = new ArrayList<>();
+            while (batch.size() < size && source.hasNext()) {
+                batch.add(source.next());
+            }
+            return batch.isEmpty() ? Optional.empty() : Optional.of(batch);
+        });
+    }
+
     /** The elements of one iterator, and then those of another, which is made only when the first has ended. */
     public static <T> Iterator<T> chain(Iterator<T> first, Supplier<Iterator<T>> second) {
         List<Iterator<T>> begun = new ArrayList<>(List.of(first));

@@ -1,6 +1,8 @@
 package dev.dimload.source;
 
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
 import org.apache.camel.CamelContext;
 
 /**
@@ -12,4 +14,8 @@ public interface RowFormat {
 
     /** The rows are read as they are asked for, and the caller closes them. */
     Rows open(SourceFile file, CamelContext camel) throws IOException;
+
+    /** Writes the file to {@code target} with other cells in some rows, given by line and position, and all else as it is. */
+    void rewrite(SourceFile file, Map<Long, Map<Integer, String>> cells, Path target, CamelContext camel)
+            throws IOException;
 }

@@ -10,7 +10,7 @@ import java.util.Optional;
 /** Finds tables, whatever the case of their names. It only reads. */
 public final class Catalog {
     /** A constraint marks the tables that dimload created, because it survives a dump and goes with a dropped table. */
-    static final String MARK = "created_by_dimload";
+    public static final String MARK = "created_by_dimload";
 
     private static final String TABLE = """
             select c.oid::bigint as oid, n.nspname, c.relname, c.relkind in ('r', 'p') as writable,

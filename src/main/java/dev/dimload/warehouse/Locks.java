@@ -26,6 +26,11 @@ public final class Locks {
         lockInOrder(session, "pg_advisory_xact_lock", "fact ", tables);
     }
 
+    /** For long work that must not miss another program's change. Readers go on. */
+    public static void keepWritersOut(Session session, Table table) {
+        session.update("lock table " + table.sql() + " in share row exclusive mode");
+    }
+
     /** For adding to what others share: a placeholder, a calendar's days, a schema. Its holder waits for no other lock. */
     public static void addShared(Session session) {
         session.update("select pg_advisory_xact_lock(?)", key("additions"));

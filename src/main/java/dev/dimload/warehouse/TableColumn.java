@@ -38,6 +38,11 @@ public record TableColumn(
         return "t." + sql() + "::text";
     }
 
+    /** SQL for its value in the relation {@code t}, or for its default in place of a null. */
+    public String orDefault() {
+        return generator == null ? "t." + sql() : "coalesce(t." + sql() + ", " + generator + ")";
+    }
+
     public String cast(String text) {
         return text + "::" + type.castSql();
     }

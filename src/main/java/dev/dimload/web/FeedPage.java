@@ -3,6 +3,7 @@ package dev.dimload.web;
 import dev.dimload.feed.RowFeed;
 import dev.dimload.ledger.LoadPages;
 import dev.dimload.ledger.LoadRecord;
+import dev.dimload.ledger.Repairs;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -17,9 +18,11 @@ public record FeedPage(
         FeedSummary summary,
         boolean failedOnly,
         List<LoadRecord> loads,
+        List<Repairs.Repair> repairs,
         @Nullable String newer,
         @Nullable String older) {
     private static final int SIZE = 50;
+    private static final int REPAIRS = 10;
 
     public static String address(String feed) {
         return "/feeds/" + feed;
@@ -38,15 +41,16 @@ public record FeedPage(
                     .stream()
                     .sorted(Comparator.comparingLong(LoadRecord::id).reversed())
                     .toList();
+            List<Repairs.Repair> repairs = new Repairs(session).recent(name, REPAIRS);
             if (loads.isEmpty()) {
-                return new FeedPage(summary, failedOnly, loads, null, null);
+                return new FeedPage(summary, failedOnly, loads, repairs, null, null);
             }
             long first = loads.get(0).id();
             long last = loads.get(loads.size() - 1).id();
             String link = address(name) + (failedOnly ? "?only=failed&" : "?");
             String newer = ledger.after(name, failedOnly, first, 1).isEmpty() ? null : link + "after=" + first;
             String older = ledger.before(name, failedOnly, last, 1).isEmpty() ? null : link + "before=" + last;
-            return new FeedPage(summary, failedOnly, loads, newer, older);
+            return new FeedPage(summary, failedOnly, loads, repairs, newer, older);
         });
     }
 }

@@ -51,7 +51,7 @@ class StatusCommandTest {
                 .contains("""
                         "feeds":[{"feed":"card","kind":"dimension","table":"card","waiting_files":1,"failed_files":0,\
                         "last_load":{"feed":"card","file":"b.csv","load_id":2,"status":"failed",""")
-                .endsWith("\"started_at\":\"2024-03-01T12:00:00Z\",\"millis\":5}}],\"loads\":[]}\n");
+                .endsWith("\"started_at\":\"2024-03-01T12:00:00Z\",\"millis\":5}}],\"loads\":[],\"repairs\":[]}\n");
     }
 
     @Test

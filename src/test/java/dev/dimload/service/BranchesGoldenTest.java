@@ -55,7 +55,7 @@ class BranchesGoldenTest extends WithRoutes {
 
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', textBlock = """
-            new       | 04 | 2,a,a,a,a, | new: insert-rows
+            new       | 04 | 2,a,a,a,a, | new: insert-rows journal
             type-1    | 04 | 1,a,b,b,a, | type-1: overwrite-values
             type-2    | 04 | 1,a,a,c,a, | type-2: close-versions insert-rows
             type-3    | 04 | 1,a,a,b,b, | type-3: shift-values

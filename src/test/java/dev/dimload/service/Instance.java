@@ -87,6 +87,10 @@ final class Instance implements AutoCloseable {
         assertThat(output()).doesNotContain("\tat ", "org.apache.camel", "Apache Camel", "Exception in thread");
     }
 
+    boolean isAlive() {
+        return process.isAlive();
+    }
+
     int awaitExit() {
         until(() -> !process.isAlive());
         return process.exitValue();

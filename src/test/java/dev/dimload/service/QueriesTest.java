@@ -54,6 +54,7 @@ class QueriesTest {
             assertThat(home.rows("""
                     select state from pg_stat_activity where datname = current_database() and state like 'idle in%'""")).isEmpty();
             assertThat(home.files("inbox/member/.work"))
+                    .filteredOn(name -> !name.startsWith("left-by-a-crash"))
                     .singleElement()
                     .satisfies(
                             name -> assertThat(Files.getPosixFilePermissions(scene.path("inbox/member/.work/" + name)))

@@ -107,6 +107,9 @@ final class Scene implements AutoCloseable {
     /** Makes the member table and dimload's schema, with member 0 in it. */
     void seed() {
         home.load("member", "seed_2020-01-01.csv", "id,name\n0,seed\n");
+        // The archive starts empty, so that a test sees in it only what its own files left.
+        home.files("inbox/member/done")
+                .forEach(name -> path("inbox/member/done/" + name).toFile().delete());
     }
 
     Path path(String name) {

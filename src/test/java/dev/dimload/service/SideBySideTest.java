@@ -73,7 +73,7 @@ class SideBySideTest {
         assertThat(scene.home.run("undo", "member").exit()).isZero();
         scene.drop("c.csv", "id,name\n1,Addie\n");
 
-        scene.awaitDone("a.csv", "c.csv");
+        scene.awaitDone("a.csv", "b.csv", "c.csv");
         assertThat(scene.versions()).containsExactly("1|Ada", "1|Addie");
     }
 

@@ -68,6 +68,28 @@ class UpgradeTest extends WithHome {
     }
 
     @Test
+    void itsLoadsAreReplayedFromTheArchiveAndFromFilesFoundElsewhere() throws IOException {
+        open("");
+        List<String> shops = whole("shop");
+        List<String> shipments = whole("ship");
+        Path kept = home.path().resolve("inbox/shop/done/2_full_2024-03-01.csv");
+        Path elsewhere =
+                home.write("elsewhere/any name.csv", Files.readAllBytes(kept)).getParent();
+        Files.delete(kept);
+
+        assertThat(home.run("replay", "shop").err()).contains("load 2", "--files");
+        assertThat(home.run("replay", "shop", "--files", elsewhere.toString()).all())
+                .contains("no difference");
+        assertThat(home.run("replay", "ship").all()).contains("no difference");
+        assertThat(whole("shop")).isEqualTo(shops);
+        assertThat(whole("ship")).isEqualTo(shipments);
+
+        assertThat(home.run("undo", "shop", "--load", "1").exit()).isZero();
+        assertThat(home.rows("select distinct valid_from::date from shop where not is_inferred"))
+                .containsExactly("2024-03-01");
+    }
+
+    @Test
     void aTableThatWasRenamedBeforeTheUpgradeCarriesOn() throws IOException {
         open("alter table shop rename to dim_shop");
         home.feed("shop", home.read("routes/shop.yaml") + "table: dim_shop\n");

@@ -48,6 +48,19 @@ class UserRoutesTest {
     }
 
     @Test
+    void theirContentIsKeptUntilAServicePrunesIt() {
+        scene.once();
+        assertThat(scene.home.read("inbox/member/done/1_1.csv")).isEqualTo("id,name\n1,Ada\n");
+
+        scene.home.feed("member", "{key: id, columns: {id: {type: integer}, name: {}}, keep: {files: 0d}}");
+        scene.serve();
+
+        eventually(() ->
+                assertThat(scene.home.rows("select kind from dimload.repair")).containsExactly("prune"));
+        assertThat(scene.home.files("inbox/member/done")).isEmpty();
+    }
+
+    @Test
     void aServiceHoldsTheirContentThroughAnOutage() throws IOException {
         Relay relay = Relay.before(scene);
         relay.down();

@@ -48,7 +48,7 @@ abstract class WithRoutes extends CamelTestSupport {
             public void finished(LoadResult result) {}
         };
         RunningLoads running = new RunningLoads(database);
-        AfterCommit afterCommit = new AfterCommit(context, blocked, listener);
+        AfterCommit afterCommit = new AfterCommit(context, inboxes, blocked, listener);
         ClaimThenArchive strategy = new ClaimThenArchive(
                 "member", () -> scene.feeds().rowFeed("member"), inboxes, running, afterCommit, () -> true);
         List<RoutesBuilder> routes =

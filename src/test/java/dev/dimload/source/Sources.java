@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.dimload.feed.Globs;
+import dev.dimload.feed.Keep;
 import dev.dimload.feed.RowLimit;
 import dev.dimload.feed.RowSettings;
 import dev.dimload.feed.Source;
@@ -60,7 +61,7 @@ public final class Sources {
                 false,
                 null,
                 transform);
-        return new RowSettings(source, zone, new RowLimit(BigDecimal.ZERO, false), false, Set.of());
+        return new RowSettings(source, zone, new RowLimit(BigDecimal.ZERO, false), false, Set.of(), Keep.EVERYTHING);
     }
 
     /** "a/b" has two aliases, and "a?" is optional. */

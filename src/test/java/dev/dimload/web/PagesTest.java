@@ -63,6 +63,17 @@ class PagesTest {
     }
 
     @Test
+    void aFeedShowsItsRepairsAndNoErasedValue() {
+        add("forgetful", TIERS);
+        long load = service.drop("forgetful", "f.csv", "id,tier\n1,vermilion\n");
+
+        home.run("erase", "forgetful", "1");
+
+        assertThat(service.text("/feeds/forgetful")).contains("erase", "all columns in 1 version");
+        assertThat(service.text("/loads/" + load)).doesNotContain("vermilion");
+    }
+
+    @Test
     void aScheduledFeedShowsItsWaitingFilesAndItsNextPoll() {
         add("yearly", TIERS.replace("settle: 100ms", "schedule: \"0 0 6 1 1 ? 2099\""));
         IntStream.of(10, 2, 3, 4).forEach(n -> home.write("inbox/yearly/" + n + ".csv", "id,tier\n"));

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.history.Values;
 import dev.dimload.history.Version;
+import dev.dimload.ledger.IssuedKeys;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.Session;
@@ -40,6 +41,10 @@ final class OrphanedMembers {
         if (!session.exists(toDelete)) {
             return 0;
         }
+        int parts = dimension.key().size();
+        String keys = dimension.sql("select {keyTexts}, {id} from {table} t where {id} in ({})", toDelete);
+        new IssuedKeys(session, dimension.feed().name())
+                .insertPlaceholders(session.list(keys, row -> Results.cells(row, parts + 1)));
         session.update("update %s set to_delete = false where id in (%s)".formatted(moved, toDelete));
         return session.update(
                 dimension.sql("update {table} t set {} where {id} in ({})", placeholders.assignments(), toDelete));

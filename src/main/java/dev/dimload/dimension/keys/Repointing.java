@@ -19,6 +19,7 @@ import dev.dimload.warehouse.TableDdl;
 import dev.dimload.warehouse.UndoDelete;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -42,11 +43,23 @@ public final class Repointing {
     private long placeholders;
 
     public Repointing(Session session, DimensionTable dimension) {
+        this(
+                session,
+                dimension,
+                dimension.system().surrogate().isEmpty()
+                        ? List.of()
+                        : new FactLinks(session).toDimension(dimension.feed().name()));
+    }
+
+    /** For a scratch table, at which no fact points. */
+    public static Repointing ofNoFacts(Session session, DimensionTable dimension) {
+        return new Repointing(session, dimension, List.of());
+    }
+
+    private Repointing(Session session, DimensionTable dimension, List<FactLinks.Link> links) {
         this.session = session;
         this.dimension = dimension;
-        this.links = dimension.system().surrogate().isEmpty()
-                ? List.of()
-                : new FactLinks(session).toDimension(dimension.feed().name());
+        this.links = links;
         this.highWaterMark = links.stream()
                 .map(FactLinks.Link::highWaterMark)
                 .filter(Objects::nonNull)
@@ -86,6 +99,20 @@ public final class Repointing {
         }
     }
 
+    /** Notes a member that has come back under some of its old keys. Facts leave the keys that are {@code gone}. */
+    public void noteRestored(List<Long> kept, List<Long> gone) {
+        if (!links.isEmpty()) {
+            String member = Collections.min(
+                            Stream.concat(kept.stream(), gone.stream()).toList())
+                    .toString();
+            kept.forEach(id -> noted.add(new String[] {member, id.toString(), "-infinity", "f"}));
+            gone.forEach(id -> noted.add(new String[] {member, id.toString(), "-infinity", "t"}));
+        }
+        if (noted.size() >= Chunk.MOST_ROWS) {
+            flush();
+        }
+    }
+
     /** Marks for deletion members that have one row each. */
     public void markForDeletion(CreatedKeys.Range range) {
         flush();
@@ -111,6 +138,11 @@ public final class Repointing {
             moved += new FactMoves(session).moveBack(load, foreignKey.link(), foreignKey.relation(), foreignKey.time());
         }
         return moved + (hasNotes() ? move(foreignKeys, key -> session.update(repointing(key))) : 0);
+    }
+
+    /** The same once a replay has merged its rows in. */
+    public long afterReplay() {
+        return hasNotes() ? move(lockFacts(), key -> session.update(repointing(key))) : 0;
     }
 
     /** How many members {@link #afterUndo} turned back into placeholders. */
@@ -226,7 +258,8 @@ public final class Repointing {
                 "select m.id as gone, s.id as kept from %s m join %s s using (member) where m.to_delete and s.ends is null"
                         .formatted(MOVED, SPAN);
         new FactMoves(session).forward(dimension.feed().name(), heirs);
-        long toDelete = session.number("select count(*) from " + MOVED + " where to_delete");
+        long toDelete = session.number(dimension.sql(
+                "select count(*) from {} m join {table} t on t.{surrogate} = m.id where to_delete", MOVED));
         if (toDelete > 0) {
             String delete = dimension.sql(
                     "delete from {table} t where t.{surrogate} in (select id from {} where to_delete)", MOVED);

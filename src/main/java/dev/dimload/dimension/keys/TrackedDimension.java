@@ -92,9 +92,9 @@ public final class TrackedDimension {
         return lostKeys.flatMap(lost -> FactForeignKey.all(session, feed.name()).stream()
                         .filter(key -> key.holds(session, lost))
                         .findFirst())
-                .map(
-                        key -> what + ", but the facts of " + key.feed() + " (" + key.name()
-                                + ") still hold its surrogate keys, which would go to other members; restore it as it was, or empty those facts and load them again after it");
+                .map(key -> what + ", but the facts of " + key.feed() + " (" + key.name()
+                        + ") still hold its surrogate keys, which would go to other members; bring it back with dimload replay "
+                        + feed.name() + ", restore it as it was, or empty those facts and load them again after it");
     }
 
     /** Refuses a load that would split the history or mislead facts. {@code force} gives up a table that was renamed. */
@@ -123,6 +123,18 @@ public final class TrackedDimension {
         }
         tracked.startAfresh();
         return Optional.empty();
+    }
+
+    /** For a replay: whether the table's rows are gone. Refuses a table that its loads did not go into. */
+    public boolean hasLostItsRows() {
+        Optional<Table> other = tracked.elsewhere().filter(any -> drift != Drift.NONE);
+        if (other.isPresent() || (drift == Drift.REPLACED && table.orElseThrow().hasRows(session))) {
+            throw new Refusal(tracked.movedAway()
+                    .orElse(other.map(old -> "the loads of " + feed.name() + " went into " + old.name()
+                                    + ", and not into " + feed.table())
+                            .orElse(feed.table() + " " + drift.words + "; empty it first")));
+        }
+        return drift != Drift.NONE;
     }
 
     /** The latest load, for undo. */

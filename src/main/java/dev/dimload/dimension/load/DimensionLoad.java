@@ -45,6 +45,7 @@ import java.util.stream.Stream;
 public final class DimensionLoad implements TableLoad<MemberRows, MemberLookup.Match, MemberChange> {
     private final Session session;
     private final DimensionTable dimension;
+    private final boolean isScratch;
     private final Start start;
     private final ChunkReader reader;
     private final RowTally tally;
@@ -62,7 +63,8 @@ public final class DimensionLoad implements TableLoad<MemberRows, MemberLookup.M
     private final DimensionWriter writer;
 
     /** The table as a pass finds it. {@code isUntouched} where the load has neither created nor altered it. */
-    private record PreparedDimension(DimensionTable dimension, boolean isEmpty, boolean isUntouched) {}
+    private record PreparedDimension(
+            DimensionTable dimension, boolean isEmpty, boolean isUntouched, boolean isScratch) {}
 
     private DimensionLoad(
             Session session,
@@ -73,12 +75,13 @@ public final class DimensionLoad implements TableLoad<MemberRows, MemberLookup.M
             RepeatedKeys repeatedKeys) {
         this.session = session;
         this.dimension = table.dimension();
+        this.isScratch = table.isScratch();
         this.start = start;
         this.reader = reader;
         this.tally = tally;
         this.repeatedKeys = repeatedKeys;
-        this.shape = FeedChangeDetector.of(
-                session, dimension, start.state(), reader.rows().header());
+        this.shape =
+                FeedChangeDetector.of(session, dimension, start, reader.rows().header());
         this.timing = LoadTiming.of(dimension.feed(), start, sealsHistory());
         this.journal = new DimensionJournal(session, dimension);
 
@@ -103,8 +106,9 @@ public final class DimensionLoad implements TableLoad<MemberRows, MemberLookup.M
                 () -> mayLookAhead ? LookAheadProbe.open(session, dimension) : Optional.empty();
         this.lookup = new MemberLookup(planner, versions, journal, timing, digests, probe);
         this.counter = new OutcomeCounter(dimension, tally, reader::place);
-        this.writer =
-                new DimensionWriter(dimension, versions, journal, new Repointing(session, dimension), start.ticket());
+        Repointing repointing =
+                isScratch ? Repointing.ofNoFacts(session, dimension) : new Repointing(session, dimension);
+        this.writer = new DimensionWriter(dimension, versions, journal, repointing, start.ticket());
     }
 
     /** For a dimension whose table is locked. If that is no longer the one that was loaded, the feed starts afresh. */
@@ -114,9 +118,21 @@ public final class DimensionLoad implements TableLoad<MemberRows, MemberLookup.M
             DimensionLoad load = new DimensionLoad(
                     session, prepare(session, tracked, start.state(), tally), start, reader, tally, repeatedKeys);
             if (load.sealsHistory()) {
-                tally.note("the feed's rules of history have changed, so the versions written until now are sealed");
+                tally.note(
+                        "the feed's rules of history have changed, so the versions written until now are sealed; %s",
+                        FeedChangeDetector.REPLAY_ADVICE.formatted(feed.name()));
             }
             return load;
+        });
+    }
+
+    /** For the scratch table of a replay. */
+    public static LockedTable ofScratch(Session session, DimensionTable scratch, Optional<FeedState> state) {
+        return new LockedTable(state, headers(scratch.feed()), (start, reader, tally, repeatedKeys) -> {
+            boolean empty = !scratch.table().hasRows(session);
+            PreparedDimension table =
+                    new PreparedDimension(empty ? scratch : DimensionDdl.index(session, scratch), empty, false, true);
+            return new DimensionLoad(session, table, start, reader, tally, repeatedKeys);
         });
     }
 
@@ -187,7 +203,9 @@ public final class DimensionLoad implements TableLoad<MemberRows, MemberLookup.M
         if (repointed > 0) {
             tally.note("%,d stored %s re-pointed", repointed, repointed == 1 ? "fact was" : "facts were");
         }
-        TrackedDimension.remember(session, indexed);
+        if (!isScratch) {
+            TrackedDimension.remember(session, indexed);
+        }
         unchanged.store(
                 journal.sightings(), snapshot.filter(Snapshot::listsEveryone).isPresent());
 
@@ -224,7 +242,7 @@ public final class DimensionLoad implements TableLoad<MemberRows, MemberLookup.M
 
     private boolean sealsHistory() {
         return start.state()
-                .filter(state -> FeedChangeDetector.seals(state.shape(), shape))
+                .filter(state -> FeedChangeDetector.seals(state.shape(), dimension))
                 .isPresent();
     }
 
@@ -249,6 +267,6 @@ public final class DimensionLoad implements TableLoad<MemberRows, MemberLookup.M
                     .forEach(advice -> tally.note("%s", advice));
         }
         new KnownTables(session).insert(tracked.feed().name(), false, dimension.table());
-        return new PreparedDimension(dimension, empty, tracked.table().equals(Optional.of(dimension)));
+        return new PreparedDimension(dimension, empty, tracked.table().equals(Optional.of(dimension)), false);
     }
 }

@@ -3,6 +3,7 @@ package dev.dimload.dimension.load;
 import static java.util.Objects.requireNonNull;
 
 import dev.dimload.dimension.table.DimensionTable;
+import dev.dimload.dimension.table.ErasedMembers;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.history.Coverage;
 import dev.dimload.history.Field;
@@ -58,6 +59,7 @@ final class DimensionParser {
     private final ToLongFunction<Values> memberOf;
     private final RepeatedKeys repeatedKeys;
     private final @Nullable RowDigest digest;
+    private final ErasedMembers erasedMembers;
     private final Shields shields = new Shields();
     private @Nullable Instant latest;
 
@@ -74,6 +76,7 @@ final class DimensionParser {
         this.timing = timing;
         this.coverage = coverage;
         this.memberOf = memberOf;
+        this.erasedMembers = ErasedMembers.of(session, dimension);
         this.repeatedKeys = repeatedKeys;
         this.cells = dimension.read().stream()
                 .map(column -> CellReader.of(rows, column))
@@ -140,7 +143,9 @@ final class DimensionParser {
         latest = FeedState.later(latest, observation.at());
         if (repeatedKeys.meet(member, () -> member, row.line()) > 0) {
             parsed.repeated().add(new MemberRows(member, row));
-        } else if (digest == null || observation.isGone() || repeatedKeys.needsSecondPass()) {
+        } else if (digest == null
+                || observation.kind() != Observation.Presence.PRESENT
+                || repeatedKeys.needsSecondPass()) {
             parsed.members().rows().add(new MemberRows(member, row));
         } else {
             MemberRows.Row digested = new MemberRows.Row(row.line(), observation, digest.of(row.values()));
@@ -155,10 +160,20 @@ final class DimensionParser {
             return new Observation(
                     at, Observation.Presence.DELETED, new Values(slots), Coverage.WHOLE, timing.arrival());
         }
+        ErasedMembers.Erased erased = erasedMembers.find(new Values(slots));
+        Map<Integer, @Nullable String> blanks =
+                erased == null ? Map.of() : erased.blanking().blanks();
         for (int slot = dimension.key().size(); slot < slots.length; slot++) {
-            slots[slot] = cells.get(slot).value(row, dimension.slots().get(slot));
+            // An erased cell is not even read, so that no message can quote it.
+            boolean blank = erased != null && blanks.containsKey(slot);
+            slots[slot] = blank
+                    ? blanks.get(slot)
+                    : cells.get(slot).value(row, dimension.slots().get(slot));
         }
-        return new Observation(at, Observation.Presence.PRESENT, new Values(slots), coverage, timing.arrival());
+        Observation.Presence presence = erased != null && erased.starts().contains(at)
+                ? Observation.Presence.ERASED_CHANGE
+                : Observation.Presence.PRESENT;
+        return new Observation(at, presence, new Values(slots), coverage, timing.arrival());
     }
 
     private @Nullable String[] key(SourceRow row) throws BadRow {

@@ -35,7 +35,7 @@ final class DimensionWriter {
     private final DimensionJournal journal;
     private final Repointing repointing;
     private final Ledger.Ticket ticket;
-    private final List<CreatedKeys.Range> created = new ArrayList<>();
+
     private boolean changedTable;
 
     DimensionWriter(
@@ -69,12 +69,12 @@ final class DimensionWriter {
         boolean rowIsRecord = branch == Branch.NEW
                 && dimension.table().owned()
                 && dimension.system().rowTellsOrigin();
-        List<Version> firstRows = new ArrayList<>();
+        List<Integer> created = new ArrayList<>();
         List<Integer> journaled = new ArrayList<>();
         for (int i = 0; i < changes.size(); i++) {
             MemberChange change = changes.get(i);
             if (rowIsRecord && change.stored().isEmpty()) {
-                firstRows.add(edits.get(i).get(0).after());
+                created.add(i);
             } else {
                 journaled.add(i);
                 if (change.mayMoveFacts()) {
@@ -82,7 +82,9 @@ final class DimensionWriter {
                 }
             }
         }
-        noteCreated(firstRows);
+        List<CreatedKeys.Created> firstRows =
+                ParallelMap.map(created.size(), n -> created(changes.get(created.get(n)), edits.get(created.get(n))));
+        journal.created().insert(ticket.id(), firstRows).forEach(write -> writes.add(Statement.JOURNAL, write));
         if (!journaled.isEmpty()) {
             List<Journal.Addition> entries = ParallelMap.map(
                     journaled.size(), n -> entry(changes.get(journaled.get(n)), edits.get(journaled.get(n))));
@@ -97,7 +99,7 @@ final class DimensionWriter {
 
     /** Once all batches are written. Tells how many stored facts took another version. */
     long finish() {
-        journal.created().insert(created);
+
         return repointing.afterLoad(ticket.id());
     }
 
@@ -137,22 +139,13 @@ final class DimensionWriter {
         MemberRows member = change.rows();
         JournalEntry entry =
                 new JournalEntry(ticket.id(), rules.fields(), change.plan().remembered(), undo, false);
-        Journal.Line line =
-                new Journal.Line(member.first().values(), member.rows().get(0).line(), entry);
-        return journal.journal().addition(member.member(), line, change.plan().hidden());
+        Journal.Line line = new Journal.Line(
+                member.member(), member.first().values(), member.rows().get(0).line(), entry);
+        return journal.journal().addition(line, change.plan().hidden());
     }
 
-    private void noteCreated(List<Version> rows) {
-        Iterator<Long> digests = ParallelMap.map(rows.size(), i -> CreatedKeys.digest(rows.get(i), rules.fields()))
-                .iterator();
-        for (Version row : rows) {
-            CreatedKeys.Range last = created.isEmpty() ? null : created.get(created.size() - 1);
-            if (last != null && last.last() == row.id() - 1) {
-                long digest = requireNonNull(last.digest()) + digests.next();
-                created.set(created.size() - 1, new CreatedKeys.Range(last.first(), row.id(), ticket.id(), digest));
-            } else {
-                created.add(new CreatedKeys.Range(row.id(), row.id(), ticket.id(), digests.next()));
-            }
-        }
+    private CreatedKeys.Created created(MemberChange change, List<Edit> edits) {
+        Version row = edits.get(0).after();
+        return new CreatedKeys.Created(row.id(), change.rows().member(), CreatedKeys.digest(row, rules.fields()));
     }
 }

@@ -7,35 +7,38 @@ import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.history.Attribute;
 import dev.dimload.history.Coverage;
 import dev.dimload.ledger.FeedState;
+import dev.dimload.load.TableLoad;
 import dev.dimload.source.Header;
 import dev.dimload.source.Header.ExpectedHeader;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.TableColumn;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Compares today's feed with the one that the last load saw. */
-final class FeedChangeDetector {
+public final class FeedChangeDetector {
+    public static final String REPLAY_ADVICE = "dimload replay %s applies the new rules to the past";
+
     private FeedChangeDetector() {}
 
-    static FeedState.Shape of(Session session, DimensionTable dimension, Optional<FeedState> before, Header header) {
+    static FeedState.Shape of(Session session, DimensionTable dimension, TableLoad.Start start, Header header) {
         List<String> absent = IntStream.range(0, dimension.read().size())
                 .filter(slot ->
                         header.positionOf(ExpectedHeader.of(dimension.read().get(slot))) < 0)
                 .mapToObj(dimension.slotNames()::get)
                 .toList();
-        List<String> added = before.map(FeedState::shape)
-                .map(shape -> dimension.rules().attributes().stream()
-                        .map(attribute -> attribute.field().name())
-                        .filter(name -> !shape.columns().contains(name)
-                                || shape.pending().contains(name))
-                        .filter(name -> !dimension.holdsValues(session, name))
-                        .toList())
-                .orElse(List.of());
+        FeedState.Shape before = start.state().map(FeedState::shape).orElse(null);
+        List<String> added = dimension.rules().attributes().stream()
+                .map(attribute -> attribute.field().name())
+                .filter(name -> (before != null
+                                && (!before.columns().contains(name)
+                                        || before.pending().contains(name)))
+                        || (absent.contains(name) && start.laterColumns().contains(name)))
+                .filter(name -> !dimension.holdsValues(session, name))
+                .toList();
         List<String> key = TableColumn.names(dimension.key().columns());
         List<String> fills =
                 added.stream().filter(name -> !absent.contains(name)).toList();
@@ -50,15 +53,14 @@ final class FeedChangeDetector {
     }
 
     /** Whether a replay under today's rules could give other versions than were written, so that those must be sealed. */
-    static boolean seals(FeedState.Shape before, FeedState.Shape now) {
-        return !before.key().equals(now.key())
-                || before.rules().stream()
-                        .filter(rule -> !now.rules().contains(rule))
-                        .anyMatch(rule -> {
-                            String name = rule.substring(0, rule.lastIndexOf('='));
-                            boolean dropped = !name.isEmpty() && !now.columns().contains(name);
-                            return !dropped || rule.startsWith(name + "=2") || rule.startsWith(name + "=6");
-                        });
+    public static boolean seals(FeedState.Shape before, DimensionTable dimension) {
+        List<String> rules = rules(dimension);
+        return !before.key().equals(TableColumn.names(dimension.key().columns()))
+                || before.rules().stream().filter(rule -> !rules.contains(rule)).anyMatch(rule -> {
+                    String name = rule.substring(0, rule.lastIndexOf('='));
+                    boolean dropped = !name.isEmpty() && !dimension.slotNames().contains(name);
+                    return !dropped || rule.startsWith(name + "=2") || rule.startsWith(name + "=6");
+                });
     }
 
     /** The rules that belong to no column: how keys match, and how versions end. */

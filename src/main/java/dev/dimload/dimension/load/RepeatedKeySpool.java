@@ -55,8 +55,10 @@ final class RepeatedKeySpool {
         if (!used) {
             used = true;
             session.update(
-                    "create temp table dimload_repeated (member bigint, at bigint, line bigint, kind text, %s) on commit drop"
+                    "create temp table if not exists dimload_repeated (member bigint, at bigint, line bigint, kind text, %s) on commit drop"
                             .formatted(Sql.numbered(width, i -> "c" + i + " text", ", ")));
+            // The loads of a replay share one transaction.
+            session.update("truncate pg_temp.dimload_repeated");
         }
         session.copyIn(
                 "copy pg_temp.dimload_repeated from stdin",
@@ -128,7 +130,7 @@ final class RepeatedKeySpool {
         Observation.Presence kind = Observation.Presence.valueOf(requireNonNull(cells[3]));
         Instant at = Micros.instant(Long.parseLong(requireNonNull(cells[1])));
         Values values = new Values(Arrays.copyOfRange(cells, LEADING_CELLS, cells.length));
-        Coverage covered = kind == Observation.Presence.PRESENT ? coverage : Coverage.WHOLE;
+        Coverage covered = kind == Observation.Presence.DELETED ? Coverage.WHOLE : coverage;
         Observation observation = new Observation(at, kind, values, covered, arrival);
         return new MemberRows(
                 Long.parseLong(requireNonNull(cells[0])),

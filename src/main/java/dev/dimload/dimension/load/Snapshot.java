@@ -137,7 +137,7 @@ final class Snapshot {
         shields.members.forEach((member, key) -> {
             if (listed.add(member)) {
                 JournalEntry entry = new JournalEntry(timing.arrival().load(), List.of(), List.of(), List.of(), true);
-                shielded.add(journal.addition(member, new Journal.Line(key, 0, entry), Plan.HiddenValues.NOWHERE));
+                shielded.add(journal.addition(new Journal.Line(member, key, 0, entry), Plan.HiddenValues.NOWHERE));
             }
         });
         journal.append(shielded).run(session);

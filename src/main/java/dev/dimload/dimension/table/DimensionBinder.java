@@ -7,6 +7,7 @@ import dev.dimload.history.Attribute;
 import dev.dimload.history.Field;
 import dev.dimload.history.Rules;
 import dev.dimload.history.Scd;
+import dev.dimload.ledger.FeedStates;
 import dev.dimload.problem.WrongSetup;
 import dev.dimload.warehouse.KeyColumns;
 import dev.dimload.warehouse.Session;
@@ -52,6 +53,21 @@ public final class DimensionBinder {
         } catch (WrongSetup problem) {
             throw new WrongSetup(feed.name() + ".yaml: " + problem.getMessage(), problem);
         }
+    }
+
+    /** The same with the columns that earlier loads wrote and the feed has since dropped, as untracked ones, so that the journal can be read whole. */
+    public static DimensionTable withFormerColumns(Session session, DimensionTable dimension) {
+        DimensionFeed feed = dimension.feed();
+        List<Column> columns = new ArrayList<>(feed.columns());
+        for (String name : new FeedStates(session, feed.name()).everLoaded()) {
+            dimension
+                    .table()
+                    .column(name)
+                    .filter(column -> !dimension.writtenColumns().contains(column) && !column.computed())
+                    .ifPresent(column -> columns.add(new Column(
+                            name, List.of(name), column.type(), Scd.NONE, null, List.of(), null, true, null)));
+        }
+        return of(session, feed.with(columns, feed.system()), dimension.table());
     }
 
     private DimensionTable bind() {

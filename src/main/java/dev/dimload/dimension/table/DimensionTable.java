@@ -2,12 +2,17 @@ package dev.dimload.dimension.table;
 
 import dev.dimload.feed.Column;
 import dev.dimload.feed.DimensionFeed;
+import dev.dimload.history.Field;
 import dev.dimload.history.Rules;
 import dev.dimload.history.Values;
 import dev.dimload.ledger.EarlierLoads;
 import dev.dimload.problem.Refusal;
+import dev.dimload.problem.WrongSetup;
+import dev.dimload.value.BadValue;
 import dev.dimload.value.MessageText;
+import dev.dimload.value.Notation;
 import dev.dimload.warehouse.KeyColumns;
+import dev.dimload.warehouse.ServerValues;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Sql;
 import dev.dimload.warehouse.Table;
@@ -17,6 +22,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A feed bound to its table.
@@ -81,6 +87,37 @@ public record DimensionTable(
     /** Whether it has a member that was really loaded. */
     public boolean hasRows(Session session) {
         return session.exists(sql("select from {table} t where {isMember} and not {isInferred}"));
+    }
+
+    /** What a column's {@code placeholder} says. {@code need} tells why one that is NOT NULL must have it. */
+    public @Nullable String placeholder(int slot, String need) {
+        Column column = read.get(slot);
+        String where = feed.name() + ".yaml: ";
+        if (column.placeholder() == null && slots.get(slot).notNull()) {
+            throw new Refusal(where + need + ", but " + column.name() + " is NOT NULL; give that column a placeholder");
+        }
+        try {
+            return column.placeholder() == null
+                    ? null
+                    : slots.get(slot).type().read(column.placeholder(), Notation.plain(feed.zone()));
+        } catch (BadValue bad) {
+            throw new WrongSetup(where + "the placeholder of " + column.name() + " " + bad.getMessage());
+        }
+    }
+
+    /** A key as a user gives it, whose parts are read as a file's cells are. */
+    public Values typedKey(Session session, List<String> given) {
+        @Nullable String[] parts = new String[given.size()];
+        for (Field field : rules.key().fields()) {
+            try {
+                parts[field.slot()] = Notation.plain(feed.zone()).read(given.get(field.slot()), field.type());
+            } catch (BadValue bad) {
+                throw new WrongSetup(
+                        field.name() + " " + MessageText.value(given.get(field.slot())) + " " + bad.getMessage());
+            }
+        }
+        new ServerValues(session, key.columns()).complete(List.<@Nullable String[]>of(parts));
+        return new Values(parts);
     }
 
     /** A sentence about one member. */

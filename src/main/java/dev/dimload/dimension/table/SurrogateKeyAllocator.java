@@ -16,12 +16,20 @@ final class SurrogateKeyAllocator {
     private final TableColumn column;
     private final Consumer<String> notes;
     private @Nullable Long highest;
+    private long floor;
 
     SurrogateKeyAllocator(Session session, Table table, TableColumn column, Consumer<String> notes) {
         this.session = session;
         this.table = table;
         this.column = column;
         this.notes = notes;
+    }
+
+    /** From now on, and for later loads too, gives only keys above this one. */
+    void skipPast(long key) {
+        floor = key;
+        highest = null;
+        draw(1);
     }
 
     long[] draw(int count) {
@@ -31,7 +39,7 @@ final class SurrogateKeyAllocator {
         boolean first = highest == null;
         long stored = highest != null
                 ? highest
-                : session.number("select greatest(max(%s), 0) from %s".formatted(column.sql(), table.sql()));
+                : session.number("select greatest(max(%s), %d) from %s".formatted(column.sql(), floor, table.sql()));
         long[] keys = fromGenerator(count, stored);
         if (first && keys[0] <= stored && column.sequence() != null) {
             if (!session.exists("select where has_sequence_privilege(?, 'update')", column.sequence())) {

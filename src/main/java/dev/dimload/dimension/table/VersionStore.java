@@ -122,6 +122,13 @@ public final class VersionStore {
         }
     }
 
+    /** Keeps the surrogate keys up to this one from being drawn. */
+    public void skipPast(long key) {
+        if (surrogates != null && key > 0) {
+            surrogates.skipPast(key);
+        }
+    }
+
     /** Gives new rows their surrogate keys, where the table has them. */
     public List<Version> numbered(List<Version> rows) {
         if (surrogates == null) {

@@ -8,11 +8,11 @@ enum KnownSettings {
     DIMENSION(
             "at the top level of a dimension feed",
             "kind table key columns effective timezone snapshot max_deletes delete max_rejects on_fixed_change"
-                    + " on_duplicate key_case report source system"),
+                    + " on_duplicate key_case report keep source system"),
     FACT(
             "at the top level of a feed with kind: fact",
             "kind table key replace append time columns lookups effective timezone max_rejects on_duplicate report"
-                    + " source"),
+                    + " keep source"),
     CALENDAR("at the top level of a feed with kind: calendar", "kind table from to system"),
     DIMENSION_COLUMN(
             "in a column of a dimension feed", "type from scd overwrite previous current optional placeholder"),
@@ -28,6 +28,7 @@ enum KnownSettings {
             "surrogate valid_from valid_to open_end current current_values inferred created_at created_by updated_at"
                     + " updated_by inclusive_end deleted version_time"),
     CALENDAR_SYSTEM("under system in a calendar feed", "surrogate"),
+    KEEP("under keep", "files undo"),
     EFFECTIVE("under effective", "column pattern"),
     DELETE("under delete", "column values");
 

@@ -1,6 +1,7 @@
 package dev.dimload.feed.file;
 
 import dev.dimload.feed.Effective;
+import dev.dimload.feed.Keep;
 import dev.dimload.feed.RowLimit;
 import dev.dimload.feed.RowSettings;
 import dev.dimload.feed.Source;
@@ -28,7 +29,14 @@ final class RowFeedReader {
                 feed.read("max_rejects", SettingValues::limit).orElse(new RowLimit(BigDecimal.ZERO, false)),
                 feed.read("on_duplicate", setting -> setting.either("last", "fail"))
                         .orElse(failOnDuplicateByDefault),
-                Collections.unmodifiableSet(report));
+                Collections.unmodifiableSet(report),
+                keep(feed.section("keep", KnownSettings.KEEP)));
+    }
+
+    private static Keep keep(Section keep) {
+        return new Keep(
+                keep.read("files", SettingValues::days).orElse(null),
+                keep.read("undo", SettingValues::days).orElse(null));
     }
 
     private static Set<Outcome> outcomes(Setting setting) {

@@ -21,6 +21,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.quartz.CronExpression;
 
 /** Parses the values of settings: durations, limits, dates, zones, encodings, patterns and schedules. */
@@ -56,6 +57,15 @@ final class SettingValues {
     static Optional<Duration> duration(Setting setting) {
         return setting.as(
                 SettingValues::parseDuration, "a length of time. Give a number and a unit, as in 500ms, 2s or 5m.");
+    }
+
+    /** Only whole days, so that "6m" cannot be taken for minutes where months were meant. */
+    static Optional<Duration> days(Setting setting) {
+        return setting.as(
+                text -> Optional.of(text)
+                        .filter(days -> days.matches("(?i)\\d{1,5} *d"))
+                        .map(days -> Duration.ofDays(Long.parseLong(StringUtils.getDigits(days)))),
+                "a number of days. Write it as in 90d.");
     }
 
     private static Optional<Duration> parseDuration(String text) {

@@ -1,5 +1,8 @@
 package dev.dimload.route.step;
 
+import dev.dimload.action.KeptInputs;
+import dev.dimload.feed.RowFeed;
+import dev.dimload.inbox.Inboxes;
 import dev.dimload.ledger.LoadJson;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.load.BlockedFeeds;
@@ -7,6 +10,8 @@ import dev.dimload.load.LoadListener;
 import dev.dimload.load.LoadResult;
 import dev.dimload.problem.Problem;
 import dev.dimload.problem.Secrets;
+import dev.dimload.route.RowFormats;
+import dev.dimload.warehouse.Session;
 import java.util.Objects;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
@@ -15,9 +20,13 @@ import org.apache.camel.Route;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Tells of a load that is in the ledger, and whose file has been moved. Nothing here can change how it ended. */
-public record AfterCommit(CamelContext camel, BlockedFeeds blocked, LoadListener listener) {
+/** Keeps the input of a load that is in the ledger, and tells of it. Nothing here can change how it ended. */
+public record AfterCommit(CamelContext camel, Inboxes inboxes, BlockedFeeds blocked, LoadListener listener) {
     private static final Logger LOG = LoggerFactory.getLogger(AfterCommit.class);
+
+    public KeptInputs keptInputs(Session session, RowFeed feed) {
+        return new KeptInputs(session, feed, inboxes.of(feed.name()), RowFormats.in(camel));
+    }
 
     public void announce(LoadResult result) {
         LoadRecord load = result.load();

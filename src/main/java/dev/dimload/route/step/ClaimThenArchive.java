@@ -9,6 +9,7 @@ import dev.dimload.inbox.Inbox;
 import dev.dimload.inbox.Inboxes;
 import dev.dimload.inbox.WaitingFiles;
 import dev.dimload.ledger.Ledger;
+import dev.dimload.ledger.LoadRecord;
 import dev.dimload.load.BlockedFeeds;
 import dev.dimload.load.Delivery;
 import dev.dimload.load.LoadResult;
@@ -123,8 +124,12 @@ public final class ClaimThenArchive implements GenericFileProcessStrategy<File> 
             GenericFile<File> file) {
         LoadResult result = Steps.body(exchange, LoadResult.class);
         blocked.catching(name, () -> {
-            requireNonNull(delivery(exchange).claim()).archive(result.load());
-            afterCommit.announce(result);
+            Claim claim = requireNonNull(delivery(exchange).claim());
+            LoadRecord load = afterCommit
+                    .keptInputs(Steps.session(exchange), delivery(exchange).feed())
+                    .scrub(result.load(), claim.file());
+            claim.archive(load);
+            afterCommit.announce(new LoadResult(load, result.sample()));
             turn = Turn.NEXT_FILE;
         });
         unlock(exchange);

@@ -12,20 +12,23 @@ import org.apache.commons.csv.CSVRecord;
 
 /** How a file's lines are divided into cells. The search for the header and the reading of rows both parse through it. */
 record CsvDialect(String delimiter, Quoting quoting, CamelContext camel) {
-    /** Parses lazily with Camel CSV. Empty lines are kept, so that the line on which each record starts is known. */
-    @SuppressWarnings("unchecked")
-    Iterator<CSVRecord> unmarshal(Reader text) throws IOException {
+    CSVFormat format() {
         // While it skips spaces, the parser would swallow a longer delimiter that starts with one.
         boolean skipsSpaces = delimiter.length() == 1 || !Character.isWhitespace(delimiter.charAt(0));
-        CSVFormat format = CSVFormat.RFC4180
+        return CSVFormat.RFC4180
                 .builder()
                 .setDelimiter(delimiter)
                 .setQuote(quoting.quote())
                 .setEscape(quoting.escape())
                 .setIgnoreSurroundingSpaces(skipsSpaces)
                 .get();
+    }
+
+    /** Parses lazily with Camel CSV. Empty lines are kept, so that the line on which each record starts is known. */
+    @SuppressWarnings("unchecked")
+    Iterator<CSVRecord> unmarshal(Reader text) throws IOException {
         // The stock converters drop the record, and with it the line number.
-        CsvDataFormat csv = new CsvDataFormat(format).setLazyLoad(true).setRecordConverter(cells -> cells);
+        CsvDataFormat csv = new CsvDataFormat(format()).setLazyLoad(true).setRecordConverter(cells -> cells);
         csv.start();
         try {
             // Camel CSV closes its parser when the exchange completes. The route's own exchange may complete before

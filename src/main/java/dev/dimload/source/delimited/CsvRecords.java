@@ -75,6 +75,11 @@ final class CsvRecords implements AutoCloseable {
         return line;
     }
 
+    /** The line after the latest record. */
+    long nextLine() {
+        return nextLine;
+    }
+
     /** The last character that was read, spaces aside. */
     char lastCharacter() {
         return lastCharacter;

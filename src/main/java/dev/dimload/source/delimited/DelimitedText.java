@@ -5,6 +5,9 @@ import dev.dimload.source.RowFormat;
 import dev.dimload.source.Rows;
 import dev.dimload.source.SourceFile;
 import dev.dimload.value.Notation;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
 import org.apache.camel.CamelContext;
 
 /**
@@ -20,10 +23,20 @@ public final class DelimitedText implements RowFormat {
 
     @Override
     public Rows open(SourceFile file, CamelContext camel) {
-        TextFormat format = file.settings().source().text();
-        TextFile text = new TextFile(file.path(), file.size(), format.encoding());
-        TableLayout layout = HeaderFinder.find(FileStart.of(text, format, camel), file.expected());
+        TableLayout layout = layout(file, camel);
         Notation notation = file.settings().notation(layout.delimiter().equals(";"));
         return new DelimitedRows(layout, notation, file.expected());
+    }
+
+    @Override
+    public void rewrite(SourceFile file, Map<Long, Map<Integer, String>> cells, Path target, CamelContext camel)
+            throws IOException {
+        RowRewriter.rewrite(layout(file, camel), cells, target);
+    }
+
+    private static TableLayout layout(SourceFile file, CamelContext camel) {
+        TextFormat format = file.settings().source().text();
+        TextFile text = new TextFile(file.path(), file.size(), format.encoding());
+        return HeaderFinder.find(FileStart.of(text, format, camel), file.expected());
     }
 }

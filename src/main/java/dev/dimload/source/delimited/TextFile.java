@@ -9,6 +9,7 @@ import static org.apache.commons.io.ByteOrderMark.UTF_32LE;
 
 import dev.dimload.problem.Refusal;
 import java.io.BufferedInputStream;
+import java.io.BufferedWriter;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.FileInputStream;
@@ -16,14 +17,19 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.LineNumberReader;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
 import java.io.Reader;
+import java.io.Writer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipException;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.IOUtils;
@@ -49,7 +55,17 @@ record TextFile(Path path, long size, @Nullable Charset encoding) {
     private static final Pattern WIDE_CHARACTERS = Pattern.compile("(?s)(.?\\x00){2}");
 
     /** The opened file, which counts its bytes both as they are on disk and as they are unpacked. */
-    record OpenFile(BoundedInputStream stored, BoundedInputStream unpacked, Charset charset) implements Closeable {
+    record OpenFile(
+            BoundedInputStream stored, BoundedInputStream unpacked, Charset charset, boolean isGzip, boolean hasMark)
+            implements Closeable {
+        /** Writes another file with the same compression, encoding and byte-order mark. */
+        Writer writerLikeIt(Path target) throws IOException {
+            OutputStream bytes = Files.newOutputStream(target);
+            Writer text = new BufferedWriter(
+                    new OutputStreamWriter(isGzip ? new GZIPOutputStream(bytes, BUFFER) : bytes, charset.newEncoder()));
+            return text.append(hasMark ? "\uFEFF" : "");
+        }
+
         Reader reader() {
             return new InputStreamReader(unpacked, charset.newDecoder());
         }
@@ -68,7 +84,8 @@ record TextFile(Path path, long size, @Nullable Charset encoding) {
                     .setMaxCount(size)
                     .get();
             InputStream bytes = new BufferedInputStream(stored, BUFFER);
-            if (start(bytes).startsWith(GZIP)) {
+            boolean isGzip = start(bytes).startsWith(GZIP);
+            if (isGzip) {
                 bytes = new BufferedInputStream(new GZIPInputStream(bytes, BUFFER), BUFFER);
             }
             requireText(start(bytes));
@@ -81,7 +98,9 @@ record TextFile(Path path, long size, @Nullable Charset encoding) {
             return new OpenFile(
                     stored,
                     BoundedInputStream.builder().setInputStream(unmarked).get(),
-                    charset);
+                    charset,
+                    isGzip,
+                    unmarked.hasBOM());
         } catch (IOException | RuntimeException failure) {
             IOUtils.closeQuietly(file);
             throw failure;

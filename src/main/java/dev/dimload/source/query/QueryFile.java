@@ -22,6 +22,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
@@ -44,6 +45,23 @@ public final class QueryFile extends Rows {
         @Override
         public Rows open(SourceFile file, CamelContext camel) throws IOException {
             return QueryFile.open(file.path(), file.settings(), file.expected());
+        }
+
+        @Override
+        public void rewrite(SourceFile file, Map<Long, Map<Integer, String>> cells, Path target, CamelContext camel)
+                throws IOException {
+            try (JsonParser in = JSON.createParser(Files.newInputStream(file.path()));
+                    JsonGenerator out = JSON.createGenerator(Files.newOutputStream(target))) {
+                // The two lines of names and kinds come before row 1.
+                long row = -1;
+                for (@Nullable String[] line = nextLine(in); line != null; line = nextLine(in)) {
+                    for (Map.Entry<Integer, String> cell :
+                            cells.getOrDefault(row++, Map.of()).entrySet()) {
+                        line[cell.getKey()] = cell.getValue();
+                    }
+                    writeLine(out, line);
+                }
+            }
         }
     };
 

@@ -7,6 +7,7 @@ import dev.dimload.feed.Column;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.Effective;
 import dev.dimload.feed.Globs;
+import dev.dimload.feed.Keep;
 import dev.dimload.feed.RowLimit;
 import dev.dimload.feed.RowSettings;
 import dev.dimload.feed.Source;
@@ -43,7 +44,13 @@ class DimensionFileTest extends RoutesFolder {
                         new TableName(null, "card"),
                         List.of("id"),
                         List.of(id),
-                        new RowSettings(source, ZoneId.of("UTC"), new RowLimit(BigDecimal.ZERO, false), false, report),
+                        new RowSettings(
+                                source,
+                                ZoneId.of("UTC"),
+                                new RowLimit(BigDecimal.ZERO, false),
+                                false,
+                                report,
+                                Keep.EVERYTHING),
                         Effective.DEFAULT,
                         new Globs(List.of()),
                         new RowLimit(BigDecimal.valueOf(25), true),

@@ -1,0 +1,252 @@
+package dev.dimload.action;
+
+import static java.util.Objects.requireNonNull;
+
+import com.carrotsearch.hppc.LongHashSet;
+import dev.dimload.action.Differences.Change;
+import dev.dimload.dimension.keys.Repointing;
+import dev.dimload.dimension.keys.StrandedFacts;
+import dev.dimload.dimension.table.DimensionJournal;
+import dev.dimload.dimension.table.DimensionTable;
+import dev.dimload.dimension.table.VersionStore;
+import dev.dimload.history.Edit;
+import dev.dimload.history.Field;
+import dev.dimload.history.Merge;
+import dev.dimload.history.Period;
+import dev.dimload.history.Values;
+import dev.dimload.history.Version;
+import dev.dimload.ledger.IssuedKeys;
+import dev.dimload.ledger.Journal;
+import dev.dimload.ledger.Ledger;
+import dev.dimload.ledger.Renumbering;
+import dev.dimload.load.ParallelMap;
+import dev.dimload.source.LazyIterator;
+import dev.dimload.value.MessageText;
+import dev.dimload.warehouse.Results;
+import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.Sql;
+import dev.dimload.warehouse.TableColumn;
+import dev.dimload.warehouse.UndoDelete;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a dimension equal to its rebuilt copy, member by member, and brings its facts and the ledger along. */
+final class DimensionMerge {
+    private static final int LISTED_EDITS = 1000;
+
+    private final Session session;
+    private final DimensionTable live;
+    private final List<TableColumn> written;
+    private final boolean force;
+    private final Differences differences;
+    private final Ledger.Ticket ticket;
+    private final VersionStore versions;
+    private final Repointing repointing;
+    private final Renumbering renumbering;
+    private final IssuedKeys issued;
+    private final Journal journal;
+    private final List<String> overwritten = new ArrayList<>();
+
+    /** A member that differs, with the surrogate keys that it once had and the table has lost. */
+    private record Differing(List<Version> stored, Merge merge, List<Long> lost) {}
+
+    /** {@code written} are the columns that any load has filled. */
+    DimensionMerge(
+            Session session, DimensionTable live, List<TableColumn> written, boolean force, Differences differences) {
+        this.session = session;
+        this.live = live;
+        this.written = written;
+        this.force = force;
+        this.differences = differences;
+        this.ticket = new Ledger(session).open(live.feed().name(), true);
+        this.versions = new VersionStore(session, live, note -> {});
+        this.repointing = new Repointing(session, live);
+        this.renumbering = new Renumbering(session, live.feed().name());
+        this.issued = new IssuedKeys(session, live.feed().name());
+        this.journal = new DimensionJournal(session, live).journal();
+    }
+
+    /** Where the table has {@code lostItsRows}, a missing row is no hand edit. */
+    void run(DimensionTable rebuilt, LongHashSet editedByHand, long highestLost, boolean lostItsRows) {
+        StrandedFacts stranded = lostItsRows && repointing.hasFacts() ? new StrandedFacts(session, live, ticket) : null;
+        if (highestLost > 0 || lostItsRows) {
+            versions.skipPast(Math.max(
+                    Math.max(highestLost, issued.highestForwarded()), stranded == null ? 0 : stranded.highestKey()));
+        }
+        if (stranded != null) {
+            stranded.restorePlaceholders(issued);
+        }
+        VersionStore scratch = new VersionStore(session, rebuilt, note -> {});
+        String columns = Sql.list(live.key().columns(), TableColumn::sql);
+        String both = live.sql(
+                "select {} from {table} t where {isMember} union all select {} from {}",
+                columns,
+                columns,
+                rebuilt.table().sql());
+        Iterator<Values> keys = session.cursor(
+                live.sql("select distinct on ({key}) {keyTexts} from ({}) t", both),
+                row -> Results.values(row, live.key().size()));
+        LazyIterator.batches(keys, DimensionRebuild.MEMBERS_A_BATCH).forEachRemaining(batch -> {
+            List<Differing> differing = compare(batch, scratch.of(batch), highestLost > 0);
+            for (Differing member : differing) {
+                Values key = (member.stored().isEmpty() ? member.merge().added() : member.stored())
+                        .get(0)
+                        .values();
+                boolean byHand = editedByHand.contains(journal.member(key))
+                        || (!lostItsRows && !member.lost().isEmpty());
+                if (byHand && !force && overwritten.size() < LISTED_EDITS) {
+                    overwritten.add(live.rules().key().show(key));
+                }
+            }
+            if (overwritten.isEmpty()) {
+                apply(differing);
+            }
+        });
+        if (!overwritten.isEmpty()) {
+            throw Rebuild.handEdits(live.table(), overwritten);
+        }
+        differences.repointed(repointing.afterReplay());
+        if (repointing.placeholders() > 0) {
+            differences.note(MessageText.count(repointing.placeholders(), "member")
+                    + " with no version left stayed as a placeholder for facts");
+        }
+        long unknown = stranded == null ? 0 : stranded.repoint(force);
+        if (unknown > 0) {
+            differences.note(MessageText.count(unknown, "fact")
+                    + " took the unknown member; replay their feed with --force to look them up again");
+        }
+        renumbering.apply();
+    }
+
+    private List<Differing> compare(List<Values> keys, List<List<Version>> rebuilt, boolean anyLost) {
+        List<List<Version>> stored = versions.of(keys);
+        long[] members = keys.stream().mapToLong(journal::member).toArray();
+        Map<String, List<Long>> lost = anyLost ? issued.lostOf(members) : Map.of();
+        List<Merge> merges = ParallelMap.map(keys.size(), i -> Merge.of(live.rules(), stored.get(i), rebuilt.get(i)));
+        List<Differing> differing = new ArrayList<>();
+        List<@Nullable String[]> pairs = new ArrayList<>();
+        for (int i = 0; i < keys.size(); i++) {
+            merges.get(i).matches().forEach(match -> pair(match.rebuilt(), match.stored(), pairs));
+            if (merges.get(i).changesAnything()) {
+                differing.add(new Differing(
+                        stored.get(i), merges.get(i), lost.getOrDefault(Long.toString(members[i]), List.of())));
+            }
+        }
+        renumbering.add(pairs);
+        return differing;
+    }
+
+    private void apply(List<Differing> members) {
+        List<Version> unnumbered = members.stream()
+                .flatMap(member ->
+                        member.merge().added().stream().skip(member.lost().size()))
+                .toList();
+        Iterator<Version> drawn = versions.numbered(unnumbered).iterator();
+        List<Edit> all = new ArrayList<>();
+        List<Version> toDelete = new ArrayList<>();
+        List<@Nullable String[]> pairs = new ArrayList<>();
+        for (Differing member : members) {
+            List<Edit> edits = new ArrayList<>(member.merge().edits());
+            Iterator<Long> lost = member.lost().iterator();
+            for (Version rebuilt : member.merge().added()) {
+                Version row = lost.hasNext() ? rebuilt.withId(lost.next()) : drawn.next();
+                pair(rebuilt, row, pairs);
+                edits.add(new Edit(null, row));
+            }
+            noteForFacts(member, edits);
+            describe(edits, member.merge().removed());
+            edits.forEach(edit -> all.add(live.audit().stamp(edit, ticket)));
+            toDelete.addAll(member.merge().removed());
+        }
+        if (!force && !toDelete.isEmpty()) {
+            UndoDelete.checkNothingAdded(
+                    session,
+                    live.table(),
+                    written,
+                    toDelete.stream().map(row -> requireNonNull(row.address())).toList());
+        }
+        new VersionRemover(versions, repointing)
+                .apply(all.stream().filter(edit -> edit.before() != null).toList(), toDelete);
+        versions.apply(all.stream().filter(edit -> edit.before() == null));
+        renumbering.add(pairs);
+    }
+
+    private void noteForFacts(Differing member, List<Edit> edits) {
+        List<Version> removed = member.merge().removed();
+        if (member.lost().isEmpty()) {
+            repointing.note(member.stored(), edits, removed);
+            return;
+        }
+        Set<Long> kept = new TreeSet<>();
+        Stream.concat(member.stored().stream(), edits.stream().map(Edit::after)).forEach(row -> kept.add(row.id()));
+        removed.forEach(row -> kept.remove(row.id()));
+        Stream<Long> gone =
+                Stream.concat(member.lost().stream(), removed.stream().map(Version::id));
+        repointing.noteRestored(
+                List.copyOf(kept), gone.filter(id -> !kept.contains(id)).toList());
+    }
+
+    private void describe(List<Edit> edits, List<Version> removed) {
+        for (Edit edit : edits) {
+            Version before = edit.before();
+            Version after = edit.after();
+            if (before == null && differences.count(Change.ADDED, 1)) {
+                differences.describe(Change.ADDED, name(after), null, null, attributes(after));
+            } else if (before != null && differences.count(Change.CHANGED, 1)) {
+                for (Field field : live.rules().fields()) {
+                    if (!field.same(before.values(), after.values())) {
+                        differences.describe(
+                                Change.CHANGED,
+                                name(before),
+                                field.name(),
+                                before.values().get(field.slot()),
+                                after.values().get(field.slot()));
+                    }
+                }
+                if (!before.period().equals(after.period())) {
+                    differences.describe(
+                            Change.CHANGED, name(before), "(valid)", span(before.period()), span(after.period()));
+                }
+            }
+        }
+        for (Version row : removed) {
+            if (differences.count(Change.REMOVED, 1)) {
+                differences.describe(Change.REMOVED, name(row), null, attributes(row), null);
+            }
+        }
+    }
+
+    private String name(Version row) {
+        Instant from = row.period().from();
+        return live.rules().key().show(row.values())
+                + (from == null
+                        ? ""
+                        : " from " + MessageText.time(from, live.feed().zone()));
+    }
+
+    private String attributes(Version row) {
+        return row.values()
+                .range(live.key().size(), live.rules().observedWidth())
+                .toString();
+    }
+
+    private String span(Period period) {
+        ZoneId zone = live.feed().zone();
+        return MessageText.time(period.start(), zone)
+                + (period.current() ? " on" : " to " + MessageText.time(period.end(), zone));
+    }
+
+    private static void pair(Version rebuilt, Version kept, List<@Nullable String[]> pairs) {
+        if (rebuilt.id() != kept.id()) {
+            pairs.add(Results.row(Long.toString(rebuilt.id()), Long.toString(kept.id())));
+        }
+    }
+}

@@ -1,0 +1,257 @@
+package dev.dimload.action;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dimload.dimension.keys.TrackedDimension;
+import dev.dimload.dimension.table.DimensionBinder;
+import dev.dimload.dimension.table.DimensionDdl;
+import dev.dimload.dimension.table.DimensionTable;
+import dev.dimload.dimension.table.ErasedMembers;
+import dev.dimload.feed.DimensionFeed;
+import dev.dimload.history.Values;
+import dev.dimload.inbox.Archive;
+import dev.dimload.inbox.Inbox;
+import dev.dimload.inbox.InputCopies;
+import dev.dimload.inbox.Reports;
+import dev.dimload.ledger.Erasures;
+import dev.dimload.ledger.Erasures.Erasure;
+import dev.dimload.ledger.FeedStates;
+import dev.dimload.ledger.Inputs;
+import dev.dimload.ledger.Ledger;
+import dev.dimload.ledger.LoadRecord;
+import dev.dimload.ledger.Repairs;
+import dev.dimload.problem.WrongSetup;
+import dev.dimload.value.MessageText;
+import dev.dimload.warehouse.Locks;
+import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.TableColumn;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+
+/**
+ * Blanks a member's columns in its table and wherever else dimload keeps them. The inputs go last, since a run after a
+ * crash learns from them which values to look for.
+ */
+public final class Erase {
+    private final KeptInputs inputs;
+    private final Session session;
+    private final DimensionTable dimension;
+    private final Erasures erasures;
+
+    /** {@code unclean} has a sentence for each file in which values may remain. */
+    public record Result(String summary, List<String> unclean) {}
+
+    private Erase(KeptInputs inputs, DimensionFeed feed) {
+        this.inputs = inputs;
+        this.session = inputs.session();
+        this.erasures = new Erasures(session, feed.name());
+        this.dimension = bind(session, feed);
+    }
+
+    /** No columns mean all but the key. */
+    public static Result member(KeptInputs inputs, DimensionFeed feed, List<String> key, List<String> columns) {
+        inputs.archiveCopies();
+        return new Erase(inputs, feed).erase(key, columns);
+    }
+
+    /** Lets later files bring the member's values again. What is erased stays so. */
+    public static String lift(KeptInputs inputs, DimensionFeed feed, List<String> given) {
+        Erase erase = new Erase(inputs, feed);
+        Values key = erase.dimension.typedKey(erase.session, given);
+        Erasure old = erase.earlier(key)
+                .filter(erasure -> !erasure.lifted())
+                .orElseThrow(() -> erase.dimension.refusal(key, "it has no erasure to lift"));
+        erase.erasures.insert(new Erasure(old.key(), old.columns(), old.starts(), true));
+        String summary = erase.name(key) + ": later files may bring its values again";
+        new Repairs(erase.session).insert(feed.name(), Repairs.Action.LIFT, summary);
+        erase.session.commit();
+        return summary;
+    }
+
+    /** For the file of a load that has just ended, with that load's reports and sentences. */
+    static List<String> scrubArriving(KeptInputs inputs, DimensionFeed feed, LoadRecord load, Path file) {
+        Erase erase;
+        try {
+            erase = new Erase(inputs, feed);
+        } catch (WrongSetup misfit) {
+            return List.of(unclean(inputs.inbox().archived(load), misfit.getMessage()));
+        }
+        ErasedMembers members = ErasedMembers.of(erase.session, erase.dimension);
+        ErasedText text = new ErasedText(erase.dimension, members.inForce());
+        InputScrubber scrubber = new InputScrubber(inputs, erase.dimension, members, text);
+        erase.session.commit();
+        InputScrubber.Scan scan =
+                scrubber.scan(file, load.receipt().isQuery() && load.receipt().claim() == null);
+        List<String> unclean =
+                new ArrayList<>(erase.scrubTexts(text, load.id(), inputs.inbox().reportsOf(load.id()), List.of()));
+        erase.session.commit();
+        scrubber.apply(scan, hash -> erase.addHash(load.id(), hash))
+                .ifPresent(why -> unclean.add(unclean(inputs.inbox().archived(load), why)));
+        return unclean;
+    }
+
+    private Result erase(List<String> given, List<String> columns) {
+        Values typed = dimension.typedKey(session, given);
+        if (Arrays.asList(typed.array()).contains(null)) {
+            throw new WrongSetup("a part of the key is empty");
+        }
+        Optional<Erasure> earlier = earlier(typed);
+        Erasure erasure = erasure(typed, earlier, columns);
+        ErasedMembers members = new ErasedMembers(dimension, List.of(erasure));
+        ErasedMembers.Erased member = requireNonNull(members.find(typed));
+        ErasedText text = new ErasedText(dimension, List.of(member));
+        MemberEraser stored = new MemberEraser(session, dimension, member);
+        stored.values().forEach(text::addValue);
+        session.commit();
+
+        InputScrubber scrubber = new InputScrubber(inputs, dimension, members, text);
+        Inbox inbox = inputs.inbox();
+        List<InputScrubber.Scan> scans = inbox.archivedFiles().stream()
+                .map(file -> scrubber.scan(file, Inbox.isQueryResult(file)))
+                .toList();
+
+        Locks.writeDimension(session, dimension.feed().table());
+        MemberEraser.Erased rows = stored.erase();
+        if (!rows.wasKnown() && earlier.isEmpty() && scans.stream().noneMatch(InputScrubber.Scan::hasMember)) {
+            throw dimension.refusal(typed, "no such member is in the table or in a kept file, so nothing was erased");
+        }
+        Set<Instant> starts = new HashSet<>(erasure.starts());
+        starts.addAll(rows.starts());
+        erasures.insert(new Erasure(erasure.key(), erasure.columns(), starts, false));
+        List<String> unclean = new ArrayList<>(scrubTexts(text, 0, inbox.reportFiles(), inbox.reasonFiles()));
+        long files = scans.stream().filter(scan -> !scan.cells().isEmpty()).count();
+        String summary = name(typed) + ": "
+                + (erasure.columns().isEmpty() ? "all columns" : MessageText.line(String.join(", ", erasure.columns())))
+                + " in " + MessageText.count(rows.versions(), "version") + " and "
+                + MessageText.count(files, "kept file");
+        new Repairs(session).insert(dimension.feed().name(), Repairs.Action.ERASE, summary);
+        session.commit();
+
+        for (InputScrubber.Scan scan : scans) {
+            Consumer<String> noteHash = hash -> Archive.loadOf(
+                            new Ledger(session),
+                            dimension.feed().name(),
+                            String.valueOf(scan.file().getFileName()))
+                    .ifPresent(load -> addHash(load.id(), hash));
+            scrubber.apply(scan, noteHash).ifPresent(why -> unclean.add(unclean(scan.file(), why)));
+        }
+        return new Result(summary, unclean);
+    }
+
+    /** An erasure that is in force only ever grows. */
+    private Erasure erasure(Values typed, Optional<Erasure> earlier, List<String> given) {
+        Set<String> columns = new TreeSet<>();
+        for (String name : given) {
+            TableColumn column = dimension.table().require(name);
+            if (dimension.rules().attributes().stream()
+                    .noneMatch(attribute -> attribute.field().name().equals(column.name()))) {
+                throw new WrongSetup(
+                        "--columns %s: name a column that the feed reads, and that is no part of its key",
+                        MessageText.line(name));
+            }
+            columns.add(column.name());
+            columns.addAll(new FeedStates(session, dimension.feed().name())
+                    .companionsOf(column.name()).stream()
+                            .filter(this::isAttribute)
+                            .toList());
+        }
+        earlier.filter(old -> !old.lifted()).ifPresent(old -> {
+            if (old.columns().isEmpty() || columns.isEmpty()) {
+                columns.clear();
+            } else {
+                columns.addAll(old.columns());
+            }
+        });
+        Map<String, String> key = new LinkedHashMap<>();
+        dimension
+                .rules()
+                .key()
+                .fields()
+                .forEach(field -> key.put(field.name(), requireNonNull(typed.get(field.slot()))));
+        return new Erasure(
+                earlier.map(Erasure::key).orElse(key),
+                List.copyOf(columns),
+                earlier.map(Erasure::starts).orElse(Set.of()),
+                false);
+    }
+
+    private boolean isAttribute(String name) {
+        return dimension.rules().attributes().stream()
+                .anyMatch(attribute -> attribute.field().name().equals(name));
+    }
+
+    private Optional<Erasure> earlier(Values key) {
+        return erasures.all().stream()
+                .filter(erasure -> new ErasedMembers(dimension, List.of(erasure)).find(key) != null)
+                .findFirst();
+    }
+
+    /** Gives a sentence for each file that could not be rewritten. */
+    private List<String> scrubTexts(ErasedText text, long firstLoad, List<Path> reports, List<Path> reasons) {
+        erasures.scrubSamples(firstLoad, text::covers);
+        erasures.scrubSentences(firstLoad, text::scrub);
+        List<String> unclean = new ArrayList<>();
+        for (Path file : Stream.concat(reports.stream(), reasons.stream()).toList()) {
+            try {
+                Path draft = new InputCopies(inputs.inbox()).newReplacement(file);
+                try {
+                    boolean changed = reasons.contains(file)
+                            ? !FileUtils.contentEquals(
+                                    Files.writeString(draft, text.scrub(Files.readString(file)))
+                                            .toFile(),
+                                    file.toFile())
+                            : Reports.rewrite(file, draft, text::scrubReportRow);
+                    if (changed) {
+                        InputCopies.replace(draft, file);
+                    }
+                } finally {
+                    Files.deleteIfExists(draft);
+                }
+            } catch (IOException | UncheckedIOException failure) {
+                unclean.add(unclean(file, "it cannot be read or rewritten"));
+            }
+        }
+        return unclean;
+    }
+
+    /** Committed before the file is replaced, so that a replay knows it in either form. */
+    private void addHash(long load, String hash) {
+        new Inputs(session).addHash(load, hash);
+        session.commit();
+    }
+
+    private String name(Values key) {
+        return "key " + MessageText.value(dimension.rules().key().show(key));
+    }
+
+    private static String unclean(Path file, String why) {
+        return MessageText.line(file.toString()) + " may still hold erased values: " + why;
+    }
+
+    /** With every column that was ever loaded. A table that is missing is made only for as long as it takes to read its types. */
+    private static DimensionTable bind(Session session, DimensionFeed feed) {
+        Optional<DimensionTable> table = TrackedDimension.follow(session, feed).table();
+        if (table.isPresent()) {
+            return DimensionBinder.withFormerColumns(session, table.get());
+        }
+        session.update("savepoint binding");
+        DimensionTable made = DimensionDdl.create(session, feed);
+        session.update("rollback to savepoint binding");
+        return made;
+    }
+}

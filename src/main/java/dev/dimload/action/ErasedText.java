@@ -1,0 +1,87 @@
+package dev.dimload.action;
+
+import dev.dimload.dimension.table.DimensionTable;
+import dev.dimload.dimension.table.ErasedMembers;
+import dev.dimload.history.Key;
+import dev.dimload.value.CellText;
+import dev.dimload.value.MessageText;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** The values that are being erased, and the ways in which their members' keys are spelled, for finding both in sentences and reports. */
+final class ErasedText {
+    static final String MARK = "[erased]";
+
+    /** A shorter value is replaced only where a message quotes it, since it may be part of any word or number. */
+    private static final int SHORTEST_UNQUOTED = 4;
+
+    private final SortedSet<String> values =
+            new TreeSet<>(Comparator.comparing(String::length).reversed().thenComparing(Comparator.naturalOrder()));
+    private final Map<String, ErasedMembers.Erased> keys = new HashMap<>();
+    private final DimensionTable dimension;
+
+    ErasedText(DimensionTable dimension, List<ErasedMembers.Erased> members) {
+        this.dimension = dimension;
+        members.forEach(member -> addKey(dimension.rules().key().show(member.key()), member));
+    }
+
+    void addValue(@Nullable String value) {
+        if (value != null && !CellText.isBlank(value) && !value.equals(MARK)) {
+            values.add(value);
+            values.add(CellText.trim(value));
+        }
+    }
+
+    void addKey(String spelling, ErasedMembers.Erased member) {
+        keys.put(folded(spelling), member);
+    }
+
+    /** Whether a cell is one of the values, or with {@code orPart} a part of one. */
+    boolean has(String cell, boolean orPart) {
+        String text = CellText.trim(cell);
+        return values.stream()
+                .anyMatch(value -> orPart ? Key.lower(value).contains(Key.lower(text)) : value.equalsIgnoreCase(text));
+    }
+
+    /** Whether what a sample or a report says of this key and column is erased. A column that the feed no longer has is. */
+    boolean covers(String key, String column) {
+        ErasedMembers.Erased member = keys.get(folded(key));
+        String name = StringUtils.substringBefore(column, " (");
+        return member != null
+                && dimension.rules().fields().stream()
+                        .noneMatch(field -> field.name().equalsIgnoreCase(name)
+                                && !member.blanking().blanks().containsKey(field.slot()));
+    }
+
+    String scrub(String sentence) {
+        String scrubbed = sentence;
+        for (String value : values) {
+            scrubbed = scrubbed.replace(MessageText.value(value), MARK);
+            if (value.length() >= SHORTEST_UNQUOTED) {
+                scrubbed = scrubbed.replace(value, MARK).replace(MessageText.line(value), MARK);
+            }
+        }
+        return scrubbed;
+    }
+
+    /** A report's line, key, column, value and reason. */
+    List<String> scrubReportRow(List<String> row) {
+        // A key that a spreadsheet would take for a formula was written with an apostrophe before it.
+        String key =
+                keys.containsKey(folded(row.get(1))) ? row.get(1) : row.get(1).replaceFirst("^'", "");
+        if (row.get(2).isEmpty()) {
+            return List.of(row.get(0), row.get(1), "", row.get(3), scrub(row.get(4)));
+        }
+        return covers(key, row.get(2)) ? List.of(row.get(0), row.get(1), row.get(2), "", MARK) : row;
+    }
+
+    private String folded(String key) {
+        return dimension.rules().key().ignoresCase().contains(true) ? Key.lower(key) : key;
+    }
+}

@@ -1,0 +1,266 @@
+package dev.dimload.action;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dimload.action.Differences.Change;
+import dev.dimload.dimension.keys.FactForeignKey;
+import dev.dimload.dimension.keys.TrackedDimension;
+import dev.dimload.fact.EarlierChoices;
+import dev.dimload.fact.FactLoad;
+import dev.dimload.fact.FactTable;
+import dev.dimload.fact.KeptFacts;
+import dev.dimload.fact.StarSchema;
+import dev.dimload.fact.TrackedFacts;
+import dev.dimload.feed.DimensionFeed;
+import dev.dimload.feed.FactFeed;
+import dev.dimload.feed.RowFeed;
+import dev.dimload.feed.file.Feeds;
+import dev.dimload.ledger.FactBlocks;
+import dev.dimload.ledger.FactBlocks.Effect;
+import dev.dimload.ledger.FeedState;
+import dev.dimload.ledger.FeedStates;
+import dev.dimload.ledger.ScratchTables;
+import dev.dimload.load.TableLoad;
+import dev.dimload.problem.Refusal;
+import dev.dimload.warehouse.Catalog;
+import dev.dimload.warehouse.Locks;
+import dev.dimload.warehouse.Results;
+import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.Sql;
+import dev.dimload.warehouse.Table;
+import dev.dimload.warehouse.TableColumn;
+import dev.dimload.warehouse.UndoDelete;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rewinds a fact table into a scratch table, and merges that back once it is loaded. The table is what it was, plus all
+ * that the loads added, less all that they took away; so what it was can be counted from the ledger's blocks.
+ */
+final class FactRebuild implements Rebuild {
+    private static final String PAIRS = "pg_temp.dimload_pairs";
+    private static final int LISTED = 21;
+
+    private final Session session;
+    private final Feeds feeds;
+    private final FactFeed feed;
+    private final boolean force;
+    private final Differences differences;
+    private final boolean lostItsRows;
+    private final Table live;
+    private final Table scratch;
+    private final List<FactForeignKey> foreignKeys;
+    private final EarlierChoices choices = new EarlierChoices();
+
+    private List<String> lastLoaded = List.of();
+    private List<String> editedByHand = List.of();
+    private String kept = "";
+
+    FactRebuild(Session session, Feeds feeds, FactFeed feed, boolean force, Differences differences) {
+        this.session = session;
+        this.feeds = feeds;
+        this.feed = feed;
+        this.force = force;
+        this.differences = differences;
+        TrackedFacts tracked = new StarSchema(session, feeds).lockForReplay(feed);
+        this.lostItsRows = tracked.state().isEmpty();
+        if (lostItsRows
+                && (tracked.tracked().elsewhere().isPresent()
+                        || tracked.table()
+                                .filter(table -> table.hasRows(session))
+                                .isPresent())) {
+            throw new Refusal("the loads of %s did not go into %s", feed.name(), feed.table());
+        }
+        this.live = lostItsRows
+                ? FactTable.prepare(session, feed, tracked.table()).table()
+                : tracked.table().orElseThrow();
+        Locks.keepWritersOut(session, live);
+        this.scratch = ScratchTables.create(session, live, FactTable.filled(feed, live));
+        this.foreignKeys = FactForeignKey.ofFacts(session, feed.name());
+    }
+
+    @Override
+    public boolean hasLostItsRows() {
+        return lostItsRows;
+    }
+
+    @Override
+    public void rewind(List<FeedState> loads, boolean all) {
+
+        lastLoaded = loads.get(loads.size() - 1).shape().columns();
+        KeptFacts keptFacts = new KeptFacts(
+                session,
+                feed,
+                feeds,
+                new FactBlocks(session, live),
+                loads.get(0).load());
+        kept = keptFacts
+                .unpack(
+                        loads.stream().map(FeedState::load).toList(),
+                        Effect.ADDED,
+                        Effect.WRITTEN,
+                        Effect.UPDATED,
+                        Effect.REMOVED)
+                .relation();
+        if (!foreignKeys.isEmpty()) {
+            session.update("create index on " + kept + " (dimload_load)");
+        }
+        if (!lostItsRows) {
+            copyEarlierRows(loads, all);
+            keptFacts.realign(scratch.sql()).ifPresent(dimension -> {
+                throw new Refusal(
+                        "the facts from before these loads point at members that %s no longer has", dimension);
+            });
+        }
+        FactTable facts = FactTable.extend(session, feed, scratch);
+        if (!scratch.owned() && facts.identity().size() > 0) {
+            session.update(facts.identity().createIndex());
+        }
+    }
+
+    @Override
+    public TableLoad.LockedTable scratch(RowFeed asLoaded, long load, Optional<FeedState> state) {
+        foreignKeys.forEach(key -> choices.add(session, key, kept, load));
+        FactFeed facts = (FactFeed) asLoaded;
+        return FactLoad.target(
+                session,
+                feeds,
+                facts,
+                state,
+                () -> FactTable.extend(session, facts, Catalog.reread(session, scratch)),
+                choices);
+    }
+
+    @Override
+    public void merge() {
+        FactTable facts = FactTable.prepare(session, feed, Optional.of(live));
+        pair(facts);
+        if (!editedByHand.isEmpty() && !force && session.exists("select from " + PAIRS)) {
+            throw Rebuild.handEdits(live, editedByHand);
+        }
+        Table table = facts.table();
+        String stored = "(t.tableoid, t.ctid) = (p.place_table, p.place)";
+        if (!force) {
+            List<TableColumn> written = new FeedStates(session, feed.name()).withFormerColumns(table, facts.columns());
+            UndoDelete.checkNothingAdded(
+                    session,
+                    table,
+                    written,
+                    "exists (select from " + PAIRS + " p where rebuilt is null and " + stored + ")");
+        }
+        String delete =
+                "delete from %s t using %s p where p.rebuilt is null and %s".formatted(table.sql(), PAIRS, stored);
+        count(table, Change.REMOVED, "rebuilt is null", () -> UndoDelete.run(session, table, delete));
+
+        String set = Sql.list(facts.columns(), column -> column.sql() + " = s." + column.sql());
+        String update = "update %s t set %s from %s p join %s s on s.ctid = p.rebuilt where %s"
+                .formatted(table.sql(), set, PAIRS, scratch.sql(), stored);
+        count(table, Change.CHANGED, "rebuilt is not null and place is not null", () -> session.update(update));
+
+        // Rows from before the loads bring the values of columns that the feed does not name.
+        List<TableColumn> columns =
+                table.columns().stream().filter(column -> !column.computed()).toList();
+        String values = Sql.list(
+                columns, column -> facts.columns().contains(column) ? "t." + column.sql() : column.orDefault());
+        String insert =
+                "insert into %s (%s) overriding system value select %s from %s t join %s p on t.ctid = p.rebuilt where p.place is null"
+                        .formatted(table.sql(), Sql.list(columns, TableColumn::sql), values, scratch.sql(), PAIRS);
+        count(table, Change.ADDED, "place is null", () -> session.update(insert));
+        facts.index(session);
+        ScratchTables.drop(session, scratch);
+    }
+
+    private void copyEarlierRows(List<FeedState> loads, boolean all) {
+        String columns = Sql.list(live.columns(), TableColumn::sql);
+        String rows = """
+                (select %1$s, 1 as dimload_sign, '' as dimload_effect, null::bigint as dimload_load from %2$s
+                 union all
+                 select %1$s, case when dimload_effect in ('ADDED', 'WRITTEN') then -1 else 1 end, dimload_effect, dimload_load from %3$s) t""".formatted(columns, live.sql(), kept);
+        List<TableColumn> shared = live.columns().stream()
+                .filter(column ->
+                        loads.stream().allMatch(load -> load.shape().columns().contains(column.name())))
+                .toList();
+        String missing = "select min(%s) from %s group by %s having sum(dimload_sign) < 0 limit %d";
+        editedByHand = session.texts(missing.formatted(text(shared), rows, comparable(shared), LISTED));
+
+        List<String> key = loads.get(0).shape().key();
+        boolean keyed = !key.isEmpty()
+                && loads.stream().allMatch(load -> load.shape().key().equals(key))
+                && shared.containsAll(
+                        key.stream().flatMap(name -> live.column(name).stream()).toList());
+        if (!keyed && !editedByHand.isEmpty() && all && live.owned()) {
+            // An edited row would pass for one that was there before the first load, but this table had none.
+            return;
+        }
+        // An update leaves its key there. Of the rows with one key, the earliest is as it was before the loads.
+        String weight = keyed
+                ? "case when dimload_effect in ('UPDATED', 'WRITTEN') then 0 else dimload_sign end"
+                : "dimload_sign";
+        session.update(
+                """
+                insert into %1$s (%2$s) select %2$s from (
+                  select *, sum(%3$s) over same as dimload_copies, row_number() over (same order by dimload_sign desc, dimload_load) as dimload_nth
+                  from %4$s window same as (partition by %5$s)) counted
+                where dimload_sign > 0 and dimload_nth <= dimload_copies""".formatted(scratch.sql(), columns, weight, rows, comparable(keyed ? live.require(key) : shared)));
+    }
+
+    /** Pairs each stored row with a rebuilt one, by its key or else by the columns that it had, and keeps the pairs that differ. */
+    private void pair(FactTable facts) {
+        List<TableColumn> had = facts.columns().stream()
+                .filter(column -> lastLoaded.contains(column.name()))
+                .toList();
+        String line = feed.mode() == FactFeed.LoadMode.KEY
+                ? "row(" + facts.identity().comparable() + ")::text collate \"C\""
+                : text(had);
+        String numbered =
+                "(select t.tableoid, t.ctid, %1$s as line, %2$s as whole, row_number() over (partition by %1$s order by %2$s) as nth from "
+                        .formatted(line, text(facts.columns()));
+        session.update("create temp table " + PAIRS
+                + " on commit drop as select l.tableoid as place_table, l.ctid as place, s.ctid as rebuilt, line, l.whole as before, s.whole as after from "
+                + numbered + live.sql() + " t) l full join " + numbered + scratch.sql()
+                + " t) s using (line, nth) where l.whole is distinct from s.whole");
+        session.update("analyze " + PAIRS);
+    }
+
+    private void count(Table table, Change change, String pairs, LongSupplier statement) {
+        long rows = session.number("select count(*) from " + PAIRS + " where " + pairs);
+        if (rows > 0) {
+            table.expecting(rows).accept(statement.getAsLong());
+            differences.count(change, rows);
+            for (@Nullable
+            String[] pair : session.list(
+                    "select line, before, after from " + PAIRS + " where " + pairs + " order by 1 limit 10",
+                    row -> Results.cells(row, 3))) {
+                differences.describe(change, requireNonNull(pair[0]), null, pair[1], pair[2]);
+            }
+        }
+    }
+
+    private static String text(List<TableColumn> columns) {
+        return "row(" + Sql.list(columns, column -> "t." + column.sql()) + ")::text collate \"C\"";
+    }
+
+    /** The same, with a fact that has no time known by its member, since nothing says which version the ledger's copy should have. */
+    private String comparable(List<TableColumn> columns) {
+        Map<String, String> members = new HashMap<>();
+        for (FactForeignKey key : foreignKeys) {
+            if (feeds.find(key.link().dimension()).orElse(null) instanceof DimensionFeed dimension) {
+                TrackedDimension.follow(session, dimension)
+                        .table()
+                        .ifPresent(table -> members.put(
+                                key.column(),
+                                table.sql(
+                                        "case when {} is null then (select m.key from (select t.{surrogate} as id, row({key})::text as key from {table} t) m where m.id = t.{} limit 1) else t.{}::text end",
+                                        key.time(),
+                                        key.column(),
+                                        key.column())));
+            }
+        }
+        return "row(" + Sql.list(columns, column -> members.getOrDefault(column.sql(), "t." + column.sql()))
+                + ")::text collate \"C\"";
+    }
+}

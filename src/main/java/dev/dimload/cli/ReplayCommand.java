@@ -1,0 +1,35 @@
+package dev.dimload.cli;
+
+import dev.dimload.feed.file.Feeds;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+/** {@code dimload replay}. */
+@Command(
+        name = "replay",
+        description = {
+            "Rebuild a feed's table from its kept inputs, under today's feed file.", "",
+            "Each file takes effect at its old time. Versions keep their surrogate keys, and facts follow. It is one transaction.",
+                    ""
+        })
+final class ReplayCommand implements Callable<Integer> {
+    @ParentCommand
+    private Dimload dimload;
+
+    @Parameters(paramLabel = "FEED", description = "The feed, named like its file in routes/.")
+    private String name;
+
+    @Mixin
+    private final ReplayOptions options = new ReplayOptions();
+
+    @Override
+    public Integer call() {
+        Feeds feeds = dimload.feeds();
+        try (Workspace workspace = dimload.workspace()) {
+            return options.run(dimload, workspace, feeds, name, null);
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package dev.dimload.dimension.table;
+
+import dev.dimload.history.Attribute;
+import dev.dimload.history.Blanking;
+import dev.dimload.history.Key;
+import dev.dimload.history.Scd;
+import dev.dimload.history.Values;
+import dev.dimload.ledger.Erasures;
+import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.TableColumn;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A dimension's erasures, in the slots of its table. */
+public final class ErasedMembers {
+    private final Key key;
+    private final Map<Values, Erased> byKey = new HashMap<>();
+
+    /**
+     * One member's.
+     *
+     * @param key as the table spells it
+     * @param blanking blanks nothing once the erasure is lifted
+     * @param starts when its versions begin whatever their values
+     */
+    public record Erased(Values key, Blanking blanking, Set<Instant> starts, boolean coversAll) {
+        public boolean isInForce() {
+            return !blanking.blanks().isEmpty();
+        }
+    }
+
+    public ErasedMembers(DimensionTable dimension, List<Erasures.Erasure> erasures) {
+        key = dimension.rules().key();
+        for (Erasures.Erasure erasure : erasures) {
+            List<String> parts = TableColumn.names(dimension.key().columns());
+            if (erasure.key().keySet().equals(Set.copyOf(parts))) {
+                Values member =
+                        new Values(parts.stream().map(erasure.key()::get).toArray(String[]::new));
+                List<Attribute> erased = dimension.rules().attributes().stream()
+                        .filter(attribute -> erasure.columns().isEmpty()
+                                || erasure.columns().contains(attribute.field().name()))
+                        .toList();
+                Set<Instant> starts =
+                        erased.stream().anyMatch(attribute -> attribute.scd().startsVersions())
+                                ? erasure.starts()
+                                : Set.of();
+                byKey.put(
+                        key.of(member),
+                        new Erased(
+                                member,
+                                blanking(dimension, erasure.lifted() ? List.of() : erased),
+                                starts,
+                                erasure.columns().isEmpty()));
+            }
+        }
+    }
+
+    public static ErasedMembers of(Session session, DimensionTable dimension) {
+        return new ErasedMembers(
+                dimension, new Erasures(session, dimension.feed().name()).all());
+    }
+
+    /** For a row whose first values are its key. */
+    public @Nullable Erased find(Values row) {
+        return byKey.isEmpty() ? null : byKey.get(key.of(row));
+    }
+
+    public List<Erased> inForce() {
+        return byKey.values().stream().filter(Erased::isInForce).toList();
+    }
+
+    /** A column that may not be null takes its placeholder. */
+    private static Blanking blanking(DimensionTable dimension, List<Attribute> erased) {
+        Map<Integer, @Nullable String> blanks = new HashMap<>();
+        for (Attribute attribute : erased) {
+            String blank = dimension.slots().get(attribute.slot()).notNull()
+                    ? dimension.placeholder(attribute.slot(), "an erased member needs a value")
+                    : null;
+            blanks.put(attribute.slot(), blank);
+            // A previous value exists only after a change, and a current one is the column's own.
+            attribute
+                    .derived()
+                    .forEach(field -> blanks.put(field.slot(), attribute.scd() == Scd.TYPE_6 ? blank : null));
+        }
+        return new Blanking(blanks);
+    }
+}

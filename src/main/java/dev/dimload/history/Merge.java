@@ -1,0 +1,67 @@
+package dev.dimload.history;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What turns a member's stored rows into those that a replay has rebuilt. A version with the same start keeps its row.
+ *
+ * @param added rebuilt versions that no stored row is left for, in the order in which the replay made them
+ * @param removed stored rows that stand for no rebuilt version
+ */
+public record Merge(List<Match> matches, List<Version> added, List<Version> removed) {
+    /** {@code edit} is null where the two are alike. */
+    public record Match(
+            Version stored, Version rebuilt, @Nullable Edit edit) {}
+
+    public static Merge of(Rules rules, List<Version> stored, List<Version> rebuilt) {
+        Merge merge = new Merge(new ArrayList<>(), new ArrayList<>(rebuilt), new ArrayList<>(stored));
+        merge.added.sort(Comparator.comparingLong(Version::id));
+        merge.removed.sort(Comparator.comparingLong(Version::id));
+        BiPredicate<Version, Version> sameStart = (row, version) ->
+                !row.inferred() && row.period().start().equals(version.period().start());
+
+        // From the best reason to keep a surrogate key to the weakest.
+        merge.match(rules, sameStart.and((row, version) -> Diff.edit(rules, row, version) == null));
+        merge.match(rules, sameStart.and((row, version) -> row.period().equals(version.period())));
+        merge.match(rules, sameStart.and((row, version) -> row.isEmpty() == version.isEmpty()));
+        merge.match(rules, sameStart);
+        merge.match(
+                rules,
+                (row, version) -> !row.inferred()
+                        && row.period().overlaps(version.period())
+                        && rules.sameVersion(row.values(), version.values()));
+        merge.match(rules, (row, version) -> row.inferred() && !version.isEmpty());
+        if (rebuilt.stream().allMatch(Version::isEmpty)) {
+            // Facts may need it, and the replay made nothing that could take its place.
+            merge.removed.removeIf(Version::inferred);
+        }
+        return merge;
+    }
+
+    public List<Edit> edits() {
+        return matches.stream().map(Match::edit).filter(Objects::nonNull).toList();
+    }
+
+    public boolean changesAnything() {
+        return !added.isEmpty() || !removed.isEmpty() || matches.stream().anyMatch(match -> match.edit() != null);
+    }
+
+    private void match(Rules rules, BiPredicate<Version, Version> fits) {
+        added.removeIf(version -> {
+            for (Iterator<Version> rows = removed.iterator(); rows.hasNext(); ) {
+                Version row = rows.next();
+                if (fits.test(row, version)) {
+                    rows.remove();
+                    return matches.add(new Match(row, version, Diff.edit(rules, row, version)));
+                }
+            }
+            return false;
+        });
+    }
+}

@@ -1,0 +1,84 @@
+package dev.dimload.inbox;
+
+import dev.dimload.problem.OwnerOnly;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.UUID;
+import org.apache.commons.io.function.Uncheck;
+import org.apache.commons.lang3.StringUtils;
+
+/**
+ * The copies of inputs that did not come through the inbox, on their way to {@code done/}. One is made before its load,
+ * named for the load just before the commit, and archived after it. Only the holder of the feed's lock touches them.
+ */
+public record InputCopies(Inbox inbox) {
+    private static final String DRAFT = ".copy";
+    /** An inbox of format 1 may hold a query's result under this ending. */
+    private static final String EARLIER_DRAFT = ".query.jsonl";
+
+    private static final String HELD = ".kept";
+
+    /** Nobody can read it who cannot read the original. */
+    public Path copy(Path original) {
+        return Uncheck.get(() -> {
+            Path copy = DerivedFiles.create(draft(), original);
+            try (FileChannel from = FileChannel.open(original);
+                    FileChannel to = FileChannel.open(copy, StandardOpenOption.WRITE)) {
+                for (long done = 0, more = 1; more > 0; done += more) {
+                    more = from.transferTo(done, Integer.MAX_VALUE, to);
+                }
+                to.force(true);
+            } catch (IOException e) {
+                Files.deleteIfExists(copy);
+                throw e;
+            }
+            return copy;
+        });
+    }
+
+    /** An empty file that only this user can read. */
+    public Path newPrivateFile() throws IOException {
+        return OwnerOnly.create(draft());
+    }
+
+    /** An empty file that is to take another's place, and that nobody can read who cannot read that one. */
+    public Path newReplacement(Path other) throws IOException {
+        return DerivedFiles.create(draft(), other);
+    }
+
+    /** The content is on disk before it takes the other's place, so that a crash leaves one of the two whole. */
+    public static void replace(Path draft, Path target) throws IOException {
+        try (FileChannel written = FileChannel.open(draft, StandardOpenOption.WRITE)) {
+            written.force(true);
+        }
+        Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    public void hold(Path draft, long load) {
+        Uncheck.run(() -> replace(draft, inbox.work().resolve(load + HELD)));
+    }
+
+    /** By the id of their load, which may never have committed. Deletes the drafts that a crash has left. */
+    public SortedMap<Long, Path> held() {
+        SortedMap<Long, Path> held = new TreeMap<>();
+        for (Path file : Inbox.list(inbox.work())) {
+            String name = String.valueOf(file.getFileName());
+            if (name.endsWith(DRAFT) || name.endsWith(EARLIER_DRAFT)) {
+                file.toFile().delete();
+            } else if (name.matches("\\d{1,18}\\" + HELD)) {
+                held.put(Long.valueOf(StringUtils.getDigits(name)), file);
+            }
+        }
+        return held;
+    }
+
+    private Path draft() throws IOException {
+        return Files.createDirectories(inbox.work()).resolve(UUID.randomUUID() + DRAFT);
+    }
+}

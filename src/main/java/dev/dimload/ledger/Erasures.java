@@ -1,0 +1,85 @@
+package dev.dimload.ledger;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import dev.dimload.warehouse.Results;
+import dev.dimload.warehouse.Session;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** {@code dimload.erasure}, and the sentences and samples of the ledger that may quote an erased value. */
+public record Erasures(Session session, String feed) {
+    /**
+     * One member's erasure.
+     *
+     * @param key by the name of its column
+     * @param columns empty for all but the key
+     * @param starts when versions began that differed only in those columns
+     */
+    public record Erasure(Map<String, String> key, List<String> columns, Set<Instant> starts, boolean lifted) {}
+
+    /** The lifted ones too, since their versions stay apart. */
+    public List<Erasure> all() {
+        return session.list("select * from dimload.erasure where feed = ?", Erasures::read, feed);
+    }
+
+    /** In place of any other with that key. */
+    public void insert(Erasure erasure) {
+        long[] starts = erasure.starts().stream().mapToLong(Micros::of).toArray();
+        session.update(
+                """
+                insert into dimload.erasure values (?, ?, ?, ?, ?, ?) on conflict (feed, key) do update
+                set (columns, starts, lifted) = (excluded.columns, excluded.starts, excluded.lifted)""", feed, erasure.key().keySet(), erasure.key().values(), erasure.columns(), starts, erasure.lifted());
+    }
+
+    /** Blanks the sampled changes that {@code erased} picks by their key and column, from this load on. */
+    public void scrubSamples(long firstLoad, BiPredicate<String, String> erased) {
+        String sql = """
+                select load_id, position, key, column_name from dimload.sample join dimload.load on id = load_id
+                where feed = ? and id >= ? and column_name is not null""";
+        List<@Nullable String[]> samples = new ArrayList<>();
+        session.cursor(sql, row -> Results.cells(row, 4), feed, firstLoad).forEachRemaining(sample -> {
+            if (erased.test(requireNonNull(sample[2]), requireNonNull(sample[3]))) {
+                samples.add(sample);
+            }
+        });
+        session.updateFrom(
+                "update dimload.sample set before = null, after = null from %s where (load_id, position) = (c0::bigint, c1::int)",
+                samples);
+    }
+
+    /** Rewrites the errors and the notes, from this load on. */
+    public void scrubSentences(long firstLoad, UnaryOperator<String> scrub) {
+        for (LoadRecord load : new Ledger(session)
+                .where("feed = ? and id >= ? and (error is not null or notes <> '{}')", feed, firstLoad)) {
+            String error = load.error() == null ? null : scrub.apply(load.error());
+            List<String> notes = load.notes().stream().map(scrub).toList();
+            if (!Objects.equals(error, load.error()) || !notes.equals(load.notes())) {
+                session.update("update dimload.load set error = ?, notes = ? where id = ?", error, notes, load.id());
+            }
+        }
+    }
+
+    private static Erasure read(ResultSet row) throws SQLException {
+        Map<String, String> key = new LinkedHashMap<>();
+        Iterator<String> parts = Results.texts(row, "key").iterator();
+        Results.texts(row, "key_columns").forEach(column -> key.put(column, parts.next()));
+        Set<Instant> starts = Arrays.stream((Long[]) row.getArray("starts").getArray())
+                .map(Micros::instant)
+                .collect(toSet());
+        return new Erasure(key, Results.texts(row, "columns"), starts, row.getBoolean("lifted"));
+    }
+}

@@ -1,0 +1,204 @@
+package dev.dimload.action;
+
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dimload.TestHome;
+import dev.dimload.inbox.Inbox;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class EraseTest {
+    private static final String HEADER = "id,name,mail,town,phone\n";
+    private static final String[] SECRETS = {"Zelda", "Yolanda", "zelda@", "Quuxford", "Xyzzyham", "555-0100"};
+
+    @AutoClose
+    private final TestHome home = new TestHome().feed("person", """
+            key: id
+            max_rejects: 1
+            report: [type1, type2, type3, rejected]
+            source: {settle: 0}
+            columns: {id: {type: integer}, name: {scd: 6}, mail: {scd: none}, town: {scd: 3}}
+            """);
+
+    @Test
+    void everyValueGoesAndTheVersionsStayThroughLateRowsUndoAndReplay() throws IOException {
+        history();
+        String versions =
+                "select person_sk, name, current_name, mail, town, previous_town, valid_from::date from person where id = 1 order by valid_from";
+
+        assertThat(succeeds("erase", "person", "01")).contains("key \"1\": all columns in 2 versions and 3 kept files");
+
+        List<String> erased = List.of("1|-|-|-|-|-|2024-01-01", "3|-|-|-|-|-|2024-03-01");
+        assertThat(home.rows(versions)).isEqualTo(erased);
+        assertThat(everything()).doesNotContain(SECRETS).contains("Bo", "bo@example.com");
+        assertThat(succeeds("replay", "person")).contains("no difference");
+        home.load("person", "p_2024-02-01.csv", HEADER + "1,Zelda,zelda@example.com,Quuxford,555-0100\n");
+        assertThat(home.rows(versions)).isEqualTo(erased);
+        List.of(1, 2, 3).forEach(times -> succeeds("undo", "person"));
+        assertThat(home.rows(versions)).containsExactly(erased.get(0));
+        assertThat(everything() + home.run("status", "--json").out())
+                .doesNotContain(SECRETS)
+                .contains("\"action\":\"erase\"");
+    }
+
+    @Test
+    void itReachesColumnsThatTheFeedDroppedBeforeAReplay() throws IOException {
+        history();
+        home.feed("person", "{key: id, columns: {id: {type: integer}, name: {scd: 2}}}");
+        succeeds("replay", "person");
+
+        succeeds("erase", "person", "1");
+
+        assertThat(everything()).doesNotContain(SECRETS).contains("bo@example.com");
+    }
+
+    @Test
+    void loadsThatCameBeforeItCanStillBeUndoneExactly() {
+        history();
+        succeeds("erase", "person", "1", "--columns", "town");
+
+        succeeds("undo", "person");
+        succeeds("undo", "person");
+
+        assertThat(home.rows("select name, town, previous_town from person where id = 1"))
+                .containsExactly("Zelda|-|-");
+        succeeds("undo", "person");
+        assertThat(home.rows("table person")).isEmpty();
+    }
+
+    @Test
+    void failedFilesTheirReasonsAndLaterFailuresAreScrubbed() throws IOException {
+        String misshapen = HEADER + "1,Zelda,zelda@example.com,Quuxford,555-0100,Xyzzyham\n2,Bo\n";
+        home.write("inbox/person/a.csv", misshapen);
+        home.run("run", "--once");
+        assertThat(everything()).contains("Xyzzyham");
+
+        succeeds("erase", "person", "1");
+        home.write("inbox/person/b.csv", misshapen);
+        home.run("run", "--once");
+
+        assertThat(home.files("inbox/person/failed")).hasSize(4);
+        assertThat(everything()).doesNotContain(SECRETS);
+    }
+
+    @Test
+    void aFileKeepsItsEncodingItsOtherLinesAndItsQuoting() throws IOException {
+        String above = "\uFEFFPeople;;;\r\nid;name;mail;town\r\n2; \"Bø\" ;b;\"x\ny\"\r\n";
+        home.run(
+                "load",
+                "person",
+                home.write("given/a.csv", (above + "1;\"Zelda\r\nZ\";\"a;b\";Quuxford\r\n3;C;c;c").getBytes(UTF_16LE))
+                        .toString());
+
+        succeeds("erase", "person", "1", "--columns", "name,town");
+
+        assertThat(Files.readString(home.path().resolve("inbox/person/done/1_a.csv"), UTF_16LE))
+                .isEqualTo(above + "1;;\"a;b\";\r\n3;C;c;c");
+        assertThat(succeeds("replay", "person")).contains("no difference");
+    }
+
+    @Test
+    void aQuerysResultsAreScrubbedUntilTheErasureIsLifted() throws IOException {
+        home.feed(
+                "staff",
+                "{key: id, columns: {id: {}, name: {}}, source: {query: \"select * from (values ('1', 'Zelda'), ('2', 'Bo')) v (id, name)\"}}");
+        succeeds("load", "staff");
+
+        succeeds("erase", "staff", "1");
+        succeeds("load", "staff");
+        assertThat(everything()).doesNotContain(SECRETS);
+        assertThat(succeeds("replay", "staff")).contains("no difference");
+
+        succeeds("erase", "staff", "1", "--lift");
+        succeeds("load", "staff");
+        assertThat(home.rows("select name from staff where id = '1' order by valid_from"))
+                .containsExactly("-", "Zelda");
+    }
+
+    @Test
+    void aTransformsInputsAreCleanedByValueOrNamed() throws IOException {
+        home.feed(
+                "staff",
+                "{key: id, columns: {id: {}, name: {}, pay: {}}, source: {transform: \"select id, first || ' ' || last as name, cents::int / 7 as pay from incoming\"}}");
+        home.load("staff", "a.csv", "id,first,last,cents\n1,Zelda,Quuxford,700000\n2,Bo,B,7\n");
+
+        succeeds("erase", "staff", "1", "--columns", "name");
+        assertThat(everything()).doesNotContain(SECRETS);
+
+        TestHome.Result opaque = home.run("erase", "staff", "1", "--columns", "pay");
+        assertThat(opaque.exit()).isEqualTo(1);
+        assertThat(opaque.err()).contains("1_a.csv may still hold erased values: the transform hides");
+        assertThat(home.rows("select name, pay from staff order by id")).containsExactly("-|-", "Bo B|1");
+    }
+
+    @Test
+    void aFileThatCannotBeReadIsNamedAndASecondRunFinishes() throws IOException {
+        history();
+        Path broken = home.write("inbox/person/failed/9_x.csv", HEADER + "1,\"Zelda\n");
+
+        TestHome.Result first = home.run("erase", "person", "1");
+        assertThat(first.exit()).isEqualTo(1);
+        assertThat(first.err()).contains("9_x.csv may still hold erased values").doesNotContain(SECRETS);
+
+        Files.delete(broken);
+        succeeds("erase", "person", "1");
+        assertThat(everything()).doesNotContain(SECRETS);
+    }
+
+    @Test
+    void aMistypedKeyOrColumnErasesNothing() {
+        history();
+
+        assertThat(home.run("erase", "person", "7").err()).contains("no such member");
+        assertThat(home.run("erase", "person", "1", "--columns", "nmae").err()).contains("did you mean name?");
+        assertThat(home.run("erase", "person", "1", "--columns", "id").exit()).isEqualTo(2);
+        assertThat(home.rows("table dimload.erasure")).isEmpty();
+    }
+
+    @Test
+    void aColumnThatMayNotBeNullTakesItsPlaceholder() {
+        home.execute("create table staff (id text, name text not null)");
+        home.feed("staff", "{key: id, columns: {id: {}, name: {scd: 1}}}");
+        home.load("staff", "a.csv", "id,name\n1,Zelda\n");
+        assertThat(home.run("erase", "staff", "1").err()).contains("name is NOT NULL; give that column a placeholder");
+
+        home.feed("staff", "{key: id, columns: {id: {}, name: {scd: 1, placeholder: nobody}}}");
+        succeeds("erase", "staff", "1");
+
+        assertThat(home.rows("table staff")).containsExactly("1|nobody");
+        assertThat(succeeds("replay", "staff")).contains("no difference");
+    }
+
+    private void history() {
+        home.load(
+                "person",
+                "p_2024-01-01.csv",
+                HEADER + "1,Zelda,zelda@example.com,Quuxford,555-0100\n2,Bo,bo@example.com,Ayr,\n");
+        home.load("person", "p_2024-03-01.csv", HEADER + "1,Yolanda,zelda@example.com,Xyzzyham,555-0100\n");
+        home.load("person", "p_2024-04-01.csv", HEADER + "1,Yolanda,zelda@example.org,Xyzzyham,555-0100\n");
+    }
+
+    /** Every table of the database, and every file under the inbox. */
+    private String everything() throws IOException {
+        StringBuilder all = new StringBuilder();
+        for (String table : home.rows(
+                "select schemaname || '.' || tablename from pg_tables where schemaname in ('public', 'dimload')")) {
+            all.append(home.rows("table " + table));
+        }
+        for (Path file : Inbox.filesUnder(home.path().resolve("inbox")).toList()) {
+            all.append(Files.readString(file));
+        }
+        return all.toString();
+    }
+
+    private String succeeds(String... command) {
+        TestHome.Result result = home.run(command);
+        assertThat(result.exit()).as(result.all()).isZero();
+        return result.out();
+    }
+}

@@ -1,0 +1,289 @@
+package dev.dimload.action;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dimload.TestHome;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ReplayTest {
+    private static final String SHOP = "{key: code, columns: {code: {}, area: {scd: %s}}}";
+    private static final String SALE =
+            "{kind: fact, key: n, %s columns: {n: {type: integer}, day: {type: date}}, lookups: {shop_sk: {dimension: shop, from: [code]}}}";
+    private static final String AREAS =
+            "select n, code, area, is_inferred from sale left join shop using (shop_sk) order by n";
+
+    @AutoClose
+    private final TestHome home =
+            new TestHome().feed("shop", SHOP.formatted(2)).feed("sale", SALE.formatted("time: day,"));
+
+    @Test
+    void anInputIsKeptAsItWasLoadedAndAsPrivately() throws IOException {
+        Path given = home.write("given/a.csv", "code,area\nA,Coast\n");
+        Files.setPosixFilePermissions(given, PosixFilePermissions.fromString("rw-------"));
+        home.run("load", "shop", given.toString());
+        home.tryLoad("shop", "bad.csv", "code\nA\n");
+        home.run("load", "shop", given.toString(), "--dry-run", "--again");
+        Files.writeString(given, "edited");
+
+        assertThat(home.files("inbox/shop/done")).containsExactly("1_a.csv");
+        assertThat(home.read("inbox/shop/done/1_a.csv")).isEqualTo("code,area\nA,Coast\n");
+        assertThat(Files.getPosixFilePermissions(home.path().resolve("inbox/shop/done/1_a.csv")))
+                .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+        assertThat(home.files("inbox/shop/.work")).isEmpty();
+    }
+
+    @Test
+    void aCopyThatACrashLeftIsArchivedOnlyIfItsLoadCommitted() throws IOException {
+        shops();
+        Files.move(
+                home.path().resolve("inbox/shop/done/2_s_2024-03-01.csv"),
+                home.path().resolve("inbox/shop/.work/2.kept"));
+        home.write("inbox/shop/.work/77.kept", "never committed");
+
+        assertThat(succeeds("replay", "shop")).contains("2 loads of 4 rows read again: no difference");
+        assertThat(home.files("inbox/shop/done")).containsExactly("1_s_2024-01-01.csv", "2_s_2024-03-01.csv");
+        assertThat(home.files("inbox/shop/.work")).isEmpty();
+    }
+
+    @Test
+    void aHandEditIsListedAndOverwrittenOnlyByForce() {
+        shops();
+        home.execute("update shop set area = 'Mine' where code = 'B'; delete from shop where area = 'Coast'");
+
+        assertThat(refused("replay", "shop"))
+                .contains("changed by hand in public.shop: \"A\", \"B\"", "--force", "Nothing was changed");
+        succeeds("replay", "shop", "--force");
+
+        assertThat(home.rows("select shop_sk, code, area from shop order by 1"))
+                .containsExactly("1|A|Coast", "2|B|Hills", "3|A|Lakes");
+    }
+
+    @Test
+    void aHandEditThatABuriedUndoDoesNotTouchStays() {
+        shops();
+        home.load("shop", "s_2024-04-01.csv", "code,area\nC,Moors\n");
+        home.execute("update shop set area = 'Mine' where code = 'B'");
+
+        succeeds("undo", "shop", "--load", "2");
+
+        assertThat(home.history("shop", "code, area"))
+                .containsExactly("A|Coast|2024-01-01|-|t", "B|Mine|2024-01-01|-|t", "C|Moors|2024-04-01|-|t");
+        assertThat(home.run("status").out()).contains("load 2 was taken back");
+        assertThat(refused("undo", "shop", "--load", "2")).contains("no load 2 in force");
+    }
+
+    @Test
+    void versionsFromBeforeDimloadStayAndTheirTableNeedsNoSurrogateKey() {
+        home.execute("""
+                create table shop (code text, area text, valid_from date, valid_to date, note text);
+                insert into shop values ('A', 'Old', '2020-01-01', '2021-01-01', 'x'), ('A', 'Older', '2021-01-01', null, 'y')""");
+        shops();
+        home.load("shop", "s_2024-04-01.csv", "code,area\nA,Moors\nB,Hills\n");
+
+        assertThat(succeeds("replay", "shop")).contains("no difference");
+        succeeds("undo", "shop", "--load", "1");
+
+        assertThat(home.rows("select * from shop order by 1, 3"))
+                .containsExactly(
+                        "A|Old|2020-01-01|2021-01-01|x",
+                        "A|Older|2021-01-01|2024-03-01|y",
+                        "A|Lakes|2024-03-01|2024-04-01|-",
+                        "A|Moors|2024-04-01|-|-",
+                        "B|Hills|2024-03-01|-|-");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"drop table shop", "truncate shop restart identity"})
+    void aLostDimensionComesBackWithItsKeysPlaceholdersAndUnknownMember(String loss) {
+        home.load("sale", "1.csv", "n,day,code\n1,2024-02-10,B\n2,2024-02-10,Z\n3,2024-02-10,\n");
+        shops();
+        home.load("sale", "2.csv", "n,day,code\n4,2024-02-10,A\n5,2024-03-10,A\n");
+        List<String> before = home.rows("table shop order by 1");
+        home.execute(loss);
+
+        assertThat(home.tryLoad("shop", "s_2024-05-01.csv", "code,area\nC,Moors\n")
+                        .all())
+                .contains("dimload replay shop");
+        succeeds("replay", "shop");
+
+        assertThat(home.rows("table shop order by 1")).isEqualTo(before);
+        succeeds("check");
+        home.load("shop", "s_2024-05-01.csv", "code,area\nZ,Moors\nC,Moors\n");
+        assertThat(home.rows(AREAS))
+                .containsExactly("1|B|Hills|f", "2|Z|Moors|f", "3|-|-|f", "4|A|Coast|f", "5|A|Lakes|f");
+    }
+
+    @Test
+    void factsOfVersionsThatDoNotComeBackStayWithTheirMember() {
+        shops();
+        home.load("sale", "1.csv", "n,day,code\n1,2024-02-10,A\n2,2024-03-10,A\n3,2024-03-10,B\n");
+        home.execute("drop table shop");
+        home.feed("shop", SHOP.formatted(1));
+
+        succeeds("replay", "shop");
+
+        assertThat(home.rows(AREAS)).containsExactly("1|A|Lakes|f", "2|A|Lakes|f", "3|B|Hills|f");
+    }
+
+    @Test
+    void factsWhoseMemberCannotBeToldNeedForceAndAReplayOfTheirOwn() {
+        shops();
+        home.load("sale", "1.csv", "n,day,code\n1,2024-02-10,A\n2,2024-03-10,B\n");
+        home.execute("drop table shop; update dimload.created set members = null, digests = null");
+
+        assertThat(refused("replay", "shop")).contains("the ledger cannot tell", "--force");
+        assertThat(succeeds("replay", "shop", "--force")).contains("1 fact took the unknown member");
+        succeeds("replay", "sale", "--force");
+
+        assertThat(home.rows(AREAS)).containsExactly("1|A|Coast|f", "2|B|Hills|f");
+    }
+
+    @Test
+    void aColumnThatWasAddedBetweenLoadsIsNotExpectedOfOlderFiles() {
+        shops();
+        home.feed("shop", "{key: code, columns: {code: {}, area: {}, size: {}}}");
+        home.load("shop", "s_2024-04-01.csv", "code,area,size\nA,Lakes,1\n");
+
+        assertThat(succeeds("replay", "shop")).contains("no difference");
+        assertThat(succeeds("replay", "shop")).contains("no difference");
+
+        home.feed("shop", "{key: code, columns: {code: {}, area: {}, size: {}, rank: {}}}");
+        assertThat(refused("replay", "shop")).contains("s_2024-01-01.csv (load 1) fails", "rank");
+        assertThat(
+                        home.rows(
+                                "select count(*) from information_schema.columns where column_name = 'rank' and table_name = 'shop'"))
+                .containsExactly("0");
+    }
+
+    @Test
+    void aChangedInputIsRefusedAndFoundElsewhereByItsContent() {
+        shops();
+        home.write("inbox/shop/done/1_s_2024-01-01.csv", "code,area\nA,Forged\n");
+        home.write("backup/old/any-name", home.read("given/s_2024-01-01.csv"));
+
+        assertThat(refused("replay", "shop")).contains("load 1, s_2024-01-01.csv, has been changed", "--files");
+        succeeds("replay", "shop", "--files", home.path().resolve("backup").toString());
+
+        assertThat(succeeds("replay", "shop")).contains("no difference");
+    }
+
+    @Test
+    void aForcedLoadIsReplayedAsForcedAndNewBadRowsAreNamed() {
+        String snapshot =
+                "{key: code, snapshot: true, max_deletes: 0, max_rejects: 1, columns: {code: {}, area: {type: %s}}}";
+        home.feed("shop", snapshot.formatted("text"));
+        home.load("shop", "s_2024-01-01.csv", "code,area\nA,1\nB,two\nC,3\n");
+        home.load("shop", "s_2024-02-01.csv", "code,area\nA,1\n", "--force");
+        home.execute("drop table shop");
+        home.feed("shop", snapshot.formatted("integer"));
+
+        assertThat(succeeds("replay", "shop"))
+                .contains("s_2024-01-01.csv (load 1) now has 1 bad row, the first at line 3");
+        assertThat(home.history("shop", "code, area"))
+                .containsExactly("A|1|2024-01-01|-|t", "C|3|2024-01-01|2024-02-01|f");
+    }
+
+    @Test
+    void factsWithNoTimeKeepTheVersionOfTheirDay() {
+        home.feed("sale", SALE.formatted(""));
+        home.load("shop", "s_2024-01-01.csv", "code,area\nA,Coast\n");
+        home.load("sale", "1.csv", "n,day,code\n1,,A\n");
+        home.load("shop", "s_2024-03-01.csv", "code,area\nA,Lakes\n");
+        home.load("sale", "2.csv", "n,day,code\n2,,A\n");
+
+        assertThat(succeeds("replay", "sale")).contains("no difference");
+        assertThat(succeeds("replay", "shop")).contains("no difference");
+        succeeds("undo", "sale");
+
+        assertThat(home.rows(AREAS)).containsExactly("1|A|Coast|f");
+    }
+
+    @Test
+    void aBuriedFactLoadGivesBackTheRowsThatItReplaced() {
+        home.execute(
+                "create table pay (id int generated always as identity, day date, total int, note text); insert into pay (day, total, note) values ('2024-01-01', 1, 'mine')");
+        home.feed("pay", "{kind: fact, replace: [day], columns: {day: {}, total: {}}}");
+        home.load("pay", "1.csv", "day,total\n2024-01-01,99\n");
+        home.load("pay", "2.csv", "day,total\n2024-01-02,2\n");
+        home.load("pay", "3.csv", "day,total\n2024-01-02,3\n");
+
+        assertThat(succeeds("undo", "pay", "--load", "1", "--dry-run")).contains("would undo", "(2024-01-01,99)");
+        succeeds("undo", "pay", "--load", "1");
+        assertThat(home.rows("table pay order by day")).containsExactly("1|2024-01-01|1|mine", "4|2024-01-02|3|-");
+
+        succeeds("undo", "pay");
+        assertThat(home.rows("select day, total from pay order by day"))
+                .containsExactly("2024-01-01|1", "2024-01-02|2");
+    }
+
+    @Test
+    void aFactThatWasEditedByHandIsListed() {
+        home.feed("pay", "{kind: fact, append: true, columns: {n: {}, total: {}}}");
+        home.load("pay", "1.csv", "n,total\n1,10\n2,20\n");
+        home.execute("update pay set total = '11' where n = '1'");
+
+        assertThat(refused("replay", "pay")).contains("changed by hand", "(1,10)");
+        succeeds("replay", "pay", "--force");
+        assertThat(home.rows("table pay order by 1")).containsExactly("1|10", "2|20");
+
+        home.execute("drop table pay");
+        succeeds("replay", "pay");
+        assertThat(home.rows("table pay order by 1")).containsExactly("1|10", "2|20");
+    }
+
+    @Test
+    void pruningKeepsLateRowsLateFactsAndLaterUndosRight() {
+        home.feed("shop", "{key: code, keep: {undo: 0d}, columns: {code: {}, area: {}, size: {scd: 1}}}");
+        home.feed("pay", "{kind: fact, key: n, keep: {undo: 0d, files: 0d}, columns: {n: {}, total: {}}}");
+        List.of(1, 3, 5)
+                .forEach(month -> home.load(
+                        "shop", "s_2024-0" + month + "-01.csv", "code,area,size\nA,a" + month + "," + month + "\n"));
+        home.load("pay", "p_2024-03-01.csv", "n,total\n1,new\n");
+        String size = "select sum(length(entry)) from dimload.journal";
+        long before = Long.parseLong(home.rows(size).get(0));
+
+        assertThat(succeeds("prune"))
+                .contains("pay: deleted 1 file, and the undo records of 1 load", "sale: its feed file has no keep");
+
+        assertThat(Long.parseLong(home.rows(size).get(0))).isLessThan(before);
+        assertThat(refused("undo", "shop")).contains("keep.undo");
+        assertThat(refused("replay", "pay")).contains("keep");
+        assertThat(succeeds("replay", "shop", "--dry-run")).contains("no difference");
+        home.load("pay", "p_2024-02-01.csv", "n,total\n1,old\n2,old\n");
+        assertThat(home.rows("table pay order by 1")).containsExactly("1|new", "2|old");
+        home.load("shop", "s_2024-02-01.csv", "code,area,size\nA,a2,2\n");
+        home.load("shop", "s_2024-04-01.csv", "code,area,size\nA,a4,4\n");
+        succeeds("undo", "shop", "--load", "6");
+        assertThat(home.history("shop", "area, size"))
+                .containsExactly(
+                        "a1|5|2024-01-01|2024-03-01|f",
+                        "a3|5|2024-03-01|2024-04-01|f",
+                        "a4|5|2024-04-01|2024-05-01|f",
+                        "a5|5|2024-05-01|-|t");
+    }
+
+    private void shops() {
+        home.load("shop", "s_2024-01-01.csv", "code,area\nA,Coast\nB,Hills\n");
+        home.load("shop", "s_2024-03-01.csv", "code,area\nA,Lakes\nB,Hills\n");
+    }
+
+    private String succeeds(String... command) {
+        TestHome.Result result = home.run(command);
+        assertThat(result.exit()).as(result.all()).isZero();
+        return result.out();
+    }
+
+    private String refused(String... command) {
+        TestHome.Result result = home.run(command);
+        assertThat(result.exit()).as(result.all()).isEqualTo(1);
+        return result.err();
+    }
+}
