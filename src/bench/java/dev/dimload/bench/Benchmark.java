@@ -15,7 +15,7 @@ import java.util.Map;
 public final class Benchmark {
     private static final long MILLION = 1_000_000;
     private static final int ROUNDS = 3;
-    private static final List<String> PARTS = List.of("loads", "late", "small", "large", "growth");
+    private static final List<String> PARTS = List.of("loads", "late", "small", "large", "growth", "replay");
 
     private final Rig rig;
     private final Map<String, List<Double>> seconds = new LinkedHashMap<>();
@@ -34,6 +34,7 @@ public final class Benchmark {
                     case "small" -> benchmark.small();
                     case "large" -> benchmark.large();
                     case "growth" -> benchmark.growth();
+                    case "replay" -> benchmark.replay();
                     default -> throw new IllegalArgumentException("the parts are " + PARTS);
                 }
                 benchmark.seconds.forEach((name, runs) -> System.out.printf(
@@ -192,6 +193,24 @@ public final class Benchmark {
                         100.0 * grown / table);
             }
         }
+    }
+
+    /** Thirty daily files of a million members in a 512 MB heap, loaded by one command, and then replayed. */
+    private void replay() throws Exception {
+        rig.javaOptions("-Xmx512m");
+        rig.feed("account", Data.ACCOUNTS);
+        rig.feed("warm", Data.ACCOUNTS);
+        rig.command(
+                "load",
+                "warm",
+                Data.fewAccounts(rig.file("warm.csv"), MILLION, 0).toString());
+        List<String> load = new ArrayList<>(List.of("load", "account"));
+        for (int day = 0; day < 30; day++) {
+            Path file = rig.file("a_" + LocalDate.of(2024, 1, 1).plusDays(day) + ".csv");
+            load.add(Data.accountsOfDay(file, MILLION, day).toString());
+        }
+        time("30 daily files, loaded", () -> rig.command(load.toArray(String[]::new)));
+        time("30 daily files, replayed", () -> rig.command("replay", "account"));
     }
 
     private void time(String name, Rig.Work work) throws Exception {

@@ -56,6 +56,14 @@ final class Data {
                 file, ACCOUNT_HEADER, 100, n -> account(1 + (n + turn * 100) * STRIDE % members, Edition.ALL_MOVED));
     }
 
+    /** Each day, one member in a hundred has a Type 2 change. */
+    static Path accountsOfDay(Path file, long rows, int day) throws IOException {
+        return write(file, ACCOUNT_HEADER, rows, n -> {
+            long id = 1 + (n + day) * STRIDE % rows;
+            return account(id, new SplittableRandom(-id).nextInt(100) < day ? Edition.ALL_MOVED : Edition.FIRST);
+        });
+    }
+
     static Path payments(Path file, long rows) throws IOException {
         return write(
                 file,
