@@ -40,6 +40,9 @@ class RepairSoakIT {
         Stream.of(scene.home, calm)
                 .forEach(home -> home.feed("member", SoakFiles.MEMBER).feed("sale", sale));
         Instance service = Instance.service(scene);
+        until(() -> !scene.home
+                .rows("select from pg_class where relname = 'repair'")
+                .isEmpty());
         drop(FIRST_FILES);
         for (int round = 0; round < ROUNDS; round++) {
             if (round == ROUNDS - 1) {
