@@ -25,7 +25,6 @@ import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Sql;
 import dev.dimload.warehouse.TableColumn;
-import dev.dimload.warehouse.UndoDelete;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -42,7 +41,7 @@ final class DimensionMerge {
 
     private final Session session;
     private final DimensionTable live;
-    private final List<TableColumn> written;
+    private final RemovalGuard guard;
     private final boolean force;
     private final Differences differences;
     private final Ledger.Ticket ticket;
@@ -56,17 +55,11 @@ final class DimensionMerge {
     /** A member that differs, with the surrogate keys that it once had and the table has lost. */
     private record Differing(List<Version> stored, Merge merge, List<Long> lost) {}
 
-    /** {@code written} are the columns that any load has filled. */
-    DimensionMerge(
-            Session session,
-            Feeds feeds,
-            DimensionTable live,
-            List<TableColumn> written,
-            boolean force,
-            Differences differences) {
+    DimensionMerge(Session session, Feeds feeds, DimensionTable live, boolean force, Differences differences) {
+
         this.session = session;
         this.live = live;
-        this.written = written;
+        this.guard = new RemovalGuard(session, live.feed().name());
         this.force = force;
         this.differences = differences;
         this.ticket = new Ledger(session).open(live.feed().name(), true);
@@ -182,7 +175,7 @@ final class DimensionMerge {
             toDelete.addAll(member.merge().removed());
         }
         if (!force && !toDelete.isEmpty()) {
-            UndoDelete.checkNothingAdded(session, versions.filter(toDelete), written);
+            guard.check(versions.filter(toDelete), live.filledColumns());
         }
         new VersionRemover(versions, repointing, lookups)
                 .apply(all.stream().filter(edit -> edit.before() != null).toList(), toDelete);

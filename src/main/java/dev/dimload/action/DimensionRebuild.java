@@ -1,7 +1,5 @@
 package dev.dimload.action;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.dimload.dimension.keys.TrackedDimension;
 import dev.dimload.dimension.load.DimensionLoad;
 import dev.dimload.dimension.table.DimensionBinder;
@@ -36,12 +34,10 @@ import dev.dimload.warehouse.Locks;
 import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Table;
-import dev.dimload.warehouse.TableColumn;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.LongFunction;
 import java.util.stream.Stream;
 
@@ -59,6 +55,7 @@ final class DimensionRebuild implements Rebuild {
     private final DimensionTable wide;
     private final Table scratch;
     private final HandEdits handEdits;
+    private final FormerColumns former;
     private long highestLost;
 
     DimensionRebuild(
@@ -76,6 +73,7 @@ final class DimensionRebuild implements Rebuild {
         this.live = DimensionDdl.index(session, tracked.table().orElseGet(() -> DimensionDdl.create(session, feed)));
         Locks.keepWritersOut(session, live.table());
         this.wide = DimensionBinder.withFormerColumns(session, live);
+        this.former = new FormerColumns(session, live, wide);
         this.handEdits = new HandEdits(loadedFields());
         this.scratch = ScratchTables.create(
                 session,
@@ -113,6 +111,7 @@ final class DimensionRebuild implements Rebuild {
             List<Version> before = new ArrayList<>();
             rows.forEach(member -> before.addAll(rewind(member, lines.next(), created, journal)));
             to.apply(before.stream().map(row -> new Edit(null, row)));
+            former.flush();
         });
 
         // New columns go into the scratch table only, since adding them to the real one would keep its readers waiting.
@@ -134,13 +133,7 @@ final class DimensionRebuild implements Rebuild {
     public void merge() {
         DimensionTable rebuilt = DimensionDdl.index(session, inScratch(live.feed()));
         DimensionTable extended = DimensionDdl.extend(session, live);
-        List<TableColumn> ever =
-                DimensionBinder.withFormerColumns(session, extended).filledColumns();
-        Set<String> written = Stream.concat(ever.stream(), wide.writtenColumns().stream())
-                .map(TableColumn::name)
-                .collect(toSet());
-        DimensionMerge merge = new DimensionMerge(
-                session, feeds, extended, extended.table().require(written), options.force(), differences);
+        DimensionMerge merge = new DimensionMerge(session, feeds, extended, options.force(), differences);
         new KnownTables(session).insert(live.feed().name(), false, extended.table());
         merge.run(rebuilt, handEdits, highestLost, lostItsRows);
         ScratchTables.drop(session, scratch);
@@ -158,12 +151,14 @@ final class DimensionRebuild implements Rebuild {
         List<Version> rows = stored;
         boolean edited = false;
         boolean verifiable = true;
+        FormerColumns.Member written = former.of(stored);
         for (int index = lines.size() - 1; index >= 0; index--) {
             JournalEntry entry = lines.get(index).entry();
             JournalEntry.Rewound rewound = entry.rewindWhatIsLeft(rows);
             boolean hasDigests = loads.canVerify(entry.load());
             edited |= !rewound.isComplete() || (hasDigests && entry.isOverwritten(rows));
             verifiable &= hasDigests || isTakenBack(entry.load());
+            written.note(rewound.touched(), entry.fields());
             rows = rewound.rows();
         }
         List<Version> before = new ArrayList<>();
@@ -173,6 +168,7 @@ final class DimensionRebuild implements Rebuild {
                 boolean hasDigest = first.digest() != null && loads.canVerify(first.load());
                 edited |= hasDigest && first.differsFrom(row, loads.fieldsOf(first.load()));
                 verifiable &= hasDigest || isTakenBack(first.load());
+                written.note(Stream.of(row), loads.fieldsOf(first.load()));
             } else if (!row.inferred()) {
                 before.add(row);
             }
@@ -181,6 +177,8 @@ final class DimensionRebuild implements Rebuild {
             handEdits.noteEdited(journal.journal().member(stored.get(0).values()));
         } else if (!verifiable) {
             handEdits.noteUnverifiable(journal.journal().member(stored.get(0).values()));
+        } else {
+            written.keep();
         }
         // Without a surrogate key, an edited row cannot be told from one that was there before, except by how the
         // member began.

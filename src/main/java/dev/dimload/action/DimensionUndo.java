@@ -18,7 +18,6 @@ import dev.dimload.history.Values;
 import dev.dimload.history.Version;
 import dev.dimload.ledger.CreatedKeys;
 import dev.dimload.ledger.FeedState;
-import dev.dimload.ledger.FeedStates;
 import dev.dimload.ledger.Journal;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.load.Chunk;
@@ -26,7 +25,6 @@ import dev.dimload.problem.Refusal;
 import dev.dimload.source.LazyIterator;
 import dev.dimload.warehouse.RowFilter;
 import dev.dimload.warehouse.Session;
-import dev.dimload.warehouse.TableColumn;
 import dev.dimload.warehouse.UndoDelete;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -46,26 +44,24 @@ final class DimensionUndo {
     private final VersionStore versions;
     private final Repointing repointing;
     private final DimensionLookups lookups;
-    private final List<TableColumn> loadedColumns;
+    private final RemovalGuard guard;
     private long removed;
     private long restored;
 
-    private DimensionUndo(Session session, Feeds feeds, DimensionTable dimension, long load) {
+    private DimensionUndo(Session session, Feeds feeds, DimensionTable dimension) {
         this.session = session;
         this.dimension = dimension;
         this.history = new DimensionJournal(session, dimension);
         this.versions = new VersionStore(session, dimension, note -> {});
         this.repointing = new Repointing(session, dimension);
         this.lookups = new DimensionLookups(session, feeds, dimension);
-        this.loadedColumns = new FeedStates(session, dimension.feed().name())
-                .withFormerColumns(dimension.table(), dimension.filledColumns(), load);
+        this.guard = new RemovalGuard(session, dimension.feed().name());
     }
 
     /** Nothing where the feed has no load in force. */
     static Optional<Undo.UndoResult> latest(Session session, Feeds feeds, TrackedDimension tracked) {
         return tracked.latestInForce()
-                .map(state ->
-                        new DimensionUndo(session, feeds, tracked.table().orElseThrow(), state.load()).undo(state));
+                .map(state -> new DimensionUndo(session, feeds, tracked.table().orElseThrow()).undo(state));
     }
 
     private Undo.UndoResult undo(FeedState state) {
@@ -117,7 +113,7 @@ final class DimensionUndo {
         }
         RowFilter added = RowFilter.where(
                 dimension.table(), dimension.sql("t.{surrogate} between {} and {}", range.first(), range.last()));
-        UndoDelete.checkNothingAdded(session, added, loadedColumns);
+        guard.check(added, dimension.filledColumns());
         removed += count;
         lookups.noteRemoved(LongStream.rangeClosed(range.first(), range.last()));
         if (repointing.hasFacts()) {
@@ -149,7 +145,7 @@ final class DimensionUndo {
             edits.addAll(own);
             toDelete.addAll(gone);
         }
-        UndoDelete.checkNothingAdded(session, versions.filter(toDelete), loadedColumns);
+        guard.check(versions.filter(toDelete), dimension.filledColumns());
         restored += edits.size();
         removed += toDelete.size();
         new VersionRemover(versions, repointing, lookups).apply(edits, toDelete);

@@ -18,6 +18,7 @@ import dev.dimload.inbox.Reports;
 import dev.dimload.ledger.Erasures;
 import dev.dimload.ledger.Erasures.Erasure;
 import dev.dimload.ledger.FeedStates;
+import dev.dimload.ledger.FormerValues;
 import dev.dimload.ledger.Inputs;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
@@ -132,6 +133,7 @@ public final class Erase {
         if (!rows.wasKnown() && earlier.isEmpty() && scans.stream().noneMatch(InputScrubber.Scan::hasMember)) {
             throw dimension.refusal(typed, "no such member is in the table or in a kept file, so nothing was erased");
         }
+        new FormerValues(session, dimension.feed().name()).forgetVanished(dimension.table());
         Set<Instant> starts = new HashSet<>(erasure.starts());
         starts.addAll(rows.starts());
         erasures.insert(new Erasure(erasure.key(), erasure.columns(), starts, false));

@@ -18,7 +18,7 @@ import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.FactBlocks;
 import dev.dimload.ledger.FactBlocks.Effect;
 import dev.dimload.ledger.FeedState;
-import dev.dimload.ledger.FeedStates;
+import dev.dimload.ledger.FormerValues;
 import dev.dimload.ledger.ScratchTables;
 import dev.dimload.load.TableLoad;
 import dev.dimload.problem.Refusal;
@@ -32,12 +32,12 @@ import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Sql;
 import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
-import dev.dimload.warehouse.UndoDelete;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,7 +62,6 @@ final class FactRebuild implements Rebuild {
     private List<String> lastLoaded = List.of();
     private List<String> editedByHand = List.of();
     private String kept = "";
-    private long firstLoad;
 
     FactRebuild(Session session, Feeds feeds, FactFeed feed, boolean force, Differences differences) {
         this.session = session;
@@ -96,8 +95,8 @@ final class FactRebuild implements Rebuild {
     public void rewind(List<FeedState> loads, boolean all) {
 
         loads.forEach(load -> lastLoaded = load.shape().columns());
-        firstLoad = Rebuild.firstOf(loads);
-        KeptFacts keptFacts = new KeptFacts(session, feed, feeds, new FactBlocks(session, live), firstLoad);
+        KeptFacts keptFacts =
+                new KeptFacts(session, feed, feeds, new FactBlocks(session, live), Rebuild.firstOf(loads));
         kept = keptFacts
                 .unpack(
                         loads.stream().map(FeedState::load).toList(),
@@ -110,6 +109,7 @@ final class FactRebuild implements Rebuild {
             session.update("create index on " + kept + " (dimload_load)");
         }
         if (!lostItsRows) {
+            keepFormerValues(loads);
             copyEarlierRows(loads, all);
             keptFacts.realign(scratch.sql()).ifPresent(dimension -> {
                 throw new Refusal(
@@ -166,9 +166,7 @@ final class FactRebuild implements Rebuild {
         PickedRows rows = PickedRows.pick(
                 session, address, "select " + address.names() + " from " + PAIRS + " where after is null");
         if (!force) {
-            List<TableColumn> written =
-                    new FeedStates(session, feed.name()).withFormerColumns(facts.table(), facts.columns(), firstLoad);
-            UndoDelete.checkNothingAdded(session, rows.filter(), written);
+            new RemovalGuard(session, feed.name()).check(rows.filter(), facts.columns());
         }
         return rows.delete();
     }
@@ -188,16 +186,45 @@ final class FactRebuild implements Rebuild {
                                 PAIRS));
     }
 
+    /** A fact is told by its key, or else by its other values. Lookups cannot serve, since facts are re-pointed. */
+    private void keepFormerValues(List<FeedState> loads) {
+        List<TableColumn> identity = shared(loads).stream()
+                .filter(column -> feed.columns().stream()
+                        .anyMatch(own -> live.column(own.name()).equals(Optional.of(column))
+                                && (feed.mode() != FactFeed.LoadMode.KEY
+                                        || feed.identity().contains(own.name()))))
+                .toList();
+        String written = "(select * from " + kept + " where dimload_effect in ('ADDED', 'WRITTEN'))";
+        for (TableColumn column : live.columns()) {
+            if (!FactTable.filled(feed, live).contains(column)
+                    && loads.stream().anyMatch(load -> wrote(load, column))) {
+                new FormerValues(session, feed.name())
+                        .insertFrom(
+                                written,
+                                Stream.concat(identity.stream(), Stream.of(column))
+                                        .toList());
+            }
+        }
+    }
+
+    /** The columns that all these loads wrote. */
+    private List<TableColumn> shared(List<FeedState> loads) {
+        return live.columns().stream()
+                .filter(column -> loads.stream().allMatch(load -> wrote(load, column)))
+                .toList();
+    }
+
+    private static boolean wrote(FeedState load, TableColumn column) {
+        return load.shape().columns().contains(column.name());
+    }
+
     private void copyEarlierRows(List<FeedState> loads, boolean all) {
         String columns = Sql.list(live.columns(), TableColumn::sql);
         String rows = """
                 (select %1$s, 1 as dimload_sign, '' as dimload_effect, null::bigint as dimload_load from %2$s
                  union all
                  select %1$s, case when dimload_effect in ('ADDED', 'WRITTEN') then -1 else 1 end, dimload_effect, dimload_load from %3$s) t""".formatted(columns, live.sql(), kept);
-        List<TableColumn> shared = live.columns().stream()
-                .filter(column ->
-                        loads.stream().allMatch(load -> load.shape().columns().contains(column.name())))
-                .toList();
+        List<TableColumn> shared = shared(loads);
         String missing = "select min(%s) from %s group by %s having sum(dimload_sign) < 0 limit %d";
         editedByHand = session.texts(missing.formatted(text(shared), rows, comparable(shared), LISTED));
 

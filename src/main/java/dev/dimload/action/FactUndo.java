@@ -7,7 +7,6 @@ import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.FactBlocks;
 import dev.dimload.ledger.FactBlocks.Effect;
 import dev.dimload.ledger.FeedState;
-import dev.dimload.ledger.FeedStates;
 import dev.dimload.problem.Refusal;
 import dev.dimload.warehouse.PickedRows;
 import dev.dimload.warehouse.RowAddress;
@@ -16,7 +15,6 @@ import dev.dimload.warehouse.Sql;
 import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
 import dev.dimload.warehouse.TableDdl;
-import dev.dimload.warehouse.UndoDelete;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -30,14 +28,14 @@ final class FactUndo {
     private final FactBlocks blocks;
     private final List<TableColumn> key;
     private final KeptFacts kept;
-    private final FeedStates states;
+    private final RemovalGuard guard;
 
     private FactUndo(Session session, FactFeed feed, Feeds feeds, Table table, FeedState state) {
         this.session = session;
         this.table = table;
         this.address = RowAddress.of(table);
         this.state = state;
-        this.states = new FeedStates(session, feed.name());
+        this.guard = new RemovalGuard(session, feed.name());
         this.blocks = new FactBlocks(session, table);
         this.key = state.shape().key().stream()
                 .map(name -> table.column(name).orElseThrow(() -> new Refusal(table.lacks(name))))
@@ -106,7 +104,7 @@ final class FactUndo {
 
     private long delete(String rows, List<TableColumn> columns) {
         PickedRows added = PickedRows.pick(session, address, stored(rows, columns));
-        UndoDelete.checkNothingAdded(session, added.filter(), states.withFormerColumns(table, columns, state.load()));
+        guard.check(added.filter(), columns);
         return added.delete();
     }
 

@@ -7,9 +7,11 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,7 +56,12 @@ public record JournalEntry(
      * @param older the same for the older versions
      */
     public record Rewound(
-            List<Version> rows, List<@Nullable Version> written, List<Version> older, boolean isComplete) {}
+            List<Version> rows, List<@Nullable Version> written, List<Version> older, boolean isComplete) {
+        /** The rows that the load wrote, and that its digests cover. */
+        public Stream<Version> touched() {
+            return Stream.concat(written.stream().filter(Objects::nonNull), older.stream());
+        }
+    }
 
     public Rewound rewindWhatIsLeft(List<Version> rows) {
         List<@Nullable Version> written = new ArrayList<>(undoRecords.size());

@@ -2,11 +2,8 @@ package dev.dimload.ledger;
 
 import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.Session;
-import dev.dimload.warehouse.Table;
-import dev.dimload.warehouse.TableColumn;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,22 +25,12 @@ public record FeedStates(Session session, String feed) {
         return session.texts("select distinct unnest(columns) from " + SHAPES + " where feed = ? order by 1", feed);
     }
 
-    /** Enters them among the columns that loads have written, so that undo, replay and erase know them once the lookups are gone. */
+    /** Enters them among the columns that loads have written, so that replay and erase know them once the lookups are gone. */
     public void insertLookupColumns(List<String> columns) {
         session.update(
-                "insert into dimload.former_shape select ?, ?::text[], '{}'::text[], ? except select * from dimload.former_shape",
+                "insert into dimload.former_shape select ?, ?::text[], '{}'::text[] except select * from dimload.former_shape",
                 feed,
-                columns,
-                Long.MAX_VALUE);
-    }
-
-    /** These columns of the table, and those that this load or a later one wrote before a replay took them from it. */
-    public List<TableColumn> withFormerColumns(Table table, Collection<TableColumn> written, long load) {
-        List<String> former = session.texts(
-                "select unnest(columns) from dimload.former_shape where feed = ? and last_load >= ?", feed, load);
-        return table.columns().stream()
-                .filter(column -> written.contains(column) || former.contains(column.name()))
-                .toList();
+                columns);
     }
 
     /** The rules that any column has had. */
@@ -55,7 +42,7 @@ public record FeedStates(Session session, String feed) {
     public void forgetForReplay(long load) {
         session.update("""
                 insert into dimload.former_shape
-                select feed, columns, rules, max(load_id) from dimload.state where feed = ? and load_id >= ? group by 1, 2, 3
+                select feed, columns, rules from dimload.state where feed = ? and load_id >= ?
                 except select * from dimload.former_shape""", feed, load);
         forgetSince(load);
     }
@@ -87,6 +74,7 @@ public record FeedStates(Session session, String feed) {
         forgetSince(0);
         session.update("delete from dimload.placeholder where feed = ?", feed);
         session.update("delete from dimload.former_shape where feed = ?", feed);
+        session.update("delete from dimload.former_value where feed = ?", feed);
         new FactLinks(session).forget(feed);
         session.update("delete from dimload.forwarding where dimension = ?", feed);
         session.update("delete from dimload.known_table where feed = ?", feed);

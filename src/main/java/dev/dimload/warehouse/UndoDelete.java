@@ -1,11 +1,8 @@
 package dev.dimload.warehouse;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.dimload.problem.Refusal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.Collection;
 
 /** A delete for undo, which must destroy nothing that is not the load's. */
 public final class UndoDelete {
@@ -37,27 +34,6 @@ public final class UndoDelete {
     }
 
     private UndoDelete() {}
-
-    /**
-     * Refuses if one of these rows has a value in a column that the load left empty. A default or a trigger
-     * may have filled it as the row was inserted, so such columns tell nothing.
-     */
-    public static void checkNothingAdded(Session session, RowFilter rows, Collection<TableColumn> written) {
-        Table table = rows.table();
-        String filled = table.columns().stream()
-                .filter(column -> column.generator() == null && !written.contains(column))
-                .map(column -> " when t.%s is not null then %s".formatted(column.sql(), Sql.literal(column.name())))
-                .collect(joining());
-        if (!filled.isEmpty() && !table.mayDropWrites()) {
-            String sql = "select * from (select case%s end as name%s) filled where name is not null limit 1";
-            session.text(sql.formatted(filled, rows.from()), rows.parameters().toArray())
-                    .ifPresent(column -> {
-                        throw new Refusal(
-                                "rows that undo would remove from %s have been given values in the column %s, which would be lost; empty it in those rows first",
-                                table.name(), column);
-                    });
-        }
-    }
 
     /** Deletes the rows, and tells how many went. */
     public static long run(Session session, RowFilter rows) {

@@ -277,12 +277,14 @@ class DimensionLookupsTest extends WithHome {
     }
 
     @Test
-    void theColumnOfALookupThatWasRemovedIsStillTheLoadsOwn() {
+    void theColumnOfALookupThatWasRemovedIsGuardedAndErased() {
         home.load("product", "p_2024-01-01.csv", "id,category,size\nP,C,1\nQ,C,1\n");
         home.load("product", "p_2024-02-01.csv", "id,category,size\nP,C,2\n");
         home.load("product", "p_2024-03-01.csv", "id,category,size\nP,C,3\n");
         home.feed("product", "{key: id, columns: {id: {}, category: {}, size: {}}}");
 
+        assertFails(home.run("undo", "product"), "values in the column category_sk");
+        home.execute("update product set category_sk = null where size <> '1'");
         undo("product");
         home.feed("product", "{key: id, columns: {id: {}, category: {}, size: {scd: 1}}}");
         assertThat(home.run("replay", "product").all()).contains("1 removed");
