@@ -33,9 +33,22 @@ public abstract class WithHome {
         assertThat(result.all()).contains(words);
     }
 
-    protected void undo(String feed) {
-        TestHome.Result result = home.run("undo", feed);
+    /** Gives what the command printed. */
+    protected String succeeds(String... command) {
+        TestHome.Result result = home.run(command);
         assertThat(result.exit()).as(result.all()).isZero();
+        return result.out();
+    }
+
+    /** Gives the command's message. */
+    protected String refused(String... command) {
+        TestHome.Result result = home.run(command);
+        assertThat(result.exit()).as(result.all()).isEqualTo(1);
+        return result.err();
+    }
+
+    protected void undo(String feed) {
+        succeeds("undo", feed);
     }
 
     protected List<String> whole(String table) {

@@ -4,26 +4,29 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dimload.TestHome;
+import dev.dimload.WithHome;
 import dev.dimload.inbox.Inbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-class EraseTest {
+class EraseTest extends WithHome {
     private static final String HEADER = "id,name,mail,town,phone\n";
     private static final String[] SECRETS = {"Zelda", "Yolanda", "zelda@", "Quuxford", "Xyzzyham", "555-0100"};
 
-    @AutoClose
-    private final TestHome home = new TestHome().feed("person", """
-            key: id
-            max_rejects: 1
-            report: [type1, type2, type3, rejected]
-            source: {settle: 0}
-            columns: {id: {type: integer}, name: {scd: 6}, mail: {scd: none}, town: {scd: 3}}
-            """);
+    @BeforeEach
+    void writeFeed() {
+        home.feed("person", """
+                key: id
+                max_rejects: 1
+                report: [type1, type2, type3, rejected]
+                source: {settle: 0}
+                columns: {id: {type: integer}, name: {scd: 6}, mail: {scd: none}, town: {scd: 3}}
+                """);
+    }
 
     @Test
     void everyValueGoesAndTheVersionsStayThroughLateRowsUndoAndReplay() throws IOException {
@@ -194,11 +197,5 @@ class EraseTest {
             all.append(Files.readString(file));
         }
         return all.toString();
-    }
-
-    private String succeeds(String... command) {
-        TestHome.Result result = home.run(command);
-        assertThat(result.exit()).as(result.all()).isZero();
-        return result.out();
     }
 }

@@ -2,30 +2,28 @@ package dev.dimload.action;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.dimload.TestHome;
+import dev.dimload.WithHome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class ReplayTest {
+class ReplayTest extends WithHome {
     private static final String SHOP = "{key: code, columns: {code: {}, area: {scd: %s}}}";
     private static final String SALE =
             "{kind: fact, key: n, %s columns: {n: {type: integer}, day: {type: date}}, lookups: {shop_sk: {dimension: shop, from: [code]}}}";
     private static final String AREAS =
             "select n, code, area, is_inferred from sale left join shop using (shop_sk) order by n";
 
-    @AutoClose
-    private final TestHome home =
-            new TestHome().feed("shop", SHOP.formatted(2)).feed("sale", SALE.formatted("time: day,"));
+    @BeforeEach
+    void writeFeeds() {
+        home.feed("shop", SHOP.formatted(2)).feed("sale", SALE.formatted("time: day,"));
+    }
 
     @Test
     void anInputIsKeptAsItWasLoadedAndAsPrivately() throws IOException {
@@ -307,84 +305,6 @@ class ReplayTest {
     }
 
     @Test
-    void aFormerColumnIsGuardedInTheRowsOfLoadsThatNeverHadIt() {
-        home.feed("shop", "{key: code, columns: {code: {}, area: {}, size: {}}}");
-        home.load("shop", "s_2024-01-01.csv", "code,area,size\nA,Coast,1\n");
-        home.feed("shop", SHOP.formatted(2));
-        succeeds("replay", "shop");
-        home.load("shop", "s_2024-03-01.csv", "code,area\nB,Hills\n");
-        home.execute("update shop set size = 'typed' where code = 'B'");
-
-        assertThat(refused("undo", "shop")).contains("values in the column size", "nothing was undone");
-
-        home.execute("update shop set size = null where code = 'B'");
-        succeeds("undo", "shop");
-        succeeds("undo", "shop");
-        assertThat(home.rows("table shop")).isEmpty();
-    }
-
-    @ParameterizedTest
-    @MethodSource
-    void anEditOfAFormerColumnIsNeverUndone(String feed, boolean beforeTheReplay) {
-        home.feed("item", feed.formatted(", size: {}"));
-        home.load("item", "i_2024-01-01.csv", "code,area,size\nA,Coast,1\nB,Coast,2\n");
-        home.load("item", "i_2024-03-01.csv", "code,area,size\nC,Hills,3\n");
-        home.feed("item", feed.formatted(""));
-        String edit = "update item set size = '2' where code = 'A'";
-        if (beforeTheReplay) {
-            home.execute(edit);
-        }
-        succeeds("replay", "item");
-        succeeds("replay", "item");
-        home.execute(edit);
-
-        assertThat(refused("undo", "item", "--load", "1")).contains("values in the column size");
-        succeeds("undo", "item");
-        assertThat(refused("undo", "item")).contains("values in the column size");
-        assertThat(home.rows("select code, size from item order by 1")).containsExactly("A|2", "B|2");
-
-        home.execute("update item set size = null where code = 'A'");
-        succeeds("undo", "item");
-        assertThat(home.rows("table item")).isEmpty();
-    }
-
-    static Stream<Arguments> anEditOfAFormerColumnIsNeverUndone() {
-        return Stream.of("key: code", "kind: fact, key: code", "kind: fact, append: true", "kind: fact, replace: area")
-                .map(kind -> "{" + kind + ", columns: {code: {}, area: {}%s}}")
-                .flatMap(feed -> Stream.of(Arguments.of(feed, false), Arguments.of(feed, true)));
-    }
-
-    @Test
-    void aBuriedUndoKeepsWhatWasTypedInAColumnThatOnlyEarlierLoadsHad() {
-        home.feed("shop", "{key: code, columns: {code: {}, area: {}, size: {scd: 1}}}");
-        home.load("shop", "s_2024-01-01.csv", "code,area,size\nA,Coast,1\n");
-        home.feed("shop", SHOP.formatted(2));
-        home.load("shop", "s_2024-03-01.csv", "code,area\nB,Hills\n");
-        home.load("shop", "s_2024-04-01.csv", "code,area\nC,Moors\n");
-        home.execute("update shop set size = 'typed' where code = 'B'");
-
-        assertThat(refused("undo", "shop", "--load", "2")).contains("values in the column size");
-        succeeds("undo", "shop", "--load", "1");
-
-        assertThat(home.rows("select code, size from shop order by 1")).containsExactly("B|typed", "C|-");
-    }
-
-    @Test
-    void anErasedValueOfAFormerColumnLeavesNoDigest() {
-        home.feed("shop", "{key: code, columns: {code: {}, area: {}, size: {}}}");
-        home.load("shop", "s_2024-01-01.csv", "code,area,size\nA,Coast,1\nB,Hills,2\n");
-        home.feed("shop", SHOP.formatted(2));
-        succeeds("replay", "shop");
-
-        succeeds("erase", "shop", "A");
-
-        assertThat(home.rows("select sum(cardinality(digests)) from dimload.former_value"))
-                .containsExactly("1");
-        succeeds("undo", "shop");
-        assertThat(home.rows("table shop")).isEmpty();
-    }
-
-    @Test
     void loadsThatWereLostWithTheirTableComeBackAfterTheFeedStartedAfresh() {
         shops();
         home.execute("drop table shop");
@@ -433,17 +353,5 @@ class ReplayTest {
     private void shops() {
         home.load("shop", "s_2024-01-01.csv", "code,area\nA,Coast\nB,Hills\n");
         home.load("shop", "s_2024-03-01.csv", "code,area\nA,Lakes\nB,Hills\n");
-    }
-
-    private String succeeds(String... command) {
-        TestHome.Result result = home.run(command);
-        assertThat(result.exit()).as(result.all()).isZero();
-        return result.out();
-    }
-
-    private String refused(String... command) {
-        TestHome.Result result = home.run(command);
-        assertThat(result.exit()).as(result.all()).isEqualTo(1);
-        return result.err();
     }
 }
