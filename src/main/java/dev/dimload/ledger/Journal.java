@@ -1,5 +1,6 @@
 package dev.dimload.ledger;
 
+import dev.dimload.warehouse.CopyBinary;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.carrotsearch.hppc.LongHashSet;
@@ -26,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code dimload.journal}: one entry for each member that a load changed, or heard something new about. */
 public final class Journal {
+    private static final List<String> COLUMNS = List.of("member", "load_id", "line", "latest", "strays", "entry");
+    private static final int BYTES_BESIDE_AN_ENTRY = 64;
     private static final int BYTES_A_MEMBER = 64;
     private static final String OF_EPOCH =
             "load_id = any (array(select load_id from dimload.state where feed = ? and load_id >= ?))";
@@ -50,15 +53,8 @@ public final class Journal {
     }
 
     /** A line, ready to be written. */
-    public static final class Addition {
-        private final long[] numbers;
-        private final byte[] entry;
-
-        private Addition(long[] numbers, byte[] entry) {
-            this.numbers = numbers;
-            this.entry = entry;
-        }
-    }
+    @SuppressWarnings("ArrayRecordComponent")
+    public record Addition(long member, long load, long line, long latest, Plan.HiddenValues hidden, byte[] entry) {}
 
     public Journal(Session session, String feed, EarlierLoads loads) {
         this.session = session;
@@ -79,26 +75,27 @@ public final class Journal {
             latest = Math.max(latest, Micros.of(observation.at()));
         }
         return new Addition(
-                new long[] {line.member(), line.entry().load(), line.line(), latest, hidden.ordinal()},
+                line.member(), line.entry().load(), line.line(), latest, hidden,
                 EntryWriter.write(loads.rules(), null, line.key(), line.entry()));
     }
 
     public Write append(List<Addition> additions) {
-        CopyText rows = new CopyText(additions.stream()
-                .mapToInt(addition -> addition.entry.length + 80)
+        CopyBinary rows = new CopyBinary(additions.stream()
+                .mapToInt(addition -> addition.entry().length + BYTES_BESIDE_AN_ENTRY)
                 .sum());
         // In the order of the index, which is a quarter faster.
-        for (Addition addition : additions.stream()
-                .sorted(Comparator.comparingLong(any -> any.numbers[0]))
-                .toList()) {
-            for (long number : addition.numbers) {
-                rows.cell(Long.toString(number));
-            }
-            rows.cell(addition.entry);
-            rows.endRow();
+        for (Addition addition :
+                additions.stream().sorted(Comparator.comparingLong(Addition::member)).toList()) {
+            rows.beginRow(COLUMNS.size());
+            rows.bigint(addition.member());
+            rows.bigint(addition.load());
+            rows.bigint(addition.line());
+            rows.bigint(addition.latest());
+            rows.smallint((short) addition.hidden().ordinal());
+            rows.text(addition.entry());
         }
         return new Write.Copy(
-                "copy dimload.journal (member, load_id, line, latest, strays, entry) from stdin", rows, written -> {});
+                "copy dimload.journal (" + String.join(", ", COLUMNS) + ") from stdin binary", rows, written -> {});
     }
 
     /** When each member with entries was last observed, in microseconds. Nothing if that would not fit a tenth of the heap. */

@@ -9,8 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.postgresql.copy.CopyIn;
 
 /** Rows in the text format of PostgreSQL's COPY. Every cell is followed by a tab until its row ends. */
-public final class CopyText {
-    private static final int MESSAGE_BYTES = 1 << 16;
+public final class CopyText implements CopyRows {
 
     private byte[] bytes;
     private int size;
@@ -41,7 +40,7 @@ public final class CopyText {
         }
     }
 
-    public void cell(byte[] utf8) {
+    private void cell(byte[] utf8) {
         reserve(2 * utf8.length + 1);
         byte[] target = bytes;
         int end = size;
@@ -61,24 +60,18 @@ public final class CopyText {
         bytes[size - 1] = '\n';
     }
 
-    /** The buffer itself, filled up to {@link #size}. */
+    @Override
     public byte[] bytes() {
         return bytes;
     }
 
+    @Override
     public int size() {
         return size;
     }
 
     public void clear() {
         size = 0;
-    }
-
-    /** In small messages, so that the server starts on the first rows while the rest are sent. */
-    public void writeTo(CopyIn copy) throws SQLException {
-        for (int offset = 0; offset < size; offset += MESSAGE_BYTES) {
-            copy.writeToCopy(bytes, offset, Math.min(MESSAGE_BYTES, size - offset));
-        }
     }
 
     private boolean appendPlain(String value) {

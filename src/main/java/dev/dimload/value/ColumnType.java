@@ -99,6 +99,11 @@ public final class ColumnType {
         return castSql;
     }
 
+    /** Of an integer or a float. */
+    public int bits() {
+        return size;
+    }
+
     public boolean isPointInTime() {
         return kind == Kind.DATE || kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMPTZ;
     }

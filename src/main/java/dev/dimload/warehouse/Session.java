@@ -1,5 +1,6 @@
 package dev.dimload.warehouse;
 
+import dev.dimload.source.CopyRows;
 import static java.util.stream.Collectors.toMap;
 
 import dev.dimload.problem.Problem;
@@ -165,22 +166,23 @@ public final class Session implements AutoCloseable {
     }
 
     /** Tells how many rows the table took. */
-    public long copyIn(String sql, CopyText text) {
+    public long copyIn(String sql, CopyRows rows) {
         return explained(() -> {
             CopyIn copy = connection().unwrap(PGConnection.class).getCopyAPI().copyIn(sql);
-            text.writeTo(copy);
+            rows.writeTo(copy);
             return copy.endCopy();
         });
     }
 
-    /** Gives each row as a line of COPY's text format, with its line end. */
-    public void copyOut(String query, Consumer<byte[]> lines) {
-        run(() -> {
+    /** Gives each row as a line of COPY's text format, with its line end, and tells how many there were. */
+    public long copyOut(String query, Consumer<byte[]> lines) {
+        return explained(() -> {
             CopyOut copy =
                     connection().unwrap(PGConnection.class).getCopyAPI().copyOut("copy (" + query + ") to stdout");
             for (byte[] line = copy.readFromCopy(); line != null; line = copy.readFromCopy()) {
                 lines.accept(line);
             }
+            return copy.getHandledRowCount();
         });
     }
 

@@ -20,7 +20,10 @@ public record TableWriter(RowAddress address, List<TableColumn> columns) {
         Table table = address.table();
         String target = table.sql() + " (" + Sql.list(columns, TableColumn::sql) + ")";
         if (rows.size() >= COPY_FROM_ROWS && table.copyable()) {
-            return new Write.Copy("copy " + target + " from stdin", CopyText.of(rows), table.expecting(rows.size()));
+            String copy = "copy " + target + " from stdin";
+            return CopyBinary.of(columns, rows)
+                    .map(binary -> new Write.Copy(copy + " binary", binary, table.expecting(rows.size())))
+                    .orElseGet(() -> new Write.Copy(copy, CopyText.of(rows), table.expecting(rows.size())));
         }
         String values = Sql.numbered(columns.size(), i -> columns.get(i).cast("u.c" + i), ", ");
         String sql = "insert into %s overriding system value select %s from %s"

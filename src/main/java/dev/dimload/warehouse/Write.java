@@ -1,5 +1,6 @@
 package dev.dimload.warehouse;
 
+import dev.dimload.source.CopyRows;
 import dev.dimload.source.CopyText;
 import java.util.List;
 import java.util.function.LongConsumer;
@@ -14,7 +15,7 @@ public sealed interface Write {
     /** For a Camel SQL endpoint: each parameter is an array that holds one column of the batch. */
     record Arrays(String sql, List<Object> parameters, LongConsumer check) implements Write {}
 
-    record Copy(String sql, CopyText rows, LongConsumer check) implements Write {}
+    record Copy(String sql, CopyRows rows, LongConsumer check) implements Write {}
 
     /** Runs it outside a route. */
     default void run(Session session) {

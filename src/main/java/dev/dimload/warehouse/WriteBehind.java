@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * other use of the session waits for it, so the server sees the same statements in the same order as without it.
  */
 final class WriteBehind implements AutoCloseable {
-    private static final int MOST_OPEN = 2;
+    /** Several branches tend to fill their batches at the same time. */
+    private static final int MOST_OPEN = 4;
 
     private final Semaphore room = new Semaphore(MOST_OPEN);
     private @Nullable ExecutorService executor;

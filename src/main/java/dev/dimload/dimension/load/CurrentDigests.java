@@ -1,5 +1,7 @@
 package dev.dimload.dimension.load;
 
+import java.util.function.Supplier;
+import dev.dimload.warehouse.SecondConnection;
 import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.history.Coverage;
 import dev.dimload.warehouse.Session;
@@ -33,6 +35,8 @@ final class CurrentDigests {
 
     private record Row(RowDigest.Of digest, int id, long start) {}
 
+    private final DimensionTable dimension;
+    private final Coverage coverage;
     private final int capacity;
     private final int[] slots;
     private final long @Nullable [] untracked;
@@ -40,7 +44,12 @@ final class CurrentDigests {
     private final int kilobytes;
     private int size;
 
-    private CurrentDigests(long rows, boolean withUntracked, boolean withStarts) {
+    /** {@code withStarts} also keeps when each row's version began, which only late rows need. {@link #release} must follow. */
+    CurrentDigests(DimensionTable dimension, Coverage coverage, boolean withStarts) {
+        this.dimension = dimension;
+        this.coverage = coverage;
+        long rows = dimension.table().estimatedRows();
+        boolean withUntracked = dimension.rules().hasUntracked();
         int bytesASlot = Long.BYTES + Integer.BYTES + (withUntracked ? Long.BYTES : 0) + (withStarts ? Long.BYTES : 0);
         int wanted = (int) Math.min(Math.min(rows * 2 * bytesASlot / 1024 + 64, BUDGET.availablePermits()), 4 << 20);
         kilobytes = BUDGET.tryAcquire(wanted) ? wanted : 0;
@@ -50,36 +59,46 @@ final class CurrentDigests {
         starts = withStarts ? new long[capacity] : null;
     }
 
-    /** {@code withStarts} also keeps when each row's version began, which only late rows need. */
-    static CurrentDigests scan(Session session, DimensionTable dimension, Coverage coverage, boolean withStarts) {
+    /** Nothing else can go on meanwhile, so a second connection takes half of the table's pages. */
+    void scan(Session session, @Nullable SecondConnection second) {
+        if (second == null) {
+            scan(session, "true");
+            return;
+        }
+        long pages = session.number(
+                "select pg_relation_size(?::oid) / current_setting('block_size')::int", dimension.table().oid());
+        String middle = "'(" + pages / 2 + ",0)'";
+        Supplier<Long> otherHalf = second.read(other -> scan(other, "t.ctid >= " + middle));
+        scan(session, "t.ctid < " + middle);
+        otherHalf.get();
+    }
+
+    private long scan(Session session, String part) {
         RowDigest digest = new RowDigest(dimension.rules(), coverage);
         String start = "(extract(epoch from least(greatest({start}, 'epoch'), '9999-01-01')) * 1000000)::bigint, ";
         String printed = Sql.list(
                 digest.slots().boxed().toList(),
                 slot -> printed(dimension.slots().get(slot)));
-        String rows = " from {table} t where {isCurrent} and not {isInferred} and {id} between 1 and {}";
-        String query =
-                dimension.sql("select {id}, " + (withStarts ? start : "") + "{}" + rows, printed, Integer.MAX_VALUE);
-        CurrentDigests digests = new CurrentDigests(
-                dimension.table().estimatedRows(), dimension.rules().hasUntracked(), withStarts);
+        String rows = " from {table} t where {} and {isCurrent} and not {isInferred} and {id} between 1 and {}";
+        String query = dimension.sql(
+                "select {id}, " + (starts == null ? "" : start) + "{}" + rows, printed, part, Integer.MAX_VALUE);
         List<Row> read = new ArrayList<>(ROWS_AT_ONCE);
-        try {
-            session.copyOut(query, line -> {
-                ByteBuffer cells = ByteBuffer.wrap(line);
-                int id = (int) number(cells);
-                long began = withStarts ? number(cells) : 0;
-                read.add(new Row(digest.of(line, cells.position()), id, began));
-                if (read.size() == ROWS_AT_ONCE) {
-                    read.forEach(digests::add);
-                    read.clear();
-                }
-            });
-            read.forEach(digests::add);
-        } catch (RuntimeException e) {
-            digests.release();
-            throw e;
-        }
-        return digests;
+        long count = session.copyOut(query, line -> {
+            ByteBuffer cells = ByteBuffer.wrap(line);
+            int id = (int) number(cells);
+            long began = starts == null ? 0 : number(cells);
+            read.add(new Row(digest.of(line, cells.position()), id, began));
+            if (read.size() == ROWS_AT_ONCE) {
+                addAll(read);
+            }
+        });
+        addAll(read);
+        return count;
+    }
+
+    private synchronized void addAll(List<Row> read) {
+        read.forEach(this::add);
+        read.clear();
     }
 
     /** For each member, the slot of the current row that equals its row but for the untracked columns, or {@link #NONE}. */

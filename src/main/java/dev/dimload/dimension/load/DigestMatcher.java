@@ -1,5 +1,6 @@
 package dev.dimload.dimension.load;
 
+import dev.dimload.warehouse.SecondConnection;
 import static java.util.Objects.requireNonNull;
 
 import com.carrotsearch.hppc.LongHashSet;
@@ -60,7 +61,7 @@ final class DigestMatcher implements AutoCloseable {
     }
 
     /** Scans the table, once, if the file is large enough beside it for that to pay. */
-    void prepareFor(List<MemberRows> members) {
+    void prepareFor(List<MemberRows> members, @Nullable SecondConnection second) {
         unchanged.prepareFor(members);
 
         Stream<MemberRows> digested =
@@ -71,7 +72,8 @@ final class DigestMatcher implements AutoCloseable {
         if (members.stream().filter(this::isLate).count() > members.size() / ROWS_A_PROBE) {
             lastObserved = journal.lastObserved(timing.epoch()).orElse(null);
         }
-        digests = CurrentDigests.scan(session, dimension, coverage, lastObserved != null);
+        digests = new CurrentDigests(dimension, coverage, lastObserved != null);
+        digests.scan(session, second);
         readHidden(null);
     }
 

@@ -1,10 +1,10 @@
 package dev.dimload.dimension.load;
 
+import dev.dimload.warehouse.SecondConnection;
 import dev.dimload.dimension.keys.DimensionLookups;
 import dev.dimload.dimension.keys.LookupCheck;
 import dev.dimload.dimension.keys.Repointing;
 import dev.dimload.dimension.keys.TrackedDimension;
-import dev.dimload.dimension.load.MemberLookup.LookAheadProbe;
 import dev.dimload.dimension.table.DimensionDdl;
 import dev.dimload.dimension.table.DimensionJournal;
 import dev.dimload.dimension.table.DimensionTable;
@@ -116,9 +116,9 @@ public final class DimensionLoad implements TableLoad<MemberRows, MemberLookup.M
         DigestMatcher digests = table.isEmpty()
                 ? null
                 : new DigestMatcher(session, dimension, entries, coverage, timing, unchanged, reader::expectedRows);
-        Supplier<Optional<LookAheadProbe>> probe =
-                () -> mayLookAhead ? LookAheadProbe.open(session, dimension) : Optional.empty();
-        this.lookup = new MemberLookup(planner, versions, journal, timing, digests, probe);
+        Supplier<Optional<SecondConnection>> second =
+                () -> mayLookAhead ? SecondConnection.open(session, dimension.table()) : Optional.empty();
+        this.lookup = new MemberLookup(planner, versions, journal, timing, digests, second);
         this.counter = new OutcomeCounter(dimension, tally, reader::place);
         Repointing repointing =
                 isScratch ? Repointing.ofNoFacts(session, dimension) : new Repointing(session, dimension);

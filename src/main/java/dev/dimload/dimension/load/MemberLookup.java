@@ -1,5 +1,6 @@
 package dev.dimload.dimension.load;
 
+import dev.dimload.warehouse.SecondConnection;
 import dev.dimload.dimension.table.DimensionJournal;
 import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.dimension.table.VersionStore;
@@ -68,8 +69,8 @@ final class MemberLookup implements AutoCloseable {
     private final LoadTiming timing;
     private final @Nullable DigestMatcher digests;
     private final Map<Chunk<MemberRows>, Begun> ahead = new HashMap<>();
-    private @Nullable Supplier<Optional<LookAheadProbe>> openProbe;
-    private @Nullable LookAheadProbe probe;
+    private @Nullable Supplier<Optional<SecondConnection>> openSecond;
+    private @Nullable SecondConnection second;
 
     /** {@code digests} is null where the table was empty, so that there is nothing to find in it. */
     MemberLookup(
@@ -78,23 +79,24 @@ final class MemberLookup implements AutoCloseable {
             DimensionJournal journal,
             LoadTiming timing,
             @Nullable DigestMatcher digests,
-            Supplier<Optional<LookAheadProbe>> openProbe) {
+            Supplier<Optional<SecondConnection>> openSecond) {
         this.planner = planner;
         this.store = store;
         this.journal = journal;
         this.timing = timing;
         this.digests = digests;
-        this.openProbe = openProbe;
+        this.openSecond = openSecond;
     }
 
     /** For the chunk after the one in hand: in a large load, its versions are read while that one is written. */
     Chunk<MemberRows> lookAhead(Chunk<MemberRows> chunk, long expectedRows) {
-        if (openProbe != null && expectedRows >= LOOK_AHEAD_FROM_ROWS) {
-            probe = openProbe.get().orElse(null);
-            openProbe = null;
+        if (openSecond != null && expectedRows >= LOOK_AHEAD_FROM_ROWS) {
+            second = openSecond.get().orElse(null);
+            openSecond = null;
         }
-        if (probe != null) {
-            ahead.put(chunk, begin(chunk, probe::firstFew));
+        SecondConnection reader = second;
+        if (reader != null) {
+            ahead.put(chunk, begin(chunk, keys -> reader.read(session -> store.on(session).soundOf(keys, VersionStore.Scope.FIRST_FEW))));
         }
         return chunk;
     }
@@ -116,16 +118,16 @@ final class MemberLookup implements AutoCloseable {
         if (digests != null) {
             digests.close();
         }
-        if (probe != null) {
-            probe.close();
-            probe = null;
+        if (second != null) {
+            second.close();
+            second = null;
         }
     }
 
     private Begun begin(Chunk<MemberRows> chunk, Function<List<Values>, Supplier<List<List<Version>>>> read) {
         Match[] matches = new Match[chunk.rows().size()];
         if (digests != null) {
-            digests.prepareFor(chunk.rows());
+            digests.prepareFor(chunk.rows(), second);
             digests.match(chunk.rows(), matches);
         }
         List<Open> open = new ArrayList<>();
@@ -224,46 +226,5 @@ final class MemberLookup implements AutoCloseable {
         return members.stream().map(Open::key).toList();
     }
 
-    /**
-     * Reads members' rows on a second connection, while the load's own is busy writing. It sees the table as it was before
-     * the load, which is right for a member that the load has yet to touch.
-     */
-    static final class LookAheadProbe implements AutoCloseable {
-        private final Session session;
-        private final VersionStore versions;
-        private final ExecutorService thread = Executors.newSingleThreadExecutor();
-
-        private LookAheadProbe(Session session, DimensionTable dimension) {
-            this.session = session;
-            this.versions = new VersionStore(session, dimension, note -> {});
-        }
-
-        /** Nothing where no connection or lock is to be had at once, as when the load has altered the table. */
-        static Optional<LookAheadProbe> open(Session first, DimensionTable dimension) {
-            Session second = null;
-            try {
-                second = new Session(first.database());
-                // Taken later, it could queue behind someone who waits for the load: a deadlock that PostgreSQL cannot
-                // see.
-                second.update("lock table " + dimension.table().sql() + " in access share mode nowait");
-                return Optional.of(new LookAheadProbe(second, dimension));
-            } catch (Outage busy) {
-                if (second != null) {
-                    second.close();
-                }
-                return Optional.empty();
-            }
-        }
-
-        Supplier<List<List<Version>>> firstFew(List<Values> keys) {
-            return CompletableFuture.supplyAsync(() -> versions.soundOf(keys, VersionStore.Scope.FIRST_FEW), thread)
-                    ::join;
-        }
-
-        @Override
-        public void close() {
-            thread.execute(session::close);
-            thread.shutdown();
-        }
-    }
+    
 }

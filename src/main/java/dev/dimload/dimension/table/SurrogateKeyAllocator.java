@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Draws surrogate keys ahead of the insert, so that COPY can write them and the journal can name them. */
 final class SurrogateKeyAllocator {
     private static final int AHEAD_FROM_KEYS = 5000;
+    private static final int AHEAD_FACTOR = 16;
     private static final int MOST_AHEAD = 500_000;
 
     private final Session session;
@@ -48,14 +49,13 @@ final class SurrogateKeyAllocator {
             return draw(count);
         }
         long[] kept = spare(Math.min(spare, count));
+        given += count;
         if (kept.length == count) {
-            given += count;
             return kept;
         }
         int wanted = count - kept.length;
-        long ahead = given < AHEAD_FROM_KEYS ? 0 : Math.min(given, MOST_AHEAD);
+        long ahead = given < AHEAD_FROM_KEYS ? 0 : Math.min(given * AHEAD_FACTOR, MOST_AHEAD);
         spare = draw((int) (wanted + ahead)).length;
-        given += count;
         return ArrayUtils.addAll(kept, spare(wanted));
     }
 

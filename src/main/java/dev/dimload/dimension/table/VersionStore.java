@@ -69,6 +69,11 @@ public final class VersionStore {
                 .orElse(null);
     }
 
+    /** The same table through another session. */
+    public VersionStore on(Session other) {
+        return new VersionStore(other, dimension, note -> {});
+    }
+
     /** Each member's rows, whatever state they are in. */
     public List<List<Version>> of(List<Values> keys) {
         return probe.find(keys).stream()

@@ -91,10 +91,10 @@ final class FastCsv extends CsvCallbackHandler<CsvRecord> {
     private String trimmed(char[] text, int from, int to) {
         int start = from;
         int end = to;
-        while (start < end && Character.isWhitespace(text[start])) {
+        while (start < end && isSpace(text[start])) {
             start++;
         }
-        while (start < end && Character.isWhitespace(text[end - 1])) {
+        while (start < end && isSpace(text[end - 1])) {
             end--;
         }
         if (start < end && text[start] == quote) {
@@ -102,6 +102,10 @@ final class FastCsv extends CsvCallbackHandler<CsvRecord> {
             throw new CsvParseException("a quote follows an unusual space");
         }
         return new String(text, start, end - start);
+    }
+
+    private static boolean isSpace(char c) {
+        return (c <= ' ' || c > '~') && Character.isWhitespace(c);
     }
 
     private static int lineBreaks(char[] text, int from, int to) {
