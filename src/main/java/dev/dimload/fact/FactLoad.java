@@ -145,6 +145,7 @@ public final class FactLoad implements TableLoad<Fact, Fact, FactLoad.FactChange
     public Iterator<Chunk<Fact>> chunks() {
         return LazyIterator.mapping(reader.chunks(parser::parse), chunk -> {
             parser.complete(session, chunk.rows());
+            lookups.targets().forEach(target -> target.expect(reader.expectedRows()));
             lookups.resolve(chunk);
             if (!feed.hasLookupInIdentity()) {
                 leaveOutDuplicates(chunk);

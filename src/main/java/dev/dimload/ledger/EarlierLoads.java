@@ -27,6 +27,7 @@ public final class EarlierLoads {
     private final Rules rules;
     private final List<String> slotNames;
     private final Map<Long, Layout> layouts = new HashMap<>();
+    private final Map<Long, List<Key>> keysByEpoch = new HashMap<>();
 
     /**
      * One load's slots in today's terms.
@@ -75,6 +76,10 @@ public final class EarlierLoads {
 
     /** Each form of the key under which loads before the epoch filed their entries. */
     List<Key> keysBefore(String feed, long epoch) {
+        return keysByEpoch.computeIfAbsent(epoch, any -> readKeysBefore(feed, epoch));
+    }
+
+    private List<Key> readKeysBefore(String feed, long epoch) {
         return session.list(
                 "select distinct key, rules[1] from dimload.state where feed = ? and load_id < ?",
                 row -> {

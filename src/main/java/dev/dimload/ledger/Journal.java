@@ -1,5 +1,7 @@
 package dev.dimload.ledger;
 
+import java.util.function.Function;
+import dev.dimload.warehouse.SecondConnection;
 import dev.dimload.warehouse.CopyBinary;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -38,6 +40,7 @@ public final class Journal {
     private final long seed;
     private final EarlierLoads loads;
     private @Nullable LongLongHashMap withEntries;
+    private @Nullable SecondConnection second;
 
     /** An entry, the number that it is filed under, its member's key, and the line of the file that brought it, or 0. */
     public record Line(long member, Values key, long line, JournalEntry entry) {
@@ -61,6 +64,11 @@ public final class Journal {
         this.feed = feed;
         this.seed = Hashing.komihash5_0().hashCharsToLong(new KnownTables(session).journalName(feed));
         this.loads = loads;
+    }
+
+    /** For a load that asks only for members that it has yet to touch, and need then not wait for its own writes. */
+    public void recallThrough(SecondConnection connection) {
+        second = connection;
     }
 
     /** The number under which a member's entries are filed. */
@@ -158,13 +166,14 @@ public final class Journal {
         int[] asked = IntStream.range(0, members.length)
                 .filter(i -> withEntries == null || withEntries.containsKey(members[i]))
                 .toArray();
-        List<Stored> stored = session.list(
+        Function<Session, List<Stored>> query = reader -> reader.list(
                 """
                 select u.n, j.* from unnest(?::bigint[]) with ordinality as u(member, n),
                 lateral (select load_id, line, entry from dimload.journal where member = u.member and load_id + 0 >= ? offset 0) j""",
                 row -> new Stored(asked[row.getInt(1) - 1], row.getLong(2), row.getLong(3), row.getString(4)),
                 Arrays.stream(asked).mapToLong(i -> members[i]).toArray(),
                 epoch);
+        List<Stored> stored = second == null ? query.apply(session) : second.read(query).get();
         loads.fetch(stored.stream().mapToLong(Stored::load));
         stored.sort(Comparator.comparingLong(Stored::load));
         List<List<Line>> lines = new ArrayList<>(keys.size());

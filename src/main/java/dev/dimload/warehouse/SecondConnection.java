@@ -8,8 +8,8 @@ import java.util.function.Supplier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.CompletableFuture;
 /**
- * Reads a table on a thread of its own, while a load's connection is busy. It sees the table as it was before the load,
- * which is right for a row that the load has yet to touch.
+ * Reads a table and the journal on a thread of its own, while a load's connection is busy. It sees them as they were before
+ * the load, which is right for a member that the load has yet to touch.
  */
 public final class SecondConnection implements AutoCloseable {
     private final Session session;
@@ -25,7 +25,7 @@ public final class SecondConnection implements AutoCloseable {
         try {
             second = new Session(first.database());
             // Taken later, it could queue behind someone who waits for the load: a deadlock that PostgreSQL cannot see.
-            second.update("lock table " + table.sql() + " in access share mode nowait");
+            second.update("lock table " + table.sql() + ", dimload.journal in access share mode nowait");
             return Optional.of(new SecondConnection(second));
         } catch (Outage busy) {
             if (second != null) {

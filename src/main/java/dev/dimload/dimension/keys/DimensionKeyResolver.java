@@ -45,6 +45,7 @@ public final class DimensionKeyResolver implements SurrogateKeyResolver {
     private final List<TableColumn> keyColumns;
     private Optional<ScannedVersions> scan = Optional.empty();
     private long asked;
+    private long expected;
     private boolean scanned;
     private boolean adding;
     private boolean unknownIsThere;
@@ -122,7 +123,7 @@ public final class DimensionKeyResolver implements SurrogateKeyResolver {
                 .complete(keys.stream().map(Values::array).toList());
         dimension.key().checkFolding(session, keys::stream);
         asked += keys.size();
-        if (!scanned && asked >= Math.max(SCAN_FROM_KEYS, dimension.table().estimatedRows() / ROWS_A_PROBE)) {
+        if (!scanned && Math.max(asked, expected) >= Math.max(SCAN_FROM_KEYS, dimension.table().estimatedRows() / ROWS_A_PROBE)) {
             scanned = true;
             scan = ScannedVersions.scan(session, dimension);
         }
@@ -137,6 +138,11 @@ public final class DimensionKeyResolver implements SurrogateKeyResolver {
         Iterator<List<Version>> probed = cache.find(open).iterator();
         found.replaceAll(versions -> versions.isEmpty() ? probed.next() : versions);
         return found;
+    }
+
+    @Override
+    public void expect(long keys) {
+        expected = keys;
     }
 
     @Override

@@ -68,7 +68,8 @@ final class ScannedVersions {
             return Optional.empty();
         }
         if (!ofHistories.isEmpty() && ofHistories.size() <= budget / BYTES_A_VERSION) {
-            versions.readHistories(session, dimension, ofHistories.toArray());
+            // In the order of the index, and roughly of the table's pages.
+            versions.readHistories(session, dimension, Arrays.stream(ofHistories.toArray()).sorted().toArray());
         }
         return Optional.of(versions);
     }

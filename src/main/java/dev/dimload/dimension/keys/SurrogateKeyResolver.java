@@ -33,6 +33,9 @@ public interface SurrogateKeyResolver {
     /** For each key, the versions that a fact can take; none for a key that is missing. */
     List<List<Version>> find(List<Values> keys);
 
+    /** Tells how many keys the whole load will probably ask for. */
+    default void expect(long keys) {}
+
     default boolean canInfer() {
         return false;
     }

@@ -91,7 +91,10 @@ final class MemberLookup implements AutoCloseable {
     /** For the chunk after the one in hand: in a large load, its versions are read while that one is written. */
     Chunk<MemberRows> lookAhead(Chunk<MemberRows> chunk, long expectedRows) {
         if (openSecond != null && expectedRows >= LOOK_AHEAD_FROM_ROWS) {
-            second = openSecond.get().orElse(null);
+            openSecond.get().ifPresent(opened -> {
+                second = opened;
+                journal.journal().recallThrough(opened);
+            });
             openSecond = null;
         }
         SecondConnection reader = second;

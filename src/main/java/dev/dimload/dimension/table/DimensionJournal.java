@@ -1,5 +1,6 @@
 package dev.dimload.dimension.table;
 
+import org.jspecify.annotations.Nullable;
 import dev.dimload.history.JournalEntry;
 import dev.dimload.history.StoredMember;
 import dev.dimload.history.Values;
@@ -18,9 +19,12 @@ import java.util.function.Function;
 
 /** The parts of the ledger that hold one dimension's history, from the epoch on. */
 public final class DimensionJournal {
+    private static final int ALL_ORIGINS_FROM_MEMBERS = 500;
+
     private final Journal journal;
     private final CreatedKeys created;
     private final SightingStore sightings;
+    private @Nullable Function<Long, Optional<StoredMember.Creation>> allOrigins;
 
     public DimensionJournal(Session session, DimensionTable dimension) {
         EarlierLoads loads = dimension.earlierLoads(session);
@@ -45,9 +49,7 @@ public final class DimensionJournal {
     /** Adds to each member's rows what the loads since the epoch remember of it. */
     public List<StoredMember> recall(List<Values> keys, List<List<Version>> rows, long epoch) {
         List<List<Journal.Line>> lines = journal.recall(keys, epoch);
-        LongSummaryStatistics ids =
-                rows.stream().flatMap(List::stream).mapToLong(Version::id).summaryStatistics();
-        Function<Long, Optional<StoredMember.Creation>> origins = created.origins(ids.getMin(), ids.getMax(), epoch);
+        Function<Long, Optional<StoredMember.Creation>> origins = origins(rows, epoch);
         List<Instant> lastSealed = journal.lastObservedBefore(keys, epoch);
         List<StoredMember> members = new ArrayList<>(keys.size());
         for (int i = 0; i < keys.size(); i++) {
@@ -70,5 +72,18 @@ public final class DimensionJournal {
             members.add(new StoredMember(rows.get(i), entries, numbers, origin, epoch, lastSealed.get(i)));
         }
         return members;
+    }
+
+    /** The keys of a large batch are spread over the whole table, and more such batches follow, so all are read once. */
+    private Function<Long, Optional<StoredMember.Creation>> origins(List<List<Version>> rows, long epoch) {
+        if (allOrigins == null && rows.size() >= ALL_ORIGINS_FROM_MEMBERS) {
+            allOrigins = created.origins(Long.MIN_VALUE, Long.MAX_VALUE, epoch);
+        }
+        if (allOrigins != null) {
+            return allOrigins;
+        }
+        LongSummaryStatistics ids =
+                rows.stream().flatMap(List::stream).mapToLong(Version::id).summaryStatistics();
+        return created.origins(ids.getMin(), ids.getMax(), epoch);
     }
 }
