@@ -226,7 +226,7 @@ final class FactRebuild implements Rebuild {
                  select %1$s, case when dimload_effect in ('ADDED', 'WRITTEN') then -1 else 1 end, dimload_effect, dimload_load from %3$s) t""".formatted(columns, live.sql(), kept);
         List<TableColumn> shared = shared(loads);
         String missing = "select min(%s) from %s group by %s having sum(dimload_sign) < 0 limit %d";
-        editedByHand = session.texts(missing.formatted(text(shared), rows, comparable(shared), LISTED));
+        editedByHand = session.texts(missing.formatted(TableColumn.rowText(shared), rows, comparable(shared), LISTED));
 
         List<String> key = loads.get(0).shape().key();
         boolean keyed = !key.isEmpty()
@@ -246,7 +246,7 @@ final class FactRebuild implements Rebuild {
         String accountedFor = keyed || foreignKeys.isEmpty()
                 ? "false"
                 : "row_number() over (partition by %1$s order by dimload_sign desc) > sum(dimload_sign) over (partition by %1$s)"
-                        .formatted(text(shared));
+                        .formatted(TableColumn.rowText(shared));
         String sql = """
                 insert into %1$s (%2$s) select %2$s from (
                   select *, sum(%3$s) over same as dimload_copies,
@@ -263,10 +263,10 @@ final class FactRebuild implements Rebuild {
                 .filter(column -> lastLoaded.contains(column.name()))
                 .toList();
         String line = feed.mode() == FactFeed.LoadMode.KEY
-                ? "row(" + facts.identity().comparable() + ")::text collate \"C\""
-                : text(had);
+                ? Sql.rowText(facts.identity().comparable())
+                : TableColumn.rowText(had);
         String numbered = "%1$s as line, %2$s as whole, row_number() over (partition by %1$s order by %2$s) as nth"
-                .formatted(line, text(facts.columns()));
+                .formatted(line, TableColumn.rowText(facts.columns()));
         session.update("""
                 create temp table %1$s on commit drop as select %2$s, s.rebuilt, line, l.whole as before, s.whole as after
                 from (select %3$s, %4$s from %5$s t) l full join (select t.ctid as rebuilt, %4$s from %6$s t) s using (line, nth)
@@ -288,11 +288,7 @@ final class FactRebuild implements Rebuild {
         }
     }
 
-    private static String text(List<TableColumn> columns) {
-        return "row(" + Sql.list(columns, column -> "t." + column.sql()) + ")::text collate \"C\"";
-    }
-
-    /** The same, with a fact that has no time known by its member, since nothing says which version the ledger's copy should have. */
+    /** A row's text, with a fact that has no time known by its member, since nothing says which version the ledger's copy should have. */
     private String comparable(List<TableColumn> columns) {
         Map<String, String> members = new HashMap<>();
         for (FactForeignKey key : foreignKeys) {
@@ -308,7 +304,6 @@ final class FactRebuild implements Rebuild {
                                         key.column())));
             }
         }
-        return "row(" + Sql.list(columns, column -> members.getOrDefault(column.sql(), "t." + column.sql()))
-                + ")::text collate \"C\"";
+        return Sql.rowText(Sql.list(columns, column -> members.getOrDefault(column.sql(), "t." + column.sql())));
     }
 }

@@ -117,7 +117,7 @@ final class FactUndo {
                 join (select %2$s as line, count(*) as times from %3$s t group by 1) kept using (line)) alike
             where nth <= times""".formatted(
                         table.sql(),
-                        "row(" + Sql.list(columns, column -> "t." + column.sql()) + ")::text collate \"C\"",
+                        TableColumn.rowText(columns),
                         rows,
                         address.names(),
                         address.selected());

@@ -51,11 +51,7 @@ final class ReplacedFacts implements StoredFacts {
                     identity.size(),
                     i -> identity.comparable(i) + (slices.getKey().get(i) ? " is null" : " = p.k" + i),
                     " and ");
-            // Citus refuses most casts from text in a delete itself, so "offset 0" keeps them in their subquery.
-            String given = "(select %s from %s offset 0) p"
-                    .formatted(
-                            Sql.numbered(identity.size(), i -> identity.given(i) + " as k" + i, ", "),
-                            Sql.unnest(identity.size()));
+            String given = Sql.given(Sql.numbered(identity.size(), i -> identity.given(i) + " as k" + i, ", "), identity.size());
             removed += remove(new RowFilter(
                     facts.table(), given, same, Sql.arrays(slices.getValue(), IntStream.range(0, identity.size()))));
         }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record FactBlocks(Session session, Table table) {
     private static final int ROWS_A_BLOCK = 5000;
 
-    private static final AtomicLong TEMPORARY_TABLES = new AtomicLong();
+    
 
     /** What a load did with the rows of a block. Updated rows are held as they were before. */
     public enum Effect {
@@ -119,10 +119,7 @@ public record FactBlocks(Session session, Table table) {
     }
 
     private String temporary(String columns) {
-        String name = "pg_temp.dimload_facts_" + TEMPORARY_TABLES.incrementAndGet();
-        session.update("create temp table %s on commit drop as select %s from %s limit 0"
-                .formatted(name, columns, table.sql()));
-        return name;
+        return session.temporaryTable("select %s from %s limit 0".formatted(columns, table.sql()));
     }
 
     private static String literal(@Nullable String[] row, int cells) {

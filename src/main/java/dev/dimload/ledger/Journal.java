@@ -40,7 +40,7 @@ public final class Journal {
     private final long seed;
     private final EarlierLoads loads;
     private @Nullable LongLongHashMap withEntries;
-    private @Nullable SecondConnection second;
+    
 
     /** An entry, the number that it is filed under, its member's key, and the line of the file that brought it, or 0. */
     public record Line(long member, Values key, long line, JournalEntry entry) {
@@ -64,11 +64,6 @@ public final class Journal {
         this.feed = feed;
         this.seed = Hashing.komihash5_0().hashCharsToLong(new KnownTables(session).journalName(feed));
         this.loads = loads;
-    }
-
-    /** For a load that asks only for members that it has yet to touch, and need then not wait for its own writes. */
-    public void recallThrough(SecondConnection connection) {
-        second = connection;
     }
 
     /** The number under which a member's entries are filed. */
@@ -122,17 +117,17 @@ public final class Journal {
         return Optional.ofNullable(withEntries);
     }
 
-    /** Each member's lines since the epoch, in the order of the loads. */
-    public List<List<Line>> recall(List<Values> keys, long epoch) {
-        return recall(loads.rules().key(), keys, epoch);
+    /** Each member's lines since the epoch, in the order of the loads. A second connection need not wait for a load's writes. */
+    public List<List<Line>> recall(List<Values> keys, long epoch, @Nullable SecondConnection second) {
+        return recall(loads.rules().key(), keys, epoch, second);
     }
 
     /** The same from any load on, under each form that the key has had. */
     public List<List<Line>> recallSince(List<Values> keys, long firstLoad) {
-        List<List<Line>> lines = recall(keys, firstLoad);
+        List<List<Line>> lines = recall(keys, firstLoad, null);
         for (Key form : loads.keysBefore(feed, Long.MAX_VALUE)) {
             if (!form.equals(loads.rules().key())) {
-                Iterator<List<Line>> more = recall(form, keys, firstLoad).iterator();
+                Iterator<List<Line>> more = recall(form, keys, firstLoad, null).iterator();
                 for (List<Line> own : lines) {
                     more.next().stream()
                             .filter(line -> !own.contains(line))
@@ -159,7 +154,7 @@ public final class Journal {
                 rows);
     }
 
-    private List<List<Line>> recall(Key key, List<Values> keys, long epoch) {
+    private List<List<Line>> recall(Key key, List<Values> keys, long epoch, @Nullable SecondConnection second) {
         record Stored(int index, long load, long line, String entry) {}
         long[] members =
                 keys.stream().mapToLong(values -> key.hash(values, seed)).toArray();

@@ -56,20 +56,15 @@ public final class Catalog {
                           select * from layers where kind <> 'd') as base
             where a.attrelid = ?::oid and a.attnum > 0 and not a.attisdropped order by a.attnum""";
 
+    /** The best unique key comes first. The rows of tables that inherit are in no index of their parent. */
     private static final String INDEXES = """
-            select array(select pg_get_indexdef(i.indexrelid, k, true) from generate_series(1, i.indnkeyatts) k) as parts
-            from pg_index i join pg_class c on c.oid = i.indexrelid join pg_am m on m.oid = c.relam
-            where i.indrelid = ?::oid and i.indisvalid and i.indpred is null and m.amname in ('btree', 'hash')""";
-
-    /** The rows of tables that inherit are in no index of their parent. */
-    private static final String UNIQUE_KEY = """
-            select array_agg(a.attname::text order by a.attnum) as names
-            from pg_index i join pg_class c on c.oid = i.indrelid
-                 join pg_attribute a on a.attrelid = c.oid and a.attnum = any (i.indkey[0:i.indnkeyatts - 1])
-            where c.oid = ?::oid and (c.relkind = 'p' or not c.relhassubclass)
-              and i.indisunique and i.indimmediate and i.indisvalid and i.indpred is null and i.indexprs is null
-            group by i.indexrelid, i.indisprimary having bool_and(a.attnotnull)
-            order by i.indisprimary desc, count(*), i.indexrelid limit 1""";
+            select array(select pg_get_indexdef(i.indexrelid, k, true) from generate_series(1, i.indnkeyatts) k) as parts, key.names,
+                   i.indisunique and i.indimmediate and i.indexprs is null and key.not_null and (t.relkind = 'p' or not t.relhassubclass) as is_key
+            from pg_index i join pg_class t on t.oid = i.indrelid join pg_class c on c.oid = i.indexrelid join pg_am m on m.oid = c.relam,
+                 lateral (select coalesce(array_agg(attname::text order by attnum), '{}') as names, bool_and(attnotnull) as not_null
+                          from pg_attribute where attrelid = t.oid and attnum = any (i.indkey[0:i.indnkeyatts - 1])) key
+            where i.indrelid = ?::oid and i.indisvalid and i.indpred is null and m.amname in ('btree', 'hash')
+            order by i.indisprimary desc, cardinality(key.names), i.indexrelid""";
 
     /** Only a policy of {@code using (true)} is known to show every row. */
     private static final String SHOWS_ALL_ROWS = """
@@ -85,6 +80,12 @@ public final class Catalog {
                 select d.refobjid from read join pg_rewrite r on r.ev_class = read.oid
                 join pg_depend d on (d.classid, d.objid, d.refclassid) = ('pg_rewrite'::regclass, r.oid, 'pg_class'::regclass))
             select n.nspname, c.relname from read join pg_class c using (oid) join pg_namespace n on n.oid = c.relnamespace""";
+
+    private record Index(List<String> parts, List<String> columns, boolean isUniqueKey) {
+        static Index read(ResultSet row) throws SQLException {
+            return new Index(Results.texts(row, "parts"), Results.texts(row, "names"), row.getBoolean("is_key"));
+        }
+    }
 
     private Catalog() {}
 
@@ -129,6 +130,7 @@ public final class Catalog {
                     + " give the role bypassrls, or a policy with using (true) and no restrictive one");
         }
         Layout layout = Citus.layout(session, oid);
+        List<Index> indexes = session.list(INDEXES, Index::read, oid);
         return new Table(
                 oid,
                 name,
@@ -138,9 +140,8 @@ public final class Catalog {
                 row.getBoolean("copyable"),
                 secured || row.getBoolean("has_triggers"),
                 row.getBoolean("lacks_identity"),
-                session.list(INDEXES, index -> Results.texts(index, "parts"), oid),
-                session.first(UNIQUE_KEY, key -> Results.texts(key, "names"), oid)
-                        .orElse(List.of()),
+                indexes.stream().map(Index::parts).toList(),
+                indexes.stream().filter(Index::isUniqueKey).map(Index::columns).findFirst().orElse(List.of()),
                 layout,
                 layout.kind() == Layout.Kind.WHOLE
                         ? Citus.estimateRows(session, Sql.name(row.getString("nspname")) + "." + Sql.name(name.name()))

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * table always gets the plain join, since Citus cannot hand a subquery for each key to its shards.
  */
 public final class KeyProbe {
-    private static final AtomicLong COPIES = new AtomicLong();
+    
 
     private final Session session;
     private final Table table;
@@ -88,8 +88,7 @@ public final class KeyProbe {
 
     private String copy() {
         if (copy == null) {
-            copy = "pg_temp.dimload_keys_" + COPIES.incrementAndGet();
-            session.update("create temp table " + copy + " on commit drop as " + copiedRows());
+            copy = session.temporaryTable(copiedRows());
             session.update("create index on " + copy + " (" + Sql.numbered(key.size(), i -> "k" + i, ", ") + ")");
         }
         return copy;

@@ -9,7 +9,7 @@ import java.util.function.Function;
 
 /** The stored rows that a query has picked, one by one, so that a change reaches just so many of those that are alike. */
 public final class PickedRows {
-    private static final AtomicLong TEMPORARY_TABLES = new AtomicLong();
+    
 
     private final Session session;
     private final RowAddress address;
@@ -26,7 +26,7 @@ public final class PickedRows {
                 ? picked
                 : temporary(
                         session,
-                        "select distinct on (%s) %s from %s".formatted(text(address.names()), address.names(), picked));
+                        "select distinct on (%s) %s from %s".formatted(Sql.rowText(address.names()), address.names(), picked));
     }
 
     /** The query gives each row's address, as {@link RowAddress#selected} names it, and any new values by their columns' names. */
@@ -87,9 +87,9 @@ public final class PickedRows {
                 (select gone.* from (select *, %1$s as dimload_row, row_number() over (partition by %1$s) as dimload_nth from %2$s) gone
                  join (select %3$s as dimload_row, count(*) as times from %4$s group by 1) picked using (dimload_row)
                  where dimload_nth > picked.times) others""".formatted(
-                        text(Sql.list(table.columns(), TableColumn::sql)),
+                        Sql.rowText(Sql.list(table.columns(), TableColumn::sql)),
                         gone,
-                        text(Sql.list(table.columns(), address::nameOf)),
+                        Sql.rowText(Sql.list(table.columns(), address::nameOf)),
                         picked);
         return deleted - insert(TableColumn::sql, others);
     }
@@ -100,13 +100,8 @@ public final class PickedRows {
                 .formatted(table.sql(), Sql.list(columns, TableColumn::sql), Sql.list(columns, value), rows));
     }
 
-    private static String text(String columns) {
-        return "row(" + columns + ")::text collate \"C\"";
-    }
-
     private static String temporary(Session session, String query, Object... parameters) {
-        String name = "pg_temp.dimload_picked_" + TEMPORARY_TABLES.incrementAndGet();
-        session.update("create temp table " + name + " on commit drop as " + query, parameters);
+        String name = session.temporaryTable(query, parameters);
         session.update("analyze " + name);
         return name;
     }

@@ -1,5 +1,6 @@
 package dev.dimload.warehouse;
 
+import java.util.concurrent.atomic.AtomicLong;
 import dev.dimload.source.CopyRows;
 import static java.util.stream.Collectors.toMap;
 
@@ -35,6 +36,8 @@ import org.postgresql.copy.CopyOut;
 /** One connection, always inside a transaction. Whatever fails is thrown as a {@link Problem}. */
 public final class Session implements AutoCloseable {
     private static final int FETCH_SIZE = 10_000;
+
+    private static final AtomicLong TEMPORARY_TABLES = new AtomicLong();
 
     private final Database database;
     private final Connection connection;
@@ -147,6 +150,13 @@ public final class Session implements AutoCloseable {
         }
     }
 
+    /** Keeps a query's result until the transaction ends, and gives the table's name. */
+    public String temporaryTable(String query, @Nullable Object... parameters) {
+        String name = "pg_temp.dimload_rows_" + TEMPORARY_TABLES.incrementAndGet();
+        update("create temp table " + name + " on commit drop as " + query, parameters);
+        return name;
+    }
+
     /** Streams a result of any size, as it stood at this call. Other statements may run while it is read. */
     public <T> Iterator<T> cursor(String sql, RowReader<T> reader, @Nullable Object... parameters) {
         ResultSet rows = explained(() -> {
@@ -194,13 +204,11 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    /** For this transaction: batches find their rows by index or address, are planned anew as the table grows, and are compressed by the quicker method where the server has it. */
+    /** For this transaction: batches find their rows by index or address, and are planned anew as the table grows. */
     public void tuneForBatches() {
         update("""
                 select set_config('plan_cache_mode', 'force_custom_plan', true), set_config('random_page_cost', '1', true),
-                       set_config('work_mem', '64MB', true), set_config('maintenance_work_mem', '256MB', true),
-                       (select set_config(name, 'lz4', true) from pg_settings
-                        where name = 'default_toast_compression' and 'lz4' = any (enumvals))""");
+                       set_config('work_mem', '64MB', true), set_config('maintenance_work_mem', '256MB', true)""");
     }
 
     /** Plans these statements with an index. The planner expects every load to have an equal share of the journal. */

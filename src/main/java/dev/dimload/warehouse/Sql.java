@@ -43,6 +43,19 @@ public final class Sql {
                 + numbered(columns, i -> "c" + i, ", ") + ", n)";
     }
 
+    /**
+     * A relation {@code p} with this select list over {@link #unnest}. Citus refuses most casts from text in an update or
+     * a delete itself, so "offset 0" keeps them in their subquery.
+     */
+    public static String given(String selected, int columns) {
+        return "(select " + selected + " from " + unnest(columns) + " offset 0) p";
+    }
+
+    /** One text for a list of values, by which rows of any types can be compared and sorted, nulls included. */
+    public static String rowText(String values) {
+        return "row(" + values + ")::text collate \"C\"";
+    }
+
     /** The parameters for {@link #unnest}: one array for each of these positions in the rows. */
     public static List<Object> arrays(List<@Nullable String[]> rows, IntStream positions) {
         return positions

@@ -29,6 +29,11 @@ public record TableColumn(
         return columns.stream().map(TableColumn::name).toList();
     }
 
+    /** {@link Sql#rowText} of these columns of the relation {@code t}. */
+    public static String rowText(List<TableColumn> columns) {
+        return Sql.rowText(Sql.list(columns, column -> "t." + column.sql()));
+    }
+
     public String sql() {
         return Sql.name(name);
     }

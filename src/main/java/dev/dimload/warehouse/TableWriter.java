@@ -56,10 +56,8 @@ public record TableWriter(RowAddress address, List<TableColumn> columns) {
         return rows("", arrays(addresses));
     }
 
-    /** Citus refuses most casts from text in an update itself, so "offset 0" keeps them in their subquery. */
     private RowFilter rows(String values, List<Object> parameters) {
-        String given =
-                "(select %s%s from %s offset 0) p".formatted(address.given(), values, Sql.unnest(parameters.size()));
+        String given = Sql.given(address.given() + values, parameters.size());
         return new RowFilter(address.table(), given, address.matches(), parameters);
     }
 

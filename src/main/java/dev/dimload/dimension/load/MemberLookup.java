@@ -91,10 +91,7 @@ final class MemberLookup implements AutoCloseable {
     /** For the chunk after the one in hand: in a large load, its versions are read while that one is written. */
     Chunk<MemberRows> lookAhead(Chunk<MemberRows> chunk, long expectedRows) {
         if (openSecond != null && expectedRows >= LOOK_AHEAD_FROM_ROWS) {
-            openSecond.get().ifPresent(opened -> {
-                second = opened;
-                journal.journal().recallThrough(opened);
-            });
+            second = openSecond.get().orElse(null);
             openSecond = null;
         }
         SecondConnection reader = second;
@@ -106,13 +103,15 @@ final class MemberLookup implements AutoCloseable {
 
     List<Match> find(Chunk<MemberRows> chunk) {
         Begun begun = ahead.remove(chunk);
+        // After the file's own chunks, it may have idled for so long that the server has ended it.
+        SecondConnection reader = begun == null ? null : second;
         if (begun == null) {
             begun = begin(chunk, keys -> () -> store.soundOf(keys, VersionStore.Scope.FIRST_FEW));
         }
         Match[] matches = begun.matches();
         List<Open> open = begun.open();
         byJournal(
-                digests == null ? open : byVersions(with(open, begun.versions().get()), matches), matches);
+                digests == null ? open : byVersions(with(open, begun.versions().get()), matches), matches, reader);
         return Arrays.asList(matches);
     }
 
@@ -185,7 +184,7 @@ final class MemberLookup implements AutoCloseable {
         return rest;
     }
 
-    private void byJournal(List<Open> open, Match[] matches) {
+    private void byJournal(List<Open> open, Match[] matches, @Nullable SecondConnection reader) {
         if (open.isEmpty()) {
             return;
         }
@@ -195,7 +194,7 @@ final class MemberLookup implements AutoCloseable {
                 .orElseThrow();
         Sightings sightings = journal.sightings().since(earliest, timing.arrival(), timing.snapshot());
         Iterator<StoredMember> recalled = journal.recall(
-                        keys(open), open.stream().map(Open::versions).toList(), timing.epoch())
+                        keys(open), open.stream().map(Open::versions).toList(), timing.epoch(), reader)
                 .iterator();
         open.forEach(member -> matches[member.index()] = new Recalled(recalled.next(), sightings));
     }

@@ -1,5 +1,6 @@
 package dev.dimload.dimension.table;
 
+import dev.dimload.warehouse.SecondConnection;
 import org.jspecify.annotations.Nullable;
 import dev.dimload.history.JournalEntry;
 import dev.dimload.history.StoredMember;
@@ -48,7 +49,13 @@ public final class DimensionJournal {
 
     /** Adds to each member's rows what the loads since the epoch remember of it. */
     public List<StoredMember> recall(List<Values> keys, List<List<Version>> rows, long epoch) {
-        List<List<Journal.Line>> lines = journal.recall(keys, epoch);
+        return recall(keys, rows, epoch, null);
+    }
+
+    /** The same, with the entries read through a second connection if there is one. */
+    public List<StoredMember> recall(
+            List<Values> keys, List<List<Version>> rows, long epoch, @Nullable SecondConnection second) {
+        List<List<Journal.Line>> lines = journal.recall(keys, epoch, second);
         Function<Long, Optional<StoredMember.Creation>> origins = origins(rows, epoch);
         List<Instant> lastSealed = journal.lastObservedBefore(keys, epoch);
         List<StoredMember> members = new ArrayList<>(keys.size());

@@ -74,13 +74,17 @@ public final class SessionSettings {
             where current_setting('citus.' || name, true) is not null;
             """;
 
+    /** The other method would take a third of a fact load's time, for the blocks that undo needs. */
+    private static final String COMPRESSION =
+            "select set_config(name, 'lz4', false) from pg_settings where name = 'default_toast_compression' and 'lz4' = any (enumvals);";
+
     private static final String INVALID_PARAMETER = "22023";
 
     private SessionSettings() {}
 
     static void pinWarehouse(Connection connection) throws SQLException {
         try (Statement statement = connection.createStatement()) {
-            statement.execute((VALUE_FORMATS + MONEY).formatted(false) + CITUS + WAREHOUSE);
+            statement.execute((VALUE_FORMATS + MONEY).formatted(false) + CITUS + COMPRESSION + WAREHOUSE);
             try {
                 // Without this, a killed client keeps its locks until its running statement ends.
                 statement.execute("set client_connection_check_interval = '1s'");
