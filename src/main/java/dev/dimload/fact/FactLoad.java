@@ -1,5 +1,6 @@
 package dev.dimload.fact;
 
+import dev.dimload.warehouse.Catalog;
 import static dev.dimload.load.BatchWrites.Statement.INSERT_ROWS;
 import static dev.dimload.load.BatchWrites.Statement.JOURNAL;
 import static dev.dimload.load.BatchWrites.Statement.OVERWRITE_VALUES;
@@ -127,6 +128,7 @@ public final class FactLoad implements TableLoad<Fact, Fact, FactLoad.FactChange
         return new LockedTable(state, FactParser.headers(feed), (start, reader, tally, repeatedKeys) -> {
             FactTable facts = table.get();
             boolean empty = !facts.table().hasRows(session);
+            Catalog.checkUnaltered(session, facts.table());
             facts = empty ? facts : facts.index(session);
             if (!empty && !facts.identity().isIndexed()) {
                 tally.note("%s", facts.identity().indexAdvice());
@@ -264,7 +266,7 @@ public final class FactLoad implements TableLoad<Fact, Fact, FactLoad.FactChange
                     .map(feed.hasLookupInIdentity() ? lookups::steadyCells : Fact::values)
                     .toList();
             long[] lastLines = repeatedKeys.meet(
-                    values.stream().mapToLong(row -> key.hash(row, 0)).toArray(),
+                    values.stream().mapToLong(key.hasher(0)).toArray(),
                     i -> key.hash(values.get(i), 1),
                     i -> rows.get(i).line());
             PrimitiveIterator.OfLong lastLine = Arrays.stream(lastLines).iterator();

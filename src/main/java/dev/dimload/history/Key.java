@@ -1,5 +1,7 @@
 package dev.dimload.history;
 
+import java.util.function.ToLongFunction;
+import com.dynatrace.hash4j.hashing.Hasher64;
 import static java.util.stream.Collectors.joining;
 
 import com.dynatrace.hash4j.hashing.Hashing;
@@ -24,14 +26,21 @@ public record Key(List<Field> fields, List<Boolean> ignoresCase) {
         return new Values(fields.stream().map(field -> row.get(field.slot())).toArray(String[]::new));
     }
 
-    /** The ledger stores these hashes, so the function must never change. */
     public long hash(Values row, long seed) {
-        long hash = seed;
-        for (int i = 0; i < fields.size(); i++) {
-            String part = part(i, row);
-            hash = Hashing.komihash5_0(hash).hashCharsToLong(part == null ? "" : part);
-        }
-        return hash;
+        return hasher(seed).applyAsLong(row);
+    }
+
+    /** For many rows, since seeding costs as much as hashing. The ledger stores these hashes, so they must never change. */
+    public ToLongFunction<Values> hasher(long seed) {
+        Hasher64 first = Hashing.komihash5_0(seed);
+        return row -> {
+            long hash = seed;
+            for (int i = 0; i < fields.size(); i++) {
+                String part = part(i, row);
+                hash = (i == 0 ? first : Hashing.komihash5_0(hash)).hashCharsToLong(part == null ? "" : part);
+            }
+            return hash;
+        };
     }
 
     /** The key as the row spells it, for messages and reports. */

@@ -40,7 +40,7 @@ public record MemberPlanner(Rules rules, Instant highWaterMark, Predicate<Plan.S
         }
         if (current(versions) == null) {
             // An empty interval may be a version that a correction took away, and so nothing to carry on from.
-            return versions.stream().anyMatch(version -> version.isEmpty());
+            return !versions.isEmpty() && versions.stream().anyMatch(Version::isEmpty);
         }
         // An unchanged row is noted as a repeat of the member's last observation. Only the journal knows what that was
         // where the table hides some values, and only the journal has a number for a member with no surrogate key.

@@ -1,5 +1,6 @@
 package dev.dimload.ledger;
 
+import java.util.function.ToLongFunction;
 import java.util.function.Function;
 import dev.dimload.warehouse.SecondConnection;
 import dev.dimload.warehouse.CopyBinary;
@@ -38,6 +39,7 @@ public final class Journal {
     private final Session session;
     private final String feed;
     private final long seed;
+    private final ToLongFunction<Values> memberOf;
     private final EarlierLoads loads;
     private @Nullable LongLongHashMap withEntries;
     
@@ -63,12 +65,13 @@ public final class Journal {
         this.session = session;
         this.feed = feed;
         this.seed = Hashing.komihash5_0().hashCharsToLong(new KnownTables(session).journalName(feed));
+        this.memberOf = loads.rules().key().hasher(seed);
         this.loads = loads;
     }
 
     /** The number under which a member's entries are filed. */
     public long member(Values row) {
-        return loads.rules().key().hash(row, seed);
+        return memberOf.applyAsLong(row);
     }
 
     /** Any thread may call it. */
@@ -157,7 +160,7 @@ public final class Journal {
     private List<List<Line>> recall(Key key, List<Values> keys, long epoch, @Nullable SecondConnection second) {
         record Stored(int index, long load, long line, String entry) {}
         long[] members =
-                keys.stream().mapToLong(values -> key.hash(values, seed)).toArray();
+                keys.stream().mapToLong(key.hasher(seed)).toArray();
         int[] asked = IntStream.range(0, members.length)
                 .filter(i -> withEntries == null || withEntries.containsKey(members[i]))
                 .toArray();
@@ -193,7 +196,7 @@ public final class Journal {
                 lateral (select latest from dimload.journal where member = u.member and load_id + 0 < ? offset 0) j""",
                             row -> new long[] {row.getLong(1), row.getLong(2)},
                             keys.stream()
-                                    .mapToLong(values -> key.hash(values, seed))
+                                    .mapToLong(key.hasher(seed))
                                     .toArray(),
                             epoch)
                     .forEach(found -> latest[(int) found[0] - 1] = Math.max(latest[(int) found[0] - 1], found[1]));

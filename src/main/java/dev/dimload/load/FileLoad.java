@@ -49,6 +49,7 @@ public final class FileLoad {
     private List<String> droppedByTransform = List.of();
     private boolean skipped;
     private boolean isReplay;
+    private boolean isLarge;
 
     /** What is decided once the table is locked. */
     private record Opened(TableLoad.LockedTable target, TableLoad.Start start, RepeatRule repeat, SourceFile file) {}
@@ -184,13 +185,14 @@ public final class FileLoad {
         return requireNonNull(steps);
     }
 
-    /** Builds a batch's statements and gives them to its endpoints: those of a full one while the load goes on. A failure is only noted. */
+    /** Builds a batch's statements and gives them to its endpoints: from the first full one on, while the load goes on. A failure is only noted. */
     public void write(ChangeBatch batch, Consumer<BatchWrites> endpoints) {
         failure.absorb(() -> {
             ChunkSteps pass = steps();
             BatchWrites writes = pass.writes(batch);
             Runnable write = () -> failure.absorb(() -> pass.write(batch, writes, endpoints));
-            if (batch.isFull() && !rows().sharesConnection()) {
+            isLarge |= batch.isFull();
+            if (isLarge && !rows().sharesConnection()) {
                 session.writeBehind(write);
             } else {
                 session.awaitWrites();

@@ -1,5 +1,6 @@
 package dev.dimload.warehouse;
 
+import dev.dimload.problem.Outage;
 import dev.dimload.feed.TableName;
 import dev.dimload.problem.WrongSetup;
 import dev.dimload.value.ColumnType;
@@ -114,6 +115,13 @@ public final class Catalog {
     public static boolean mayAlter(Session session, Table table) {
         return session.exists(
                 "select 1 from pg_class where oid = ?::oid and pg_has_role(relowner, 'usage')", table.oid());
+    }
+
+    /** For a table that the transaction has read by now, and so keeps from being altered. Rows are written by its types. */
+    public static void checkUnaltered(Session session, Table table) {
+        if (!session.list(COLUMNS, column -> column(column, table.layout()), table.oid()).equals(table.columns())) {
+            throw new Outage("another program altered the table " + table.name() + " during the load");
+        }
     }
 
     public static Table reread(Session session, Table table) {

@@ -1,5 +1,6 @@
 package dev.dimload.dimension.keys;
 
+import java.util.function.ToLongFunction;
 import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongLongHashMap;
 import com.carrotsearch.hppc.LongObjectHashMap;
@@ -29,14 +30,14 @@ final class ScannedVersions {
     private static final int BYTES_A_MEMBER = 48;
     private static final int BYTES_A_VERSION = 200;
 
-    private final Key key;
+    private final ToLongFunction<Values> memberOf;
     private final LongLongHashMap onlyVersions;
     private final LongObjectHashMap<List<Version>> histories = new LongObjectHashMap<>();
 
     private record Row(long member, long id, boolean inferred) {}
 
     private ScannedVersions(Key key, long members) {
-        this.key = key;
+        this.memberOf = key.hasher(0);
         this.onlyVersions = new LongLongHashMap((int) members);
     }
 
@@ -54,7 +55,7 @@ final class ScannedVersions {
         Iterator<Row> rows = session.cursor(
                 dimension.sql(sql, most + 1),
                 row -> new Row(
-                        versions.key.hash(Results.values(row, parts), 0),
+                        versions.memberOf.applyAsLong(Results.values(row, parts)),
                         row.getLong(parts + 1),
                         row.getBoolean(parts + 2)));
         LongArrayList ofHistories = new LongArrayList();
@@ -76,7 +77,7 @@ final class ScannedVersions {
 
     /** For each key, the versions that a fact can take; none where the member must be looked up. */
     List<List<Version>> find(List<Values> keys) {
-        long[] members = keys.stream().mapToLong(member -> key.hash(member, 0)).toArray();
+        long[] members = keys.stream().mapToLong(memberOf).toArray();
         long[] ids = new long[members.length];
         Arrays.setAll(ids, i -> onlyVersions.getOrDefault(members[i], LOOK_UP));
         List<List<Version>> found = new ArrayList<>(ids.length);
@@ -114,7 +115,7 @@ final class ScannedVersions {
                         row -> Results.cells(row, parts + selected.size()),
                         ids)
                 .forEachRemaining(cells -> {
-                    long member = key.hash(new Values(cells), 0);
+                    long member = memberOf.applyAsLong(new Values(cells));
                     List<Version> history = histories.getOrDefault(member, new ArrayList<>(2));
                     history.add(dimension.system().read(cells, parts, null, Values.NONE));
                     histories.put(member, history);

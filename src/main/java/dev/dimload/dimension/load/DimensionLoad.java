@@ -1,5 +1,6 @@
 package dev.dimload.dimension.load;
 
+import dev.dimload.warehouse.Catalog;
 import dev.dimload.warehouse.SecondConnection;
 import dev.dimload.dimension.keys.DimensionLookups;
 import dev.dimload.dimension.keys.LookupCheck;
@@ -207,8 +208,10 @@ public final class DimensionLoad implements TableLoad<MemberRows, MemberLookup.M
     @Override
     public void count(MemberChange change) {
         counter.count(change);
-        snapshot.ifPresent(own -> own.count(change));
-        change.plan().sighted().forEach(sighted -> unchanged.add(sighted, change.number()));
+        if (snapshot.isPresent()) {
+            snapshot.get().count(change);
+        }
+        unchanged.add(change.plan().sighted(), change.number());
     }
 
     @Override
@@ -287,6 +290,7 @@ public final class DimensionLoad implements TableLoad<MemberRows, MemberLookup.M
                 .map(table -> DimensionDdl.extend(session, table))
                 .orElseGet(() -> DimensionDdl.create(session, tracked.feed()));
         boolean empty = !dimension.table().hasRows(session);
+        Catalog.checkUnaltered(session, dimension.table());
         if (!empty) {
             dimension = DimensionDdl.index(session, dimension);
             List<String> tableRules = FeedChangeDetector.tableRules(dimension);

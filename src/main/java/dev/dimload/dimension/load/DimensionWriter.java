@@ -61,10 +61,12 @@ final class DimensionWriter {
         BatchWrites writes = new BatchWrites(new ConstraintRowLocator(
                 dimension.slotNames(), () -> changes.stream().flatMap(this::sourceRows)));
         Map<Statement, List<Edit>> byStatement = new EnumMap<>(Statement.class);
-        edits.stream().flatMap(List::stream).forEach(edit -> {
-            Statement statement = requireNonNull(MemberChange.statement(branch, edit));
-            byStatement.computeIfAbsent(statement, any -> new ArrayList<>()).add(edit);
-        });
+        for (List<Edit> own : edits) {
+            for (Edit edit : own) {
+                Statement statement = requireNonNull(MemberChange.statement(branch, edit));
+                byStatement.computeIfAbsent(statement, any -> new ArrayList<>()).add(edit);
+            }
+        }
         byStatement.forEach(
                 (statement, alike) -> versions.write(alike).ifPresent(write -> writes.add(statement, write)));
         changedTable |= !byStatement.isEmpty();

@@ -25,6 +25,7 @@ final class UnchangedRecorder {
     private final LoadTiming timing;
     private final boolean sharesUntracked;
     private final Plan.Sighted ofFile;
+    private final Roaring64NavigableMap membersOfFile = new Roaring64NavigableMap();
     private final Map<Plan.Sighted, Roaring64NavigableMap> sightings = new HashMap<>();
 
     UnchangedRecorder(DimensionTable dimension, LoadTiming timing) {
@@ -35,7 +36,7 @@ final class UnchangedRecorder {
         this.sharesUntracked = rules.hasUntracked() && !(rules.keepsChanges() && mayLack);
         this.timing = timing;
         this.ofFile = new Plan.Sighted(timing.rowsCarryTimes() ? null : timing.fileTime(), null);
-        sightings.put(ofFile, new Roaring64NavigableMap());
+        sightings.put(ofFile, membersOfFile);
     }
 
     /** Opens the sightings that many of a chunk's rows could share. */
@@ -72,11 +73,13 @@ final class UnchangedRecorder {
     }
 
     boolean admits(Plan.Sighted sighted) {
-        return sightings.containsKey(sighted);
+        return sighted.equals(ofFile) || sightings.containsKey(sighted);
     }
 
-    void add(Plan.Sighted sighted, long number) {
-        requireNonNull(sightings.get(sighted)).addLong(number);
+    void add(List<Plan.Sighted> all, long number) {
+        for (int i = 0; i < all.size(); i++) {
+            (all.get(i).equals(ofFile) ? membersOfFile : requireNonNull(sightings.get(all.get(i)))).addLong(number);
+        }
     }
 
     /** {@code listsEveryone} where the load is stored as a snapshot of the whole dimension, which needs no bits. */
