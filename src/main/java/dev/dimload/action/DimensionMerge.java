@@ -19,7 +19,6 @@ import dev.dimload.ledger.Journal;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.Renumbering;
 import dev.dimload.load.ParallelMap;
-import dev.dimload.source.LazyIterator;
 import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.Session;
@@ -40,6 +39,7 @@ import org.jspecify.annotations.Nullable;
 final class DimensionMerge {
 
     private final Session session;
+    private final MemberBatches storedMembers;
     private final DimensionTable live;
     private final RemovalGuard guard;
     private final boolean force;
@@ -55,10 +55,11 @@ final class DimensionMerge {
     /** A member that differs, with the surrogate keys that it once had and the table has lost. */
     private record Differing(List<Version> stored, Merge merge, List<Long> lost) {}
 
-    DimensionMerge(Session session, Feeds feeds, DimensionTable live, boolean force, Differences differences) {
+    DimensionMerge(Session session, Feeds feeds, MemberBatches storedMembers, boolean force, Differences differences) {
 
         this.session = session;
-        this.live = live;
+        this.storedMembers = storedMembers;
+        this.live = storedMembers.dimension();
         this.guard = new RemovalGuard(session, live.feed().name());
         this.force = force;
         this.differences = differences;
@@ -86,11 +87,8 @@ final class DimensionMerge {
                 columns,
                 columns,
                 rebuilt.table().sql());
-        Iterator<Values> keys = session.cursor(
-                live.sql("select distinct on ({key}) {keyTexts} from ({}) t", both),
-                row -> Results.values(row, live.key().size()));
-        LazyIterator.batches(keys, DimensionRebuild.MEMBERS_A_BATCH).forEachRemaining(batch -> {
-            List<Differing> differing = compare(batch, scratch.of(batch), highestLost > 0);
+        storedMembers.forEach(live.sql("select distinct on ({key}) {keyTexts} from ({}) t", both), (keys, stored) -> {
+            List<Differing> differing = compare(keys, stored, scratch.of(keys), highestLost > 0);
             if (!force) {
                 differing.forEach(member -> check(member, handEdits, lostItsRows));
             }
@@ -134,8 +132,8 @@ final class DimensionMerge {
         handEdits.check(number, member.merge(), () -> live.rules().key().show(key));
     }
 
-    private List<Differing> compare(List<Values> keys, List<List<Version>> rebuilt, boolean anyLost) {
-        List<List<Version>> stored = versions.of(keys);
+    private List<Differing> compare(
+            List<Values> keys, List<List<Version>> stored, List<List<Version>> rebuilt, boolean anyLost) {
         long[] members = keys.stream().mapToLong(journal::member).toArray();
         Map<String, List<Long>> lost = anyLost ? issued.lostOf(members) : Map.of();
         List<Merge> merges = ParallelMap.map(keys.size(), i -> Merge.of(live.rules(), stored.get(i), rebuilt.get(i)));

@@ -17,7 +17,6 @@ import dev.dimload.history.Attribute;
 import dev.dimload.history.Edit;
 import dev.dimload.history.Field;
 import dev.dimload.history.JournalEntry;
-import dev.dimload.history.Values;
 import dev.dimload.history.Version;
 import dev.dimload.ledger.CreatedKeys;
 import dev.dimload.ledger.EarlierLoads;
@@ -28,10 +27,8 @@ import dev.dimload.ledger.Journal;
 import dev.dimload.ledger.KnownTables;
 import dev.dimload.ledger.ScratchTables;
 import dev.dimload.load.TableLoad;
-import dev.dimload.source.LazyIterator;
 import dev.dimload.warehouse.Catalog;
 import dev.dimload.warehouse.Locks;
-import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Table;
 import java.util.ArrayList;
@@ -43,14 +40,13 @@ import java.util.stream.Stream;
 
 /** Rewinds a dimension into a scratch table, by its journal, and hands that to a {@link DimensionMerge} once it is loaded. */
 final class DimensionRebuild implements Rebuild {
-    /** Fewer than a chunk, since each comes with all its versions and its whole journal. */
-    static final int MEMBERS_A_BATCH = 2500;
 
     private final Session session;
     private final Feeds feeds;
     private final Replay.Options options;
     private final Differences differences;
     private final boolean lostItsRows;
+    private final boolean isAsCommitted;
     private final DimensionTable live;
     private final DimensionTable wide;
     private final Table scratch;
@@ -71,6 +67,7 @@ final class DimensionRebuild implements Rebuild {
         this.lostItsRows = tracked.hasLostItsRows();
         tracked.checkFeed();
         this.live = DimensionDdl.index(session, tracked.table().orElseGet(() -> DimensionDdl.create(session, feed)));
+        this.isAsCommitted = !lostItsRows && tracked.table().equals(Optional.of(live));
         Locks.keepWritersOut(session, live.table());
         this.wide = DimensionBinder.withFormerColumns(session, live);
         this.former = new FormerColumns(session, live, wide);
@@ -93,7 +90,6 @@ final class DimensionRebuild implements Rebuild {
         String stored = live.sql("select {id} from {table} t");
         highestLost = new IssuedKeys(session, live.feed().name()).findLost(stored);
 
-        VersionStore from = new VersionStore(session, wide, note -> {});
         VersionStore to = new VersionStore(session, inScratch(wide.feed()), note -> {});
         DimensionJournal journal = new DimensionJournal(session, wide);
         long firstLoad = Rebuild.firstOf(loads);
@@ -101,10 +97,7 @@ final class DimensionRebuild implements Rebuild {
         LongFunction<Optional<CreatedKeys.FirstRow>> created =
                 journal.created().firstRows(Long.MIN_VALUE, Long.MAX_VALUE, firstLoad);
         String members = wide.sql("select distinct on ({key}) {keyTexts} from {table} t where {isMember}");
-        Iterator<Values> keys =
-                session.cursor(members, row -> Results.values(row, wide.key().size()));
-        LazyIterator.batches(keys, MEMBERS_A_BATCH).forEachRemaining(batch -> {
-            List<List<Version>> rows = from.of(batch);
+        new MemberBatches(session, wide, isAsCommitted).forEach(members, (batch, rows) -> {
             Iterator<List<Journal.Line>> lines =
                     journal.journal().recallSince(batch, firstLoad).iterator();
 
@@ -133,7 +126,8 @@ final class DimensionRebuild implements Rebuild {
     public void merge() {
         DimensionTable rebuilt = DimensionDdl.index(session, inScratch(live.feed()));
         DimensionTable extended = DimensionDdl.extend(session, live);
-        DimensionMerge merge = new DimensionMerge(session, feeds, extended, options.force(), differences);
+        MemberBatches stored = new MemberBatches(session, extended, isAsCommitted && extended.equals(live));
+        DimensionMerge merge = new DimensionMerge(session, feeds, stored, options.force(), differences);
         new KnownTables(session).insert(live.feed().name(), false, extended.table());
         merge.run(rebuilt, handEdits, highestLost, lostItsRows);
         ScratchTables.drop(session, scratch);

@@ -115,11 +115,6 @@ final class FactUndo {
                 select s.*, kept.times, row_number() over (partition by s.line order by s.place desc) as nth
                 from (select %5$s, t.ctid as place, %2$s as line from %1$s t) s
                 join (select %2$s as line, count(*) as times from %3$s t group by 1) kept using (line)) alike
-            where nth <= times""".formatted(
-                        table.sql(),
-                        TableColumn.rowText(columns),
-                        rows,
-                        address.names(),
-                        address.selected());
+            where nth <= times""".formatted(table.sql(), TableColumn.rowText(columns), rows, address.names(), address.selected());
     }
 }

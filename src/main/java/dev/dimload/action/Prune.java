@@ -100,7 +100,7 @@ public record Prune(Session session, RowFeed feed, Inbox inbox) {
         Map<Long, Long> epochs = states.stream().collect(toMap(FeedState::load, FeedState::epoch));
         KeyHashes done = new KeyHashes();
         for (long load : loads) {
-            LazyIterator.batches(journal.ofLoad(load), DimensionRebuild.MEMBERS_A_BATCH)
+            LazyIterator.batches(journal.ofLoad(load), MemberBatches.MEMBERS_A_BATCH)
                     .forEachRemaining(lines -> {
                         List<Values> keys = lines.stream()
                                 .filter(line -> done.add(line.member()))

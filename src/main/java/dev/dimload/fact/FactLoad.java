@@ -1,6 +1,5 @@
 package dev.dimload.fact;
 
-import dev.dimload.warehouse.Catalog;
 import static dev.dimload.load.BatchWrites.Statement.INSERT_ROWS;
 import static dev.dimload.load.BatchWrites.Statement.JOURNAL;
 import static dev.dimload.load.BatchWrites.Statement.OVERWRITE_VALUES;
@@ -30,6 +29,7 @@ import dev.dimload.load.RowTally;
 import dev.dimload.load.TableLoad;
 import dev.dimload.problem.Refusal;
 import dev.dimload.source.LazyIterator;
+import dev.dimload.warehouse.Catalog;
 import dev.dimload.warehouse.Comments;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.TableColumn;

@@ -51,7 +51,8 @@ final class ReplacedFacts implements StoredFacts {
                     identity.size(),
                     i -> identity.comparable(i) + (slices.getKey().get(i) ? " is null" : " = p.k" + i),
                     " and ");
-            String given = Sql.given(Sql.numbered(identity.size(), i -> identity.given(i) + " as k" + i, ", "), identity.size());
+            String given = Sql.given(
+                    Sql.numbered(identity.size(), i -> identity.given(i) + " as k" + i, ", "), identity.size());
             removed += remove(new RowFilter(
                     facts.table(), given, same, Sql.arrays(slices.getValue(), IntStream.range(0, identity.size()))));
         }

@@ -1,12 +1,12 @@
 package dev.dimload.history;
 
-import java.util.function.ToLongFunction;
-import com.dynatrace.hash4j.hashing.Hasher64;
 import static java.util.stream.Collectors.joining;
 
+import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The columns that tell one member, or one fact, from another, and for each whether its case is disregarded. */

@@ -12,15 +12,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** {@code dimload.fact_block}: the fact rows that each load wrote or took away, as row literals in compressed blocks. */
 public record FactBlocks(Session session, Table table) {
     private static final int ROWS_A_BLOCK = 5000;
-
-    
 
     /** What a load did with the rows of a block. Updated rows are held as they were before. */
     public enum Effect {

@@ -1,9 +1,5 @@
 package dev.dimload.ledger;
 
-import java.util.function.ToLongFunction;
-import java.util.function.Function;
-import dev.dimload.warehouse.SecondConnection;
-import dev.dimload.warehouse.CopyBinary;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.carrotsearch.hppc.LongHashSet;
@@ -14,8 +10,9 @@ import dev.dimload.history.Key;
 import dev.dimload.history.Observation;
 import dev.dimload.history.Plan;
 import dev.dimload.history.Values;
-import dev.dimload.source.CopyText;
+import dev.dimload.warehouse.CopyBinary;
 import dev.dimload.warehouse.Results;
+import dev.dimload.warehouse.SecondConnection;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Write;
 import java.time.Instant;
@@ -25,6 +22,8 @@ import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +41,6 @@ public final class Journal {
     private final ToLongFunction<Values> memberOf;
     private final EarlierLoads loads;
     private @Nullable LongLongHashMap withEntries;
-    
 
     /** An entry, the number that it is filed under, its member's key, and the line of the file that brought it, or 0. */
     public record Line(long member, Values key, long line, JournalEntry entry) {
@@ -81,7 +79,11 @@ public final class Journal {
             latest = Math.max(latest, Micros.of(observation.at()));
         }
         return new Addition(
-                line.member(), line.entry().load(), line.line(), latest, hidden,
+                line.member(),
+                line.entry().load(),
+                line.line(),
+                latest,
+                hidden,
                 EntryWriter.write(loads.rules(), null, line.key(), line.entry()));
     }
 
@@ -90,8 +92,9 @@ public final class Journal {
                 .mapToInt(addition -> addition.entry().length + BYTES_BESIDE_AN_ENTRY)
                 .sum());
         // In the order of the index, which is a quarter faster.
-        for (Addition addition :
-                additions.stream().sorted(Comparator.comparingLong(Addition::member)).toList()) {
+        for (Addition addition : additions.stream()
+                .sorted(Comparator.comparingLong(Addition::member))
+                .toList()) {
             rows.beginRow(COLUMNS.size());
             rows.bigint(addition.member());
             rows.bigint(addition.load());
@@ -159,8 +162,7 @@ public final class Journal {
 
     private List<List<Line>> recall(Key key, List<Values> keys, long epoch, @Nullable SecondConnection second) {
         record Stored(int index, long load, long line, String entry) {}
-        long[] members =
-                keys.stream().mapToLong(key.hasher(seed)).toArray();
+        long[] members = keys.stream().mapToLong(key.hasher(seed)).toArray();
         int[] asked = IntStream.range(0, members.length)
                 .filter(i -> withEntries == null || withEntries.containsKey(members[i]))
                 .toArray();
@@ -171,7 +173,8 @@ public final class Journal {
                 row -> new Stored(asked[row.getInt(1) - 1], row.getLong(2), row.getLong(3), row.getString(4)),
                 Arrays.stream(asked).mapToLong(i -> members[i]).toArray(),
                 epoch);
-        List<Stored> stored = second == null ? query.apply(session) : second.read(query).get();
+        List<Stored> stored =
+                second == null ? query.apply(session) : second.read(query).get();
         loads.fetch(stored.stream().mapToLong(Stored::load));
         stored.sort(Comparator.comparingLong(Stored::load));
         List<List<Line>> lines = new ArrayList<>(keys.size());
@@ -195,9 +198,7 @@ public final class Journal {
                 select u.n, j.latest from unnest(?::bigint[]) with ordinality as u(member, n),
                 lateral (select latest from dimload.journal where member = u.member and load_id + 0 < ? offset 0) j""",
                             row -> new long[] {row.getLong(1), row.getLong(2)},
-                            keys.stream()
-                                    .mapToLong(key.hasher(seed))
-                                    .toArray(),
+                            keys.stream().mapToLong(key.hasher(seed)).toArray(),
                             epoch)
                     .forEach(found -> latest[(int) found[0] - 1] = Math.max(latest[(int) found[0] - 1], found[1]));
         }

@@ -1,7 +1,8 @@
 package dev.dimload.source;
 
-import org.postgresql.copy.CopyIn;
 import java.sql.SQLException;
+import org.postgresql.copy.CopyIn;
+
 /** What a COPY reads, in either of its formats. */
 public interface CopyRows {
     int MESSAGE_BYTES = 1 << 16;

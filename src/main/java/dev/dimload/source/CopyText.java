@@ -2,11 +2,9 @@ package dev.dimload.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.copy.CopyIn;
 
 /** Rows in the text format of PostgreSQL's COPY. Every cell is followed by a tab until its row ends. */
 public final class CopyText implements CopyRows {

@@ -1,7 +1,7 @@
 package dev.dimload.warehouse;
 
-import dev.dimload.problem.Outage;
 import dev.dimload.feed.TableName;
+import dev.dimload.problem.Outage;
 import dev.dimload.problem.WrongSetup;
 import dev.dimload.value.ColumnType;
 import java.sql.ResultSet;
@@ -119,7 +119,8 @@ public final class Catalog {
 
     /** For a table that the transaction has read by now, and so keeps from being altered. Rows are written by its types. */
     public static void checkUnaltered(Session session, Table table) {
-        if (!session.list(COLUMNS, column -> column(column, table.layout()), table.oid()).equals(table.columns())) {
+        if (!session.list(COLUMNS, column -> column(column, table.layout()), table.oid())
+                .equals(table.columns())) {
             throw new Outage("another program altered the table " + table.name() + " during the load");
         }
     }
@@ -149,7 +150,11 @@ public final class Catalog {
                 secured || row.getBoolean("has_triggers"),
                 row.getBoolean("lacks_identity"),
                 indexes.stream().map(Index::parts).toList(),
-                indexes.stream().filter(Index::isUniqueKey).map(Index::columns).findFirst().orElse(List.of()),
+                indexes.stream()
+                        .filter(Index::isUniqueKey)
+                        .map(Index::columns)
+                        .findFirst()
+                        .orElse(List.of()),
                 layout,
                 layout.kind() == Layout.Kind.WHOLE
                         ? Citus.estimateRows(session, Sql.name(row.getString("nspname")) + "." + Sql.name(name.name()))

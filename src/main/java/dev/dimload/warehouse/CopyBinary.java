@@ -1,20 +1,21 @@
 package dev.dimload.warehouse;
 
-import java.time.LocalTime;
-import org.jspecify.annotations.Nullable;
-import dev.dimload.source.CopyRows;
-import dev.dimload.value.ColumnType;
-import java.util.UUID;
-import java.util.Optional;
-import java.util.List;
-import java.nio.ByteBuffer;
-import java.time.Duration;
-import java.util.Arrays;
-import java.time.LocalDate;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dimload.source.CopyRows;
+import dev.dimload.value.ColumnType;
+import java.nio.ByteBuffer;
 import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
 import org.apache.commons.lang3.BooleanUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Rows in the binary format of PostgreSQL's COPY, which spares the server a third of its work. */
 public final class CopyBinary implements CopyRows {

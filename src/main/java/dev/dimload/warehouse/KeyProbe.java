@@ -3,7 +3,6 @@ package dev.dimload.warehouse;
 import dev.dimload.history.Values;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  * table always gets the plain join, since Citus cannot hand a subquery for each key to its shards.
  */
 public final class KeyProbe {
-    
 
     private final Session session;
     private final Table table;

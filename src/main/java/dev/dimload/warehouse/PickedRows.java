@@ -4,12 +4,10 @@ import dev.dimload.problem.Refusal;
 import dev.dimload.value.MessageText;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 
 /** The stored rows that a query has picked, one by one, so that a change reaches just so many of those that are alike. */
 public final class PickedRows {
-    
 
     private final Session session;
     private final RowAddress address;
@@ -26,7 +24,8 @@ public final class PickedRows {
                 ? picked
                 : temporary(
                         session,
-                        "select distinct on (%s) %s from %s".formatted(Sql.rowText(address.names()), address.names(), picked));
+                        "select distinct on (%s) %s from %s"
+                                .formatted(Sql.rowText(address.names()), address.names(), picked));
     }
 
     /** The query gives each row's address, as {@link RowAddress#selected} names it, and any new values by their columns' names. */

@@ -1,12 +1,13 @@
 package dev.dimload.warehouse;
 
 import dev.dimload.problem.Outage;
-import java.util.function.Function;
 import java.util.Optional;
-import java.util.concurrent.Executors;
-import java.util.function.Supplier;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
 /**
  * Reads a table and the journal on a thread of its own, while a load's connection is busy. It sees them as they were before
  * the load, which is right for a member that the load has yet to touch.

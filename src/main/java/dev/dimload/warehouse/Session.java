@@ -1,12 +1,10 @@
 package dev.dimload.warehouse;
 
-import java.util.concurrent.atomic.AtomicLong;
-import dev.dimload.source.CopyRows;
 import static java.util.stream.Collectors.toMap;
 
 import dev.dimload.problem.Problem;
 import dev.dimload.problem.Problems;
-import dev.dimload.source.CopyText;
+import dev.dimload.source.CopyRows;
 import dev.dimload.source.LazyIterator;
 import dev.dimload.warehouse.server.Database;
 import java.sql.Connection;
@@ -21,6 +19,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;

@@ -1,7 +1,6 @@
 package dev.dimload.warehouse;
 
 import dev.dimload.source.CopyRows;
-import dev.dimload.source.CopyText;
 import java.util.List;
 import java.util.function.LongConsumer;
 

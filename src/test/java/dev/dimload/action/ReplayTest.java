@@ -305,6 +305,27 @@ class ReplayTest extends WithHome {
     }
 
     @Test
+    void aTableOfManyBatchesIsCheckedAndMergedWhole() {
+        home.feed("shop", SHOP.formatted(1));
+        home.load("shop", "s_2024-01-01.csv", numbered("code,area", 1, 8000, n -> n + ",Coast"));
+        home.load(
+                "shop",
+                "s_2024-03-01.csv",
+                numbered("code,area", 1, 8000, n -> n + (n % 4 == 0 ? ",Hills" : ",Coast")));
+        home.feed("shop", SHOP.formatted(2));
+        home.execute("update shop set area = 'Mine' where code = '999'");
+
+        assertThat(refused("replay", "shop")).contains("changed by hand in public.shop: \"999\".");
+        succeeds("replay", "shop", "--force");
+
+        assertThat(
+                        home.rows(
+                                "select area, valid_from::date, is_current, count(*) from shop group by 1, 2, 3 order by 1, 2, 3"))
+                .containsExactly("Coast|2024-01-01|f|2000", "Coast|2024-01-01|t|6000", "Hills|2024-03-01|t|2000");
+        assertThat(succeeds("replay", "shop")).contains("no difference");
+    }
+
+    @Test
     void loadsThatWereLostWithTheirTableComeBackAfterTheFeedStartedAfresh() {
         shops();
         home.execute("drop table shop");

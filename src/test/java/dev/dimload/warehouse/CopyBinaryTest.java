@@ -1,28 +1,29 @@
 package dev.dimload.warehouse;
 
-import java.math.BigInteger;
-import dev.dimload.value.Notation;
-import java.util.stream.Stream;
-import java.time.LocalDate;
-import java.util.function.Function;
-import dev.dimload.source.CopyText;
-import java.util.ArrayList;
-import java.time.ZoneOffset;
-import org.junit.jupiter.params.provider.Arguments;
-import java.math.BigDecimal;
-import java.util.UUID;
-import org.apache.commons.lang3.StringUtils;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.dimload.WithHome;
 import dev.dimload.feed.TableName;
-import java.util.Random;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.MethodSource;
-import dev.dimload.warehouse.server.Database;
-import org.junit.jupiter.params.provider.CsvSource;
+import dev.dimload.source.CopyText;
 import dev.dimload.value.BadValue;
-import org.junit.jupiter.params.ParameterizedTest;
+import dev.dimload.value.Notation;
+import dev.dimload.warehouse.server.Database;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.Random;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The server must store from the binary form exactly what it stores from the text. */
 class CopyBinaryTest extends WithHome {
@@ -61,11 +62,14 @@ class CopyBinaryTest extends WithHome {
             List<String[]> rows = new ArrayList<>();
             rows.add(new String[] {"0", null});
             for (String cell : written) {
-                String value = Notation.plain(ZoneOffset.UTC).read(cell, columns.get(1).type());
+                String value =
+                        Notation.plain(ZoneOffset.UTC).read(cell, columns.get(1).type());
                 rows.add(new String[] {"" + rows.size(), value});
             }
             session.copyIn("copy as_text from stdin", CopyText.of(rows));
-            session.copyIn("copy as_binary from stdin binary", CopyBinary.of(columns, rows).orElseThrow());
+            session.copyIn(
+                    "copy as_binary from stdin binary",
+                    CopyBinary.of(columns, rows).orElseThrow());
             session.commit();
         }
 
@@ -101,12 +105,15 @@ class CopyBinaryTest extends WithHome {
         home.execute("create table as_text (n int, v " + type + ")");
         try (Database database = Database.open(home.path(), home.env(), (connection, source) -> {});
                 Session session = new Session(database)) {
-            assertThat(CopyBinary.of(columns(session), List.<String[]>of(new String[] {"1", value}))).isEmpty();
+            assertThat(CopyBinary.of(columns(session), List.<String[]>of(new String[] {"1", value})))
+                    .isEmpty();
         }
     }
 
     private static List<TableColumn> columns(Session session) {
-        return Catalog.find(session, new TableName(null, "as_text")).orElseThrow().columns();
+        return Catalog.find(session, new TableName(null, "as_text"))
+                .orElseThrow()
+                .columns();
     }
 
     private static Arguments type(String type, Function<Random, String> value, String... edges) {

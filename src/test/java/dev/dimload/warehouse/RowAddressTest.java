@@ -1,17 +1,20 @@
 package dev.dimload.warehouse;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dimload.TestHome;
 import dev.dimload.WithHome;
 import dev.dimload.feed.TableName;
 import dev.dimload.ledger.LedgerSchema;
+import dev.dimload.problem.Outage;
 import dev.dimload.warehouse.server.Database;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -95,6 +98,17 @@ class RowAddressTest extends WithHome {
         assertThat(whole("sale")).containsExactly("front desk|1|a", "front desk|2|by hand");
         home.load("sale", "2.csv", again);
         assertThat(whole("sale")).containsExactly("front desk|1|c", "front desk|2|d");
+    }
+
+    @Test
+    void aColumnThatWasRetypedSinceItWasReadIsNoticed() {
+        home.execute("create table t (n bigint)");
+        Table read = inSession(RowAddressTest::table);
+        home.execute("alter table t alter n type double precision");
+
+        inSession(session -> assertThatThrownBy(() -> Catalog.checkUnaltered(session, read))
+                .isInstanceOf(Outage.class)
+                .hasMessage("another program altered the table public.t during the load"));
     }
 
     /** One server runs the statements that are meant for Citus just as well. */

@@ -123,7 +123,9 @@ public final class DimensionKeyResolver implements SurrogateKeyResolver {
                 .complete(keys.stream().map(Values::array).toList());
         dimension.key().checkFolding(session, keys::stream);
         asked += keys.size();
-        if (!scanned && Math.max(asked, expected) >= Math.max(SCAN_FROM_KEYS, dimension.table().estimatedRows() / ROWS_A_PROBE)) {
+        if (!scanned
+                && Math.max(asked, expected)
+                        >= Math.max(SCAN_FROM_KEYS, dimension.table().estimatedRows() / ROWS_A_PROBE)) {
             scanned = true;
             scan = ScannedVersions.scan(session, dimension);
         }

@@ -1,6 +1,5 @@
 package dev.dimload.dimension.keys;
 
-import java.util.function.ToLongFunction;
 import com.carrotsearch.hppc.LongArrayList;
 import com.carrotsearch.hppc.LongLongHashMap;
 import com.carrotsearch.hppc.LongObjectHashMap;
@@ -20,6 +19,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.ToLongFunction;
 
 /**
  * The versions of a dimension's members by the hash of their key, from one scan. For a large fact file that is far quicker
@@ -70,7 +70,10 @@ final class ScannedVersions {
         }
         if (!ofHistories.isEmpty() && ofHistories.size() <= budget / BYTES_A_VERSION) {
             // In the order of the index, and roughly of the table's pages.
-            versions.readHistories(session, dimension, Arrays.stream(ofHistories.toArray()).sorted().toArray());
+            versions.readHistories(
+                    session,
+                    dimension,
+                    Arrays.stream(ofHistories.toArray()).sorted().toArray());
         }
         return Optional.of(versions);
     }

@@ -1,9 +1,8 @@
 package dev.dimload.dimension.load;
 
-import java.util.function.Supplier;
-import dev.dimload.warehouse.SecondConnection;
 import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.history.Coverage;
+import dev.dimload.warehouse.SecondConnection;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Sql;
 import dev.dimload.warehouse.TableColumn;
@@ -13,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,7 +66,8 @@ final class CurrentDigests {
             return;
         }
         long pages = session.number(
-                "select pg_relation_size(?::oid) / current_setting('block_size')::int", dimension.table().oid());
+                "select pg_relation_size(?::oid) / current_setting('block_size')::int",
+                dimension.table().oid());
         String middle = "'(" + pages / 2 + ",0)'";
         Supplier<Long> otherHalf = second.read(other -> scan(other, "t.ctid >= " + middle));
         scan(session, "t.ctid < " + middle);

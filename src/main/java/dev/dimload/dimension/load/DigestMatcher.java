@@ -1,6 +1,5 @@
 package dev.dimload.dimension.load;
 
-import dev.dimload.warehouse.SecondConnection;
 import static java.util.Objects.requireNonNull;
 
 import com.carrotsearch.hppc.LongHashSet;
@@ -13,6 +12,7 @@ import dev.dimload.history.Values;
 import dev.dimload.ledger.Journal;
 import dev.dimload.ledger.Micros;
 import dev.dimload.warehouse.KeyProbe;
+import dev.dimload.warehouse.SecondConnection;
 import dev.dimload.warehouse.Session;
 import java.util.List;
 import java.util.function.LongSupplier;

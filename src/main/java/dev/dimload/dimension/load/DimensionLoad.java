@@ -1,7 +1,5 @@
 package dev.dimload.dimension.load;
 
-import dev.dimload.warehouse.Catalog;
-import dev.dimload.warehouse.SecondConnection;
 import dev.dimload.dimension.keys.DimensionLookups;
 import dev.dimload.dimension.keys.LookupCheck;
 import dev.dimload.dimension.keys.Repointing;
@@ -35,6 +33,8 @@ import dev.dimload.load.RowTally;
 import dev.dimload.load.TableLoad;
 import dev.dimload.source.Header.ExpectedHeader;
 import dev.dimload.source.LazyIterator;
+import dev.dimload.warehouse.Catalog;
+import dev.dimload.warehouse.SecondConnection;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.TableDdl;
 import java.time.Instant;

@@ -1,8 +1,6 @@
 package dev.dimload.dimension.load;
 
-import dev.dimload.warehouse.SecondConnection;
 import dev.dimload.dimension.table.DimensionJournal;
-import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.dimension.table.VersionStore;
 import dev.dimload.history.MemberPlanner;
 import dev.dimload.history.Observation;
@@ -12,8 +10,7 @@ import dev.dimload.history.StoredMember;
 import dev.dimload.history.Values;
 import dev.dimload.history.Version;
 import dev.dimload.load.Chunk;
-import dev.dimload.problem.Outage;
-import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.SecondConnection;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,9 +20,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -96,7 +90,12 @@ final class MemberLookup implements AutoCloseable {
         }
         SecondConnection reader = second;
         if (reader != null) {
-            ahead.put(chunk, begin(chunk, keys -> reader.read(session -> store.on(session).soundOf(keys, VersionStore.Scope.FIRST_FEW))));
+            ahead.put(
+                    chunk,
+                    begin(
+                            chunk,
+                            keys -> reader.read(
+                                    session -> store.on(session).soundOf(keys, VersionStore.Scope.FIRST_FEW))));
         }
         return chunk;
     }
@@ -227,6 +226,4 @@ final class MemberLookup implements AutoCloseable {
     private static List<Values> keys(List<Open> members) {
         return members.stream().map(Open::key).toList();
     }
-
-    
 }

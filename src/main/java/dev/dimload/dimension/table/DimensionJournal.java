@@ -1,7 +1,5 @@
 package dev.dimload.dimension.table;
 
-import dev.dimload.warehouse.SecondConnection;
-import org.jspecify.annotations.Nullable;
 import dev.dimload.history.JournalEntry;
 import dev.dimload.history.StoredMember;
 import dev.dimload.history.Values;
@@ -10,6 +8,7 @@ import dev.dimload.ledger.CreatedKeys;
 import dev.dimload.ledger.EarlierLoads;
 import dev.dimload.ledger.Journal;
 import dev.dimload.ledger.SightingStore;
+import dev.dimload.warehouse.SecondConnection;
 import dev.dimload.warehouse.Session;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -17,6 +16,7 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The parts of the ledger that hold one dimension's history, from the epoch on. */
 public final class DimensionJournal {
