@@ -41,7 +41,8 @@ final class DimensionMerge {
     private final Session session;
     private final MemberBatches storedMembers;
     private final DimensionTable live;
-    private final RemovalGuard guard;
+    private final List<Field> takenUp;
+    private final HandValueGuard guard;
     private final boolean force;
     private final Differences differences;
     private final Ledger.Ticket ticket;
@@ -55,12 +56,22 @@ final class DimensionMerge {
     /** A member that differs, with the surrogate keys that it once had and the table has lost. */
     private record Differing(List<Version> stored, Merge merge, List<Long> lost) {}
 
-    DimensionMerge(Session session, Feeds feeds, MemberBatches storedMembers, boolean force, Differences differences) {
+    /** {@code takenUp} are the columns that the table had, but the feed's latest load did not fill. */
+    DimensionMerge(
+            Session session,
+            Feeds feeds,
+            MemberBatches storedMembers,
+            List<String> takenUp,
+            boolean force,
+            Differences differences) {
 
         this.session = session;
         this.storedMembers = storedMembers;
         this.live = storedMembers.dimension();
-        this.guard = new RemovalGuard(session, live.feed().name());
+        this.takenUp = live.rules().fields().stream()
+                .filter(field -> takenUp.contains(field.name()))
+                .toList();
+        this.guard = new HandValueGuard(session, live.feed().name());
         this.force = force;
         this.differences = differences;
         this.ticket = new Ledger(session).open(live.feed().name(), true);
@@ -172,13 +183,31 @@ final class DimensionMerge {
             edits.forEach(edit -> all.add(live.audit().stamp(edit, ticket)));
             toDelete.addAll(member.merge().removed());
         }
-        if (!force && !toDelete.isEmpty()) {
-            guard.check(versions.filter(toDelete), live.filledColumns());
+        if (!force) {
+            checkNothingLost(all, toDelete);
         }
         new VersionRemover(versions, repointing, lookups)
                 .apply(all.stream().filter(edit -> edit.before() != null).toList(), toDelete);
         versions.apply(all.stream().filter(edit -> edit.before() == null));
         renumbering.add(pairs);
+    }
+
+    private void checkNothingLost(List<Edit> edits, List<Version> toDelete) {
+        if (!toDelete.isEmpty()) {
+            guard.checkRemoval(versions.filter(toDelete), live.filledColumns());
+        }
+        for (Field field : takenUp) {
+            Stream<Version> overwritten = edits.stream()
+                    .flatMap(edit -> Stream.ofNullable(edit.before())
+                            .filter(before ->
+                                    !field.same(before.values(), edit.after().values())));
+            List<Version> losing = Stream.concat(overwritten, toDelete.stream())
+                    .filter(row -> !row.inferred() && row.values().get(field.slot()) != null)
+                    .toList();
+            if (!losing.isEmpty()) {
+                guard.checkOverwrite(versions.filter(losing), live.slots().get(field.slot()));
+            }
+        }
     }
 
     private void noteForFacts(Differing member, List<Edit> edits) {

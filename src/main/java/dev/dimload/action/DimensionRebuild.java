@@ -51,6 +51,7 @@ final class DimensionRebuild implements Rebuild {
     private final DimensionTable wide;
     private final Table scratch;
     private final HandEdits handEdits;
+    private final List<String> takenUp;
     private final FormerColumns former;
     private long highestLost;
 
@@ -70,8 +71,14 @@ final class DimensionRebuild implements Rebuild {
         this.isAsCommitted = !lostItsRows && tracked.table().equals(Optional.of(live));
         Locks.keepWritersOut(session, live.table());
         this.wide = DimensionBinder.withFormerColumns(session, live);
-        this.former = new FormerColumns(session, live, wide);
-        this.handEdits = new HandEdits(loadedFields());
+        List<Field> loaded = loadedFields();
+        this.takenUp = live.rules().attributes().stream()
+                .map(Attribute::field)
+                .filter(field -> !lostItsRows && !loaded.contains(field))
+                .map(Field::name)
+                .toList();
+        this.former = new FormerColumns(session, live, wide, takenUp);
+        this.handEdits = new HandEdits(loaded);
         this.scratch = ScratchTables.create(
                 session,
                 live.table(),
@@ -127,7 +134,7 @@ final class DimensionRebuild implements Rebuild {
         DimensionTable rebuilt = DimensionDdl.index(session, inScratch(live.feed()));
         DimensionTable extended = DimensionDdl.extend(session, live);
         MemberBatches stored = new MemberBatches(session, extended, isAsCommitted && extended.equals(live));
-        DimensionMerge merge = new DimensionMerge(session, feeds, stored, options.force(), differences);
+        DimensionMerge merge = new DimensionMerge(session, feeds, stored, takenUp, options.force(), differences);
         new KnownTables(session).insert(live.feed().name(), false, extended.table());
         merge.run(rebuilt, handEdits, highestLost, lostItsRows);
         ScratchTables.drop(session, scratch);

@@ -25,6 +25,7 @@ import dev.dimload.problem.Refusal;
 import dev.dimload.source.LazyIterator;
 import dev.dimload.warehouse.RowFilter;
 import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.TableColumn;
 import dev.dimload.warehouse.UndoDelete;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -44,24 +45,29 @@ final class DimensionUndo {
     private final VersionStore versions;
     private final Repointing repointing;
     private final DimensionLookups lookups;
-    private final RemovalGuard guard;
+    private final HandValueGuard guard;
+    private final List<TableColumn> loadedColumns;
     private long removed;
     private long restored;
 
-    private DimensionUndo(Session session, Feeds feeds, DimensionTable dimension) {
+    private DimensionUndo(Session session, Feeds feeds, DimensionTable dimension, FeedState state) {
         this.session = session;
         this.dimension = dimension;
         this.history = new DimensionJournal(session, dimension);
         this.versions = new VersionStore(session, dimension, note -> {});
         this.repointing = new Repointing(session, dimension);
         this.lookups = new DimensionLookups(session, feeds, dimension);
-        this.guard = new RemovalGuard(session, dimension.feed().name());
+        this.guard = new HandValueGuard(session, dimension.feed().name());
+        this.loadedColumns = new ArrayList<>(dimension.filledColumns());
+        dimension.slots().subList(0, dimension.rules().observedWidth()).stream()
+                .filter(column -> !state.shape().columns().contains(column.name()))
+                .forEach(loadedColumns::remove);
     }
 
     /** Nothing where the feed has no load in force. */
     static Optional<Undo.UndoResult> latest(Session session, Feeds feeds, TrackedDimension tracked) {
         return tracked.latestInForce()
-                .map(state -> new DimensionUndo(session, feeds, tracked.table().orElseThrow()).undo(state));
+                .map(state -> new DimensionUndo(session, feeds, tracked.table().orElseThrow(), state).undo(state));
     }
 
     private Undo.UndoResult undo(FeedState state) {
@@ -113,7 +119,7 @@ final class DimensionUndo {
         }
         RowFilter added = RowFilter.where(
                 dimension.table(), dimension.sql("t.{surrogate} between {} and {}", range.first(), range.last()));
-        guard.check(added, dimension.filledColumns());
+        guard.checkRemoval(added, loadedColumns);
         removed += count;
         lookups.noteRemoved(LongStream.rangeClosed(range.first(), range.last()));
         if (repointing.hasFacts()) {
@@ -145,7 +151,7 @@ final class DimensionUndo {
             edits.addAll(own);
             toDelete.addAll(gone);
         }
-        guard.check(versions.filter(toDelete), dimension.filledColumns());
+        guard.checkRemoval(versions.filter(toDelete), loadedColumns);
         restored += edits.size();
         removed += toDelete.size();
         new VersionRemover(versions, repointing, lookups).apply(edits, toDelete);

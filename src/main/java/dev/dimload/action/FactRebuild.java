@@ -18,7 +18,6 @@ import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.FactBlocks;
 import dev.dimload.ledger.FactBlocks.Effect;
 import dev.dimload.ledger.FeedState;
-import dev.dimload.ledger.FormerValues;
 import dev.dimload.ledger.ScratchTables;
 import dev.dimload.load.TableLoad;
 import dev.dimload.problem.Refusal;
@@ -28,6 +27,7 @@ import dev.dimload.warehouse.Locks;
 import dev.dimload.warehouse.PickedRows;
 import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.RowAddress;
+import dev.dimload.warehouse.RowFilter;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Sql;
 import dev.dimload.warehouse.Table;
@@ -37,7 +37,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongSupplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -109,7 +108,7 @@ final class FactRebuild implements Rebuild {
             session.update("create index on " + kept + " (dimload_load)");
         }
         if (!lostItsRows) {
-            keepFormerValues(loads);
+            new FormerFactColumns(session, feed, live, loads, kept).insert(shared(loads), sharedKey(loads));
             copyEarlierRows(loads, all);
             keptFacts.realign(scratch.sql()).ifPresent(dimension -> {
                 throw new Refusal(
@@ -144,6 +143,9 @@ final class FactRebuild implements Rebuild {
         if (!editedByHand.isEmpty() && !force && session.exists("select 1 from " + PAIRS)) {
             throw Rebuild.handEdits(live, editedByHand);
         }
+        if (!force) {
+            checkColumnsTakenUp(facts, address);
+        }
         count(table, Change.REMOVED, "after is null", () -> remove(facts, address));
         String changed = "select %s, %s from %s p join %s s on s.ctid = p.rebuilt where p.before is not null"
                 .formatted(
@@ -162,11 +164,25 @@ final class FactRebuild implements Rebuild {
         ScratchTables.drop(session, scratch);
     }
 
+    /** Those that the table had, but the feed's latest load did not write. */
+    private void checkColumnsTakenUp(FactTable facts, RowAddress address) {
+        for (TableColumn column : facts.columns()) {
+            if (!lostItsRows && live.column(column.name()).isPresent() && !lastLoaded.contains(column.name())) {
+                String rebuilt =
+                        "select %s, s.%s::text as dimload_value from %s p left join %s s on s.ctid = p.rebuilt where p.before is not null"
+                                .formatted(address.names(), column.sql(), PAIRS, scratch.sql());
+                RowFilter changed = PickedRows.pick(session, address, rebuilt).filter();
+                new HandValueGuard(session, feed.name())
+                        .checkOverwrite(changed.and(column.text() + " is distinct from p.dimload_value"), column);
+            }
+        }
+    }
+
     private long remove(FactTable facts, RowAddress address) {
         PickedRows rows = PickedRows.pick(
                 session, address, "select " + address.names() + " from " + PAIRS + " where after is null");
         if (!force) {
-            new RemovalGuard(session, feed.name()).check(rows.filter(), facts.columns());
+            new HandValueGuard(session, feed.name()).checkRemoval(rows.filter(), facts.columns());
         }
         return rows.delete();
     }
@@ -186,36 +202,20 @@ final class FactRebuild implements Rebuild {
                                 PAIRS));
     }
 
-    /** A fact is told by its key, or else by its other values. Lookups cannot serve, since facts are re-pointed. */
-    private void keepFormerValues(List<FeedState> loads) {
-        List<TableColumn> identity = shared(loads).stream()
-                .filter(column -> feed.columns().stream()
-                        .anyMatch(own -> live.column(own.name()).equals(Optional.of(column))
-                                && (feed.mode() != FactFeed.LoadMode.KEY
-                                        || feed.identity().contains(own.name()))))
-                .toList();
-        String written = "(select * from " + kept + " where dimload_effect in ('ADDED', 'WRITTEN'))";
-        for (TableColumn column : live.columns()) {
-            if (!FactTable.filled(feed, live).contains(column)
-                    && loads.stream().anyMatch(load -> wrote(load, column))) {
-                new FormerValues(session, feed.name())
-                        .insertFrom(
-                                written,
-                                Stream.concat(identity.stream(), Stream.of(column))
-                                        .toList());
-            }
-        }
-    }
-
     /** The columns that all these loads wrote. */
     private List<TableColumn> shared(List<FeedState> loads) {
         return live.columns().stream()
-                .filter(column -> loads.stream().allMatch(load -> wrote(load, column)))
+                .filter(column ->
+                        loads.stream().allMatch(load -> load.shape().columns().contains(column.name())))
                 .toList();
     }
 
-    private static boolean wrote(FeedState load, TableColumn column) {
-        return load.shape().columns().contains(column.name());
+    /** The key that they all went by, or none. */
+    private List<TableColumn> sharedKey(List<FeedState> loads) {
+        List<String> key = loads.get(0).shape().key();
+        boolean isShared = loads.stream().allMatch(load -> load.shape().key().equals(key))
+                && TableColumn.names(shared(loads)).containsAll(key);
+        return isShared ? live.require(key) : List.of();
     }
 
     private void copyEarlierRows(List<FeedState> loads, boolean all) {
@@ -228,11 +228,8 @@ final class FactRebuild implements Rebuild {
         String missing = "select min(%s) from %s group by %s having sum(dimload_sign) < 0 limit %d";
         editedByHand = session.texts(missing.formatted(TableColumn.rowText(shared), rows, comparable(shared), LISTED));
 
-        List<String> key = loads.get(0).shape().key();
-        boolean keyed = !key.isEmpty()
-                && loads.stream().allMatch(load -> load.shape().key().equals(key))
-                && shared.containsAll(
-                        key.stream().flatMap(name -> live.column(name).stream()).toList());
+        List<TableColumn> key = sharedKey(loads);
+        boolean keyed = !key.isEmpty();
         if (!keyed && !editedByHand.isEmpty() && all && live.owned()) {
             // An edited row would pass for one that was there before the first load, but this table had none.
             return;
@@ -253,8 +250,8 @@ final class FactRebuild implements Rebuild {
                          row_number() over (same order by dimload_sign desc, dimload_accounted, dimload_load) as dimload_nth
                   from (select *, %6$s as dimload_accounted from %4$s) t window same as (partition by %5$s)) counted
                 where dimload_sign > 0 and dimload_nth <= dimload_copies""";
-        session.update(sql.formatted(
-                scratch.sql(), columns, weight, rows, comparable(keyed ? live.require(key) : shared), accountedFor));
+        session.update(
+                sql.formatted(scratch.sql(), columns, weight, rows, comparable(keyed ? key : shared), accountedFor));
     }
 
     /** Pairs each stored row with a rebuilt one, by its key or else by the columns that it had, and keeps the pairs that differ. */

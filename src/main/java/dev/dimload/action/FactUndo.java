@@ -28,14 +28,14 @@ final class FactUndo {
     private final FactBlocks blocks;
     private final List<TableColumn> key;
     private final KeptFacts kept;
-    private final RemovalGuard guard;
+    private final HandValueGuard guard;
 
     private FactUndo(Session session, FactFeed feed, Feeds feeds, Table table, FeedState state) {
         this.session = session;
         this.table = table;
         this.address = RowAddress.of(table);
         this.state = state;
-        this.guard = new RemovalGuard(session, feed.name());
+        this.guard = new HandValueGuard(session, feed.name());
         this.blocks = new FactBlocks(session, table);
         this.key = state.shape().key().stream()
                 .map(name -> table.column(name).orElseThrow(() -> new Refusal(table.lacks(name))))
@@ -104,7 +104,7 @@ final class FactUndo {
 
     private long delete(String rows, List<TableColumn> columns) {
         PickedRows added = PickedRows.pick(session, address, stored(rows, columns));
-        guard.check(added.filter(), columns);
+        guard.checkRemoval(added.filter(), columns);
         return added.delete();
     }
 

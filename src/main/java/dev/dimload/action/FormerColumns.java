@@ -19,19 +19,20 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers, while a dimension is rewound, the values that its loads wrote to columns that the feed no longer has. */
+/** Gathers, while a dimension is rewound, the values that its loads wrote to columns that have since left the feed. */
 final class FormerColumns {
     private final FormerValues ledger;
     private final DimensionTable wide;
     private final Set<Integer> slots = new HashSet<>();
     private final Map<Integer, List<Values>> unwritten = new HashMap<>();
 
-    /** {@code wide} is the same table with its former columns as slots. */
-    FormerColumns(Session session, DimensionTable live, DimensionTable wide) {
+    /** {@code wide} is the same table with its former columns as slots. Some of those {@code takenUp} may be coming back. */
+    FormerColumns(Session session, DimensionTable live, DimensionTable wide, List<String> takenUp) {
         this.ledger = new FormerValues(session, live.feed().name());
         this.wide = wide;
         IntStream.range(0, wide.slots().size())
-                .filter(slot -> !live.filledColumns().contains(wide.slots().get(slot)))
+                .filter(slot -> !live.filledColumns().contains(wide.slots().get(slot))
+                        || takenUp.contains(wide.slots().get(slot).name()))
                 .forEach(slots::add);
     }
 

@@ -1,49 +1,41 @@
 package dev.dimload.ledger;
 
-import com.carrotsearch.hppc.LongHashSet;
 import com.dynatrace.hash4j.hashing.HashStream64;
 import com.dynatrace.hash4j.hashing.Hashing;
 import dev.dimload.history.Values;
 import dev.dimload.source.LazyIterator;
+import dev.dimload.value.ColumnType;
 import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.RowFilter;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Sql;
 import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.Set;
 import org.apache.commons.lang3.stream.Streams;
 
 /**
- * {@code dimload.former_value}: what loads wrote to the columns that have since left their feed. A replay writes the
- * journal anew without those columns, so only these digests can still tell a load's value from a hand edit.
+ * What loads wrote to the columns that have since left their feed. A replay writes the journal anew without those
+ * columns, so only these digests can still tell a load's value from a hand edit.
  */
-public final class FormerValues {
-    private static final int DIGESTS_A_BLOCK = 5000;
+public record FormerValues(Session session, String feed) {
+    private static final int ROWS_A_BATCH = 10_000;
 
-    private final Session session;
-    private final String feed;
-    private final Map<List<String>, LongHashSet> digestsByColumns = new HashMap<>();
+    /** A former column, which comes last, behind the columns that tell its rows apart. */
+    private record Form(long id, List<TableColumn> columns) {}
 
-    public FormerValues(Session session, String feed) {
-        this.session = session;
-        this.feed = feed;
-    }
+    /** Rows that are alike in all the columns of some forms. */
+    private record Alike(Values cells, long rows) {}
 
     /** Each row has a text for each column. The last column is the former one, and those before it tell the row. */
     public void insert(List<TableColumn> columns, Iterator<Values> rows) {
-        digestsByColumns.clear();
-        LazyIterator.batches(rows, DIGESTS_A_BLOCK)
-                .forEachRemaining(block -> session.update(
-                        "insert into dimload.former_value values (?, ?, ?)",
-                        feed,
-                        TableColumn.names(columns),
-                        block.stream().mapToLong(FormerValues::digest).toArray()));
+        if (rows.hasNext()) {
+            insertDigests("dimload.former_value", new Form(idOf(TableColumn.names(columns)), columns), rows);
+        }
     }
 
     /** The same for the rows of a relation that have a value in the former column. */
@@ -51,67 +43,92 @@ public final class FormerValues {
         insert(columns, valuesIn(relation, columns));
     }
 
-    /** The former columns in which these rows have only what loads wrote. */
-    public List<TableColumn> untouchedIn(RowFilter rows) {
-        Map<TableColumn, List<List<TableColumn>>> byFormerColumn = recorded().stream()
-                .flatMap(names -> columnsOf(rows.table(), names).stream())
-                .collect(Collectors.groupingBy(FormerValues::last));
-        return byFormerColumn.entrySet().stream()
-                .filter(forms -> isUntouched(rows, forms.getKey(), forms.getValue()))
-                .map(Map.Entry::getKey)
+    /** Whether it is a former column, in which these rows have only what loads wrote. */
+    public boolean isUntouched(RowFilter rows, TableColumn column) {
+        List<Form> forms = forms(rows.table()).stream()
+                .filter(form -> last(form.columns()).equals(column))
                 .toList();
+        if (forms.isEmpty()) {
+            return false;
+        }
+        List<TableColumn> all =
+                forms.stream().flatMap(form -> form.columns().stream()).toList();
+        Iterator<Alike> stored = session.cursor(
+                "select %1$s, count(*)%2$s and t.%3$s is not null group by %1$s"
+                        .formatted(Sql.list(all, TableColumn::text), rows.from(), column.sql()),
+                row -> new Alike(Results.values(row, all.size()), row.getLong(all.size() + 1)),
+                rows.parameters().toArray());
+        return Streams.of(LazyIterator.batches(stored, ROWS_A_BATCH)).allMatch(batch -> areKnown(batch, forms));
     }
 
     /** Keeps the digests only of values that the table still has, since a digest can give an erased value away. */
     public void forgetVanished(Table table) {
-        for (List<String> names : recorded()) {
-            LongHashSet known = digests(names);
-            session.update("delete from dimload.former_value where feed = ? and columns = ?::text[]", feed, names);
-            columnsOf(table, names)
-                    .ifPresent(columns -> insert(
-                            columns,
-                            Streams.of(valuesIn(table.sql(), columns))
-                                    .filter(row -> known.contains(digest(row)))
-                                    .iterator()));
+        if (session.exists("select 1 from dimload.former_column where feed = ?", feed)) {
+            String present = session.temporaryTable("select * from dimload.former_value limit 0");
+            forms(table).forEach(form -> insertDigests(present, form, valuesIn(table.sql(), form.columns())));
+            session.update("analyze " + present);
+            session.update("""
+                    delete from dimload.former_value v using dimload.former_column c where c.id = v.column_id and c.feed = ?
+                    and not exists (select 1 from %s p where p.column_id = v.column_id and p.digest = v.digest)""".formatted(present), feed);
         }
     }
 
-    /** Replays under different feed files may each have told the rows by other columns. */
-    private boolean isUntouched(RowFilter rows, TableColumn former, List<List<TableColumn>> forms) {
-        List<TableColumn> all = forms.stream().flatMap(List::stream).toList();
-        Iterator<Values> stored = session.cursor(
-                "select %s%s and t.%s is not null"
-                        .formatted(Sql.list(all, TableColumn::text), rows.from(), former.sql()),
-                row -> Results.values(row, all.size()),
-                rows.parameters().toArray());
-        return Streams.of(stored).allMatch(row -> isKnown(row, forms));
+    void forgetAll() {
+        session.update("""
+                with gone as (delete from dimload.former_column where feed = ? returning id)
+                delete from dimload.former_value where column_id = any (array(select id from gone))""", feed);
     }
 
-    private boolean isKnown(Values row, List<List<TableColumn>> forms) {
+    /** Any one form may account for a row, but only for as many alike rows as loads wrote. */
+    private boolean areKnown(List<Alike> batch, List<Form> forms) {
+        Set<Integer> known = new HashSet<>();
         int start = 0;
-        for (List<TableColumn> columns : forms) {
-            if (digests(TableColumn.names(columns)).contains(digest(row.range(start, start + columns.size())))) {
-                return true;
-            }
-            start += columns.size();
+        for (Form form : forms) {
+            int from = start;
+            start += form.columns().size();
+            known.addAll(session.list(
+                    """
+                    select n from unnest(?::bigint[], ?::bigint[]) with ordinality as u(digest, rows, n)
+                    where (select count(*) from dimload.former_value v where v.column_id = ? and v.digest = u.digest) >= rows""",
+                    row -> row.getInt(1),
+                    batch.stream()
+                            .mapToLong(alike -> digest(form, alike.cells(), from))
+                            .toArray(),
+                    batch.stream().mapToLong(Alike::rows).toArray(),
+                    form.id()));
         }
-        return false;
+        return known.size() == batch.size();
     }
 
-    private List<List<String>> recorded() {
-        return session.list(
-                "select distinct columns from dimload.former_value where feed = ?",
+    private long idOf(List<String> columns) {
+        String known = "select id from dimload.former_column where feed = ? and columns = ?::text[]";
+        String added = "insert into dimload.former_column (feed, columns) values (?, ?) returning id";
+        return session.first(known, row -> row.getLong(1), feed, columns)
+                .orElseGet(() -> session.number(added, feed, columns));
+    }
+
+    /** Those for which the table still has all the columns. */
+    private List<Form> forms(Table table) {
+        Map<String, List<String>> names = session.map(
+                "select id, columns from dimload.former_column where feed = ?",
                 row -> Results.texts(row, "columns"),
                 feed);
+        return names.entrySet().stream()
+                .filter(form -> form.getValue().stream()
+                        .allMatch(name -> table.column(name).isPresent()))
+                .map(form -> new Form(Long.parseLong(form.getKey()), table.require(form.getValue())))
+                .toList();
     }
 
-    private LongHashSet digests(List<String> columns) {
-        return digestsByColumns.computeIfAbsent(columns, any -> {
-            LongHashSet digests = new LongHashSet();
-            String sql = "select unnest(digests) from dimload.former_value where feed = ? and columns = ?::text[]";
-            session.cursor(sql, row -> row.getLong(1), feed, columns).forEachRemaining(digests::add);
-            return digests;
-        });
+    private void insertDigests(String target, Form form, Iterator<Values> rows) {
+        LazyIterator.batches(rows, ROWS_A_BATCH)
+                .forEachRemaining(batch -> session.update(
+                        "insert into " + target + " select ?, unnest(?::bigint[])",
+                        form.id(),
+                        batch.stream()
+                                .mapToLong(row -> digest(form, row, 0))
+                                .sorted()
+                                .toArray()));
     }
 
     private Iterator<Values> valuesIn(String relation, List<TableColumn> columns) {
@@ -124,22 +141,18 @@ public final class FormerValues {
                 row -> Results.values(row, columns.size()));
     }
 
-    /** Nothing where the table has lost one of them. */
-    private static Optional<List<TableColumn>> columnsOf(Table table, List<String> names) {
-        return names.stream().allMatch(name -> table.column(name).isPresent())
-                ? Optional.of(table.require(names))
-                : Optional.empty();
-    }
-
     private static TableColumn last(List<TableColumn> columns) {
         return columns.get(columns.size() - 1);
     }
 
-    /** The ledger stores it, so it must never change. */
-    private static long digest(Values row) {
+    /** Of the cells from {@code start} on. The ledger stores it, so it must never change. */
+    private static long digest(Form form, Values row, int start) {
         HashStream64 hash = Hashing.komihash5_0().hashStream();
-        for (int i = 0; i < row.size(); i++) {
-            hash.putNullable(row.get(i), (text, sink) -> sink.putString(text));
+        for (int i = 0; i < form.columns().size(); i++) {
+            String cell = row.get(start + i);
+            // A number stays the same when its column is given more decimals.
+            boolean isNumber = form.columns().get(i).type().isExactNumber();
+            hash.putNullable(isNumber ? ColumnType.NUMERIC.normal(cell) : cell, (text, sink) -> sink.putString(text));
         }
         return hash.getAsLong();
     }

@@ -40,7 +40,7 @@ public record Renames(Session session) {
         replace("fact_block", "columns", feed, renamed);
         replace("known_table", "column_names", feed, renamed);
         replace("former_shape", "columns", feed, renamed);
-        replace("former_value", "columns", feed, renamed);
+        replace("former_column", "columns", feed, renamed);
         List<String> rules = new FeedStates(session, feed).everyRule();
         Map<String, String> newRules =
                 rules.stream().collect(toMap(rule -> rule, rule -> FeedState.Shape.renaming(rule, renamed)));
@@ -64,7 +64,7 @@ public record Renames(Session session) {
     private void history(String from, String to) {
         BiConsumer<String, String> rename = (table, column) ->
                 session.update("update dimload.%1$s set %2$s = ? where %2$s = ?".formatted(table, column), to, from);
-        List.of("state", "created", "sighting", "known_table", "placeholder", "former_shape", "former_value")
+        List.of("state", "created", "sighting", "known_table", "placeholder", "former_shape", "former_column")
                 .forEach(table -> rename.accept(table, "feed"));
         List.of("fact_link", "forwarding").forEach(table -> rename.accept(table, "dimension"));
         rename.accept("fact_link", "fact_feed");

@@ -23,9 +23,7 @@ public final class PickedRows {
         this.addresses = address.tellsRowsApart()
                 ? picked
                 : temporary(
-                        session,
-                        "select distinct on (%s) %s from %s"
-                                .formatted(Sql.rowText(address.names()), address.names(), picked));
+                        session, "select distinct on (%s) * from %s".formatted(Sql.rowText(address.names()), picked));
     }
 
     /** The query gives each row's address, as {@link RowAddress#selected} names it, and any new values by their columns' names. */

@@ -12,6 +12,10 @@ public record RowFilter(Table table, String joined, String condition, List<Objec
         return new RowFilter(table, "", condition, List.of(parameters));
     }
 
+    public RowFilter and(String more) {
+        return new RowFilter(table, joined, condition + " and " + more, parameters);
+    }
+
     /** What follows a select list. */
     public String from() {
         return " from " + table.sql() + " t" + (joined.isEmpty() ? "" : ", " + joined) + " where " + condition;

@@ -7,7 +7,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A column that has left its feed keeps its values, and people may go on to edit them. */
 class FormerColumnsTest extends WithHome {
@@ -76,6 +78,74 @@ class FormerColumnsTest extends WithHome {
         assertThat(home.rows("select code, size from shop order by 1")).containsExactly("B|typed", "C|-");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"key: [day, shop_sk]", "append: true"})
+    void factsAreToldApartByTheirLookupsAndKnownAfterRePointing(String mode) {
+        String sale = "{kind: fact, time: day, " + mode
+                + ", columns: {day: {type: date}%s}, lookups: {shop_sk: {dimension: shop, from: [code]}}}";
+        home.feed("shop", WITHOUT_SIZE).feed("sale", sale.formatted(", state: {}"));
+        home.load("shop", "s_2024-01-01.csv", "code,area\nA,Coast\nB,Hills\n");
+        home.load("sale", "1.csv", "day,code,state\n2024-02-01,A,open\n2024-02-01,B,paid\n2024-04-01,A,open\n");
+        home.feed("sale", sale.formatted(""));
+        succeeds("replay", "sale");
+        home.load("shop", "s_2024-03-01.csv", "code,area\nA,Lakes\n");
+        String edit = "update sale set state = '%s' where day = '2024-02-01' and shop_sk = 1";
+        home.execute(edit.formatted("paid"));
+
+        assertThat(refused("undo", "sale")).contains("values in the column state");
+
+        home.execute(edit.formatted("open"));
+        assertThat(succeeds("undo", "sale")).contains("3 rows removed");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {"key: code | A,open | A,paid", "append: true | B,new | A,open;A,paid"})
+    void aValueThatALoadGaveAnotherTimeOrATwinIsAnEditToo(String mode, String first, String second) {
+        String feed = "{kind: fact, " + mode + ", columns: {code: {}%s}}";
+        home.feed("item", feed.formatted(", state: {}"));
+        home.load("item", "1.csv", "code,state\n" + first + "\n");
+        home.load("item", "2.csv", "code,state\n" + second.replace(';', '\n') + "\n");
+        home.feed("item", feed.formatted(""));
+        succeeds("replay", "item");
+        home.execute("update item set state = 'open' where state = 'paid'");
+
+        home.run("undo", "item");
+
+        assertThat(refused("undo", "item")).contains("values in the column state");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"key: code", "kind: fact, key: code", "kind: fact, append: true"})
+    void aColumnThatComesBackOverwritesAnEditOnlyByForce(String kind) {
+        String feed = "{" + kind + ", columns: {code: {}%s}}";
+        String size = ", size: {type: 'numeric(4,1)'}";
+        home.feed("item", feed.formatted(size));
+        home.load("item", "i_2024-01-01.csv", "code,size\nA,1\nB,2\n");
+        home.feed("item", feed.formatted(""));
+        succeeds("replay", "item");
+        home.execute("alter table item alter size type numeric(6,2); update item set size = 7 where code = 'A'");
+        home.feed("item", feed.formatted(size));
+
+        assertThat(refused("undo", "item")).contains("values in the column size");
+        assertThat(refused("replay", "item")).contains("overwrite values in the column size", "--force");
+        succeeds("replay", "item", "--force");
+
+        assertThat(home.rows("select code, size from item order by 1")).containsExactly("A|1.00", "B|2.00");
+    }
+
+    @Test
+    void aFormerColumnMayGainDecimals() {
+        home.feed("shop", "{key: code, columns: {code: {}, area: {}, size: {type: 'numeric(4,1)'}}}");
+        home.load("shop", "s_2024-01-01.csv", "code,area,size\nA,Coast,1.5\n");
+        home.feed("shop", WITHOUT_SIZE);
+        succeeds("replay", "shop");
+        home.execute("alter table shop alter size type numeric(8,4)");
+
+        assertThat(succeeds("undo", "shop")).contains("1 row removed");
+    }
+
     @Test
     void anErasedValueOfAFormerColumnLeavesNoDigest() {
         home.feed("shop", "{key: code, columns: {code: {}, area: {}, size: {}}}");
@@ -85,8 +155,7 @@ class FormerColumnsTest extends WithHome {
 
         succeeds("erase", "shop", "A");
 
-        assertThat(home.rows("select sum(cardinality(digests)) from dimload.former_value"))
-                .containsExactly("1");
+        assertThat(home.rows("select count(*) from dimload.former_value")).containsExactly("1");
         succeeds("undo", "shop");
         assertThat(home.rows("table shop")).isEmpty();
     }
