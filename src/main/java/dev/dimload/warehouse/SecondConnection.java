@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -39,6 +40,11 @@ public final class SecondConnection implements AutoCloseable {
     /** Starts the work, and gives what waits for its result. */
     public <T> Supplier<T> read(Function<Session, T> work) {
         return CompletableFuture.supplyAsync(() -> work.apply(session), thread)::join;
+    }
+
+    /** The same for work with no result. */
+    public Runnable start(Consumer<Session> work) {
+        return CompletableFuture.runAsync(() -> work.accept(session), thread)::join;
     }
 
     @Override

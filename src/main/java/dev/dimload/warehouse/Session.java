@@ -183,15 +183,14 @@ public final class Session implements AutoCloseable {
         });
     }
 
-    /** Gives each row as a line of COPY's text format, with its line end, and tells how many there were. */
-    public long copyOut(String query, Consumer<byte[]> lines) {
-        return explained(() -> {
+    /** Gives each row as a line of COPY's text format, with its line end. */
+    public void copyOut(String query, Consumer<byte[]> lines) {
+        run(() -> {
             CopyOut copy =
                     connection().unwrap(PGConnection.class).getCopyAPI().copyOut("copy (" + query + ") to stdout");
             for (byte[] line = copy.readFromCopy(); line != null; line = copy.readFromCopy()) {
                 lines.accept(line);
             }
-            return copy.getHandledRowCount();
         });
     }
 

@@ -209,6 +209,25 @@ class CitusTest {
         assertThat(home.load("sale", "2.csv", file).counts()).isEqualTo("read=1 new=1");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"key: n", "append: true"})
+    void anEditOfAFormerColumnIsGuarded(String mode) {
+        String sale = SALE.formatted("").replace("key: n", mode);
+        home.feed("sale", sale);
+        distributeBy("n");
+        home.feed("sale", sale.replace(", total: {}", "")).feed("shop", SHOP.replace(", area: {}", ""));
+        assertThat(home.run("replay", "sale").exit()).isZero();
+        assertThat(home.run("replay", "shop").exit()).isZero();
+        home.execute("update sale set total = 'b' where n = 1");
+
+        assertThat(home.run("undo", "sale").err()).contains("values in the column total");
+        assertThat(home.feed("sale", sale).run("replay", "sale").err()).contains("in the column total");
+
+        home.execute("update sale set total = 'a' where n = 1");
+        assertThat(home.run("undo", "sale").all()).contains("2 rows removed");
+        assertThat(home.run("undo", "shop").all()).contains("2 rows removed");
+    }
+
     private void distributeBy(String column) {
         home.execute("select create_reference_table('shop'), create_distributed_table('sale', '" + column + "')");
     }

@@ -12,7 +12,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.Semaphore;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,12 +68,12 @@ final class CurrentDigests {
                 "select pg_relation_size(?::oid) / current_setting('block_size')::int",
                 dimension.table().oid());
         String middle = "'(" + pages / 2 + ",0)'";
-        Supplier<Long> otherHalf = second.read(other -> scan(other, "t.ctid >= " + middle));
+        Runnable awaitOtherHalf = second.start(other -> scan(other, "t.ctid >= " + middle));
         scan(session, "t.ctid < " + middle);
-        otherHalf.get();
+        awaitOtherHalf.run();
     }
 
-    private long scan(Session session, String part) {
+    private void scan(Session session, String part) {
         RowDigest digest = new RowDigest(dimension.rules(), coverage);
         String start = "(extract(epoch from least(greatest({start}, 'epoch'), '9999-01-01')) * 1000000)::bigint, ";
         String printed = Sql.list(
@@ -84,7 +83,7 @@ final class CurrentDigests {
         String query = dimension.sql(
                 "select {id}, " + (starts == null ? "" : start) + "{}" + rows, printed, part, Integer.MAX_VALUE);
         List<Row> read = new ArrayList<>(ROWS_AT_ONCE);
-        long count = session.copyOut(query, line -> {
+        session.copyOut(query, line -> {
             ByteBuffer cells = ByteBuffer.wrap(line);
             int id = (int) number(cells);
             long began = starts == null ? 0 : number(cells);
@@ -94,7 +93,6 @@ final class CurrentDigests {
             }
         });
         addAll(read);
-        return count;
     }
 
     private synchronized void addAll(List<Row> read) {
