@@ -3,15 +3,20 @@ package dev.dimload.bench;
 import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.apache.commons.io.IOUtils;
 
 /** The same small piece of work beside a past of one size, and beside ten times that. Its cost should not grow. */
 final class Ageing {
@@ -45,6 +50,44 @@ final class Ageing {
         measure("a change log's file, by changes of its members", 20, feed -> LOG, this::changeLog);
         measure("a file, by files in done/", 10_000, feed -> TIERS, this::fullArchive);
         measure("a hierarchy's small file, by members", 30_000, STAFF::formatted, this::hierarchy);
+        measurePages(10_000);
+    }
+
+    /** The ledger is filled with copies of one load's line, since so many real loads would take half an hour. */
+    private void measurePages(int loads) throws Exception {
+        int port;
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            port = free.getLocalPort();
+        }
+        rig.feed("busy", TIERS);
+        try (Rig.Service service = rig.service(port)) {
+            service.load("busy", days("busy", 0, 1, day -> tiers("first")).get(0));
+            for (int past : List.of(loads, 10 * loads)) {
+                rig.sql("""
+                        insert into dimload.load
+                        select copy.* from (select l as line from dimload.load l where feed = 'busy' limit 1) first,
+                             generate_series(1, %d - (select count(*) from dimload.load where feed = 'busy')) n,
+                             jsonb_populate_record(line, jsonb_build_object(
+                                 'id', nextval('dimload.load_id_seq') + 0 * n, 'claim', null, 'name', n || '.csv')) copy""".formatted(past));
+                rig.sql("vacuum analyze");
+                for (String page : List.of("/", "/metrics")) {
+                    double millis = medianMillis(URI.create("http://127.0.0.1:" + port + page));
+                    System.out.printf(Locale.ROOT, "%-50s %5.0f ms at %d%n", page + ", by loads", millis, past);
+                }
+            }
+        }
+    }
+
+    /** Of the later half of the requests, since the first ones only warm the service. */
+    private static double medianMillis(URI page) throws IOException {
+        double[] millis = new double[TRIES];
+        for (int request = -TRIES; request < TRIES; request++) {
+            long start = System.nanoTime();
+            IOUtils.toByteArray(page);
+            millis[Math.max(request, 0)] = (System.nanoTime() - start) / 1e6;
+        }
+        Arrays.sort(millis);
+        return millis[TRIES / 2];
     }
 
     private void measure(String what, int size, UnaryOperator<String> definition, Scenario scenario) throws Exception {

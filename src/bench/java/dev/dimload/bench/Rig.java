@@ -109,7 +109,12 @@ final class Rig implements AutoCloseable {
     }
 
     Service service() throws IOException {
-        Process process = start("run", "--json", "--port", "0")
+        return service(0);
+    }
+
+    /** With its pages on this port, or with none for 0. */
+    Service service(int port) throws IOException {
+        Process process = start("run", "--json", "--port", Integer.toString(port))
                 .redirectError(ProcessBuilder.Redirect.DISCARD)
                 .start();
         return new Service(process, process.inputReader(UTF_8), home.resolve("inbox"));
