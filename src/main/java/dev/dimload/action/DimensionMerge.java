@@ -28,6 +28,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -41,7 +42,7 @@ final class DimensionMerge {
     private final Session session;
     private final MemberBatches storedMembers;
     private final DimensionTable live;
-    private final List<Field> takenUp;
+    private final ForeignCells foreign;
     private final HandValueGuard guard;
     private final boolean force;
     private final Differences differences;
@@ -56,22 +57,19 @@ final class DimensionMerge {
     /** A member that differs, with the surrogate keys that it once had and the table has lost. */
     private record Differing(List<Version> stored, Merge merge, List<Long> lost) {}
 
-    /** {@code takenUp} are the columns that the table had, but the feed's latest load did not fill. */
     DimensionMerge(
             Session session,
             Feeds feeds,
             MemberBatches storedMembers,
-            List<String> takenUp,
+            ForeignCells foreign,
             boolean force,
             Differences differences) {
 
         this.session = session;
         this.storedMembers = storedMembers;
         this.live = storedMembers.dimension();
-        this.takenUp = live.rules().fields().stream()
-                .filter(field -> takenUp.contains(field.name()))
-                .toList();
-        this.guard = new HandValueGuard(session, live.feed().name());
+        this.foreign = foreign;
+        this.guard = new HandValueGuard(session, live.feed().name(), live.key().columns());
         this.force = force;
         this.differences = differences;
         this.ticket = new Ledger(session).open(live.feed().name(), true);
@@ -196,17 +194,36 @@ final class DimensionMerge {
         if (!toDelete.isEmpty()) {
             guard.checkRemoval(versions.filter(toDelete), live.filledColumns());
         }
-        for (Field field : takenUp) {
-            Stream<Version> overwritten = edits.stream()
-                    .flatMap(edit -> Stream.ofNullable(edit.before())
-                            .filter(before ->
-                                    !field.same(before.values(), edit.after().values())));
-            List<Version> losing = Stream.concat(overwritten, toDelete.stream())
-                    .filter(row -> !row.inferred() && row.values().get(field.slot()) != null)
-                    .toList();
-            if (!losing.isEmpty()) {
-                guard.checkOverwrite(versions.filter(losing), live.slots().get(field.slot()));
-            }
+        Map<Version, Version> changed = new LinkedHashMap<>();
+        edits.stream().filter(edit -> edit.before() != null).forEach(edit -> changed.put(edit.before(), edit.after()));
+        foreign.among(Stream.concat(changed.keySet().stream(), toDelete.stream())
+                        .toList())
+                .forEach((column, rows) -> {
+                    Field field = live.rules().fields().get(live.slotNames().indexOf(column));
+                    checkOverwrite(
+                            field,
+                            rows.stream()
+                                    .filter(row -> changed.containsKey(row)
+                                            ? !field.same(
+                                                    row.values(),
+                                                    changed.get(row).values())
+                                            : row.values().get(field.slot()) != null)
+                                    .toList());
+                });
+    }
+
+    /** These rows would lose what no load gave them in this column. */
+    private void checkOverwrite(Field field, List<Version> rows) {
+        List<String> emptied = rows.stream()
+                .filter(row -> row.values().get(field.slot()) == null)
+                .map(row -> live.rules().key().show(row.values()))
+                .distinct()
+                .toList();
+        if (!emptied.isEmpty()) {
+            throw Rebuild.handEdits(live.table(), emptied);
+        }
+        if (!rows.isEmpty()) {
+            guard.checkOverwrite(versions.filter(rows), live.slots().get(field.slot()));
         }
     }
 

@@ -16,10 +16,7 @@ import dev.dimload.feed.file.Feeds;
 import dev.dimload.history.Attribute;
 import dev.dimload.history.Edit;
 import dev.dimload.history.Field;
-import dev.dimload.history.JournalEntry;
 import dev.dimload.history.Version;
-import dev.dimload.ledger.CreatedKeys;
-import dev.dimload.ledger.EarlierLoads;
 import dev.dimload.ledger.FeedState;
 import dev.dimload.ledger.FeedStates;
 import dev.dimload.ledger.IssuedKeys;
@@ -35,8 +32,6 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.LongFunction;
-import java.util.stream.Stream;
 
 /** Rewinds a dimension into a scratch table, by its journal, and hands that to a {@link DimensionMerge} once it is loaded. */
 final class DimensionRebuild implements Rebuild {
@@ -51,7 +46,7 @@ final class DimensionRebuild implements Rebuild {
     private final DimensionTable wide;
     private final Table scratch;
     private final HandEdits handEdits;
-    private final List<String> takenUp;
+    private final ForeignCells foreign;
     private final FormerColumns former;
     private long highestLost;
 
@@ -71,14 +66,9 @@ final class DimensionRebuild implements Rebuild {
         this.isAsCommitted = !lostItsRows && tracked.table().equals(Optional.of(live));
         Locks.keepWritersOut(session, live.table());
         this.wide = DimensionBinder.withFormerColumns(session, live);
-        List<Field> loaded = loadedFields();
-        this.takenUp = live.rules().attributes().stream()
-                .map(Attribute::field)
-                .filter(field -> !lostItsRows && !loaded.contains(field))
-                .map(Field::name)
-                .toList();
-        this.former = new FormerColumns(session, live, wide, takenUp);
-        this.handEdits = new HandEdits(loaded);
+        this.former = new FormerColumns(session, live, wide);
+        this.foreign = new ForeignCells(session, live, wide);
+        this.handEdits = new HandEdits(loadedFields());
         this.scratch = ScratchTables.create(
                 session,
                 live.table(),
@@ -100,18 +90,17 @@ final class DimensionRebuild implements Rebuild {
         VersionStore to = new VersionStore(session, inScratch(wide.feed()), note -> {});
         DimensionJournal journal = new DimensionJournal(session, wide);
         long firstLoad = Rebuild.firstOf(loads);
-        // Read once, since the surrogate keys of one batch are spread over the whole table.
-        LongFunction<Optional<CreatedKeys.FirstRow>> created =
-                journal.created().firstRows(Long.MIN_VALUE, Long.MAX_VALUE, firstLoad);
+        MemberRewinder rewinder = new MemberRewinder(wide.rules(), journal, options.without());
         String members = wide.sql("select distinct on ({key}) {keyTexts} from {table} t where {isMember}");
         new MemberBatches(session, wide, isAsCommitted).forEach(members, (batch, rows) -> {
+            // The earlier loads tell whose the values are that the later ones may overwrite.
             Iterator<List<Journal.Line>> lines =
-                    journal.journal().recallSince(batch, firstLoad).iterator();
-
+                    journal.journal().recallSince(batch, all ? firstLoad : 0).iterator();
             List<Version> before = new ArrayList<>();
-            rows.forEach(member -> before.addAll(rewind(member, lines.next(), created, journal)));
+            rows.forEach(member -> before.addAll(rewind(member, lines.next(), firstLoad, rewinder, journal.journal())));
             to.apply(before.stream().map(row -> new Edit(null, row)));
             former.flush();
+            foreign.flush();
         });
 
         // New columns go into the scratch table only, since adding them to the real one would keep its readers waiting.
@@ -134,63 +123,30 @@ final class DimensionRebuild implements Rebuild {
         DimensionTable rebuilt = DimensionDdl.index(session, inScratch(live.feed()));
         DimensionTable extended = DimensionDdl.extend(session, live);
         MemberBatches stored = new MemberBatches(session, extended, isAsCommitted && extended.equals(live));
-        DimensionMerge merge = new DimensionMerge(session, feeds, stored, takenUp, options.force(), differences);
+        DimensionMerge merge = new DimensionMerge(session, feeds, stored, foreign, options.force(), differences);
         new KnownTables(session).insert(live.feed().name(), false, extended.table());
         merge.run(rebuilt, handEdits, highestLost, lostItsRows);
         ScratchTables.drop(session, scratch);
+        FormerColumns.forgetRemoved(session, extended);
         TrackedDimension.remember(session, extended);
         DimensionViews.publish(session, extended, differences::note);
     }
 
-    /** A member's rows before the loads that these lines are of. A placeholder is left out, since it is no part of history. */
+    /** A member's rows before the loads from {@code firstLoad} on. */
     private List<Version> rewind(
-            List<Version> stored,
-            List<Journal.Line> lines,
-            LongFunction<Optional<CreatedKeys.FirstRow>> created,
-            DimensionJournal journal) {
-        EarlierLoads loads = journal.created().loads();
-        List<Version> rows = stored;
-        boolean edited = false;
-        boolean verifiable = true;
-        FormerColumns.Member written = former.of(stored);
-        for (int index = lines.size() - 1; index >= 0; index--) {
-            JournalEntry entry = lines.get(index).entry();
-            JournalEntry.Rewound rewound = entry.rewindWhatIsLeft(rows);
-            boolean hasDigests = loads.canVerify(entry.load());
-            edited |= !rewound.isComplete() || (hasDigests && entry.isOverwritten(rows));
-            verifiable &= hasDigests || isTakenBack(entry.load());
-            written.note(rewound.touched(), entry.fields());
-            rows = rewound.rows();
-        }
-        List<Version> before = new ArrayList<>();
-        for (Version row : rows) {
-            CreatedKeys.FirstRow first = created.apply(row.id()).orElse(null);
-            if (first != null) {
-                boolean hasDigest = first.digest() != null && loads.canVerify(first.load());
-                edited |= hasDigest && first.differsFrom(row, loads.fieldsOf(first.load()));
-                verifiable &= hasDigest || isTakenBack(first.load());
-                written.note(Stream.of(row), loads.fieldsOf(first.load()));
-            } else if (!row.inferred()) {
-                before.add(row);
-            }
-        }
-        if (edited) {
-            handEdits.noteEdited(journal.journal().member(stored.get(0).values()));
-        } else if (!verifiable) {
-            handEdits.noteUnverifiable(journal.journal().member(stored.get(0).values()));
+            List<Version> stored, List<Journal.Line> lines, long firstLoad, MemberRewinder rewinder, Journal journal) {
+        MemberRewinder.Past past = rewinder.rewind(stored, lines, load -> load >= firstLoad);
+        if (past.edited()) {
+            handEdits.noteEdited(journal.member(stored.get(0).values()));
+        } else if (!past.verifiable()) {
+            handEdits.noteUnverifiable(journal.member(stored.get(0).values()));
         } else {
-            written.keep();
+            former.note(stored, past.loaded());
         }
-        // Without a surrogate key, an edited row cannot be told from one that was there before, except by how the
-        // member began.
-        boolean beganEmpty = !lines.isEmpty()
-                && lines.get(0).entry().undoRecords().stream().allMatch(record -> record.prior() == null);
-        return edited && beganEmpty && wide.system().surrogate().isEmpty() ? List.of() : before;
-    }
-
-    /** Its values are meant to go. */
-    private boolean isTakenBack(long load) {
-        return Long.valueOf(load).equals(options.without());
+        if (!options.force()) {
+            foreign.note(stored, past, rewinder.rewind(past.rows(), lines, load -> load < firstLoad));
+        }
+        return past.rows();
     }
 
     /** Of today's columns, those that the files have given values so far. */

@@ -57,9 +57,12 @@ final class DimensionUndo {
         this.versions = new VersionStore(session, dimension, note -> {});
         this.repointing = new Repointing(session, dimension);
         this.lookups = new DimensionLookups(session, feeds, dimension);
-        this.guard = new HandValueGuard(session, dimension.feed().name());
+        this.guard = new HandValueGuard(
+                session, dimension.feed().name(), dimension.key().columns());
         this.loadedColumns = new ArrayList<>(dimension.filledColumns());
-        dimension.slots().subList(0, dimension.rules().observedWidth()).stream()
+        dimension.rules().attributes().stream()
+                .flatMap(Attribute::ownFields)
+                .map(field -> dimension.slots().get(field.slot()))
                 .filter(column -> !state.shape().columns().contains(column.name()))
                 .forEach(loadedColumns::remove);
     }
@@ -96,6 +99,7 @@ final class DimensionUndo {
                 DimensionDdl.fillCurrent(session, dimension, attribute);
             }
         }
+        FormerColumns.forgetRemoved(session, dimension);
         TrackedDimension.remember(session, dimension);
         return new Undo.UndoResult(
                 state.load(), removed - repointing.placeholders(), restored, repointed, repointing.placeholders());

@@ -133,7 +133,7 @@ public final class Erase {
         if (!rows.wasKnown() && earlier.isEmpty() && scans.stream().noneMatch(InputScrubber.Scan::hasMember)) {
             throw dimension.refusal(typed, "no such member is in the table or in a kept file, so nothing was erased");
         }
-        new FormerValues(session, dimension.feed().name()).forgetVanished(dimension.table());
+        new FormerValues(session, dimension.feed().name()).reconcile(dimension.table());
         Set<Instant> starts = new HashSet<>(erasure.starts());
         starts.addAll(rows.starts());
         erasures.insert(new Erasure(erasure.key(), erasure.columns(), starts, false));

@@ -18,9 +18,12 @@ import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.FactBlocks;
 import dev.dimload.ledger.FactBlocks.Effect;
 import dev.dimload.ledger.FeedState;
+import dev.dimload.ledger.FeedStates;
+import dev.dimload.ledger.FormerValues;
 import dev.dimload.ledger.ScratchTables;
 import dev.dimload.load.TableLoad;
 import dev.dimload.problem.Refusal;
+import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.Catalog;
 import dev.dimload.warehouse.Comments;
 import dev.dimload.warehouse.Locks;
@@ -45,7 +48,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class FactRebuild implements Rebuild {
     private static final String PAIRS = "pg_temp.dimload_pairs";
-    private static final int LISTED = 21;
 
     private final Session session;
     private final Feeds feeds;
@@ -55,11 +57,14 @@ final class FactRebuild implements Rebuild {
     private final boolean lostItsRows;
     private final Table live;
     private final Table scratch;
+    private final FormerValues former;
     private final List<FactForeignKey> foreignKeys;
     private final EarlierChoices choices = new EarlierChoices();
 
-    private List<String> lastLoaded = List.of();
+    private List<TableColumn> alwaysLoaded = List.of();
     private List<String> editedByHand = List.of();
+    private List<FeedState> inForce = List.of();
+    private List<FeedState> earlier = List.of();
     private String kept = "";
 
     FactRebuild(Session session, Feeds feeds, FactFeed feed, boolean force, Differences differences) {
@@ -82,6 +87,7 @@ final class FactRebuild implements Rebuild {
                 : tracked.table().orElseThrow();
         Locks.keepWritersOut(session, live);
         this.scratch = ScratchTables.create(session, live, FactTable.filled(feed, live));
+        this.former = new FormerValues(session, feed.name());
         this.foreignKeys = FactForeignKey.ofFacts(session, feed.name());
     }
 
@@ -93,23 +99,19 @@ final class FactRebuild implements Rebuild {
     @Override
     public void rewind(List<FeedState> loads, boolean all) {
 
-        loads.forEach(load -> lastLoaded = load.shape().columns());
-        KeptFacts keptFacts =
-                new KeptFacts(session, feed, feeds, new FactBlocks(session, live), Rebuild.firstOf(loads));
-        kept = keptFacts
-                .unpack(
-                        loads.stream().map(FeedState::load).toList(),
-                        Effect.ADDED,
-                        Effect.WRITTEN,
-                        Effect.UPDATED,
-                        Effect.REMOVED)
-                .relation();
+        inForce = new FeedStates(session, feed.name()).all();
+        earlier = inForce.subList(0, inForce.size() - loads.size());
+        KeptFacts keptFacts = keptSince(loads);
+        kept = unpack(keptFacts, loads);
         if (!foreignKeys.isEmpty()) {
             session.update("create index on " + kept + " (dimload_load)");
         }
         if (!lostItsRows) {
-            new FormerFactColumns(session, feed, live, loads, kept).insert(shared(loads), sharedKey(loads));
-            copyEarlierRows(loads, all);
+            LoadedFacts loaded = new LoadedFacts(feed, live, loads, kept);
+            alwaysLoaded = loaded.shared();
+            loaded.keepFormerValues(former);
+            former.reconcile(live);
+            copyEarlierRows(loaded, all);
             keptFacts.realign(scratch.sql()).ifPresent(dimension -> {
                 throw new Refusal(
                         "the facts from before these loads point at members that %s no longer has", dimension);
@@ -143,8 +145,8 @@ final class FactRebuild implements Rebuild {
         if (!editedByHand.isEmpty() && !force && session.exists("select 1 from " + PAIRS)) {
             throw Rebuild.handEdits(live, editedByHand);
         }
-        if (!force) {
-            checkColumnsTakenUp(facts, address);
+        if (!force && session.exists("select 1 from " + PAIRS + " where before is not null")) {
+            checkOverwrites(facts, address);
         }
         count(table, Change.REMOVED, "after is null", () -> remove(facts, address));
         String changed = "select %s, %s from %s p join %s s on s.ctid = p.rebuilt where p.before is not null"
@@ -160,29 +162,49 @@ final class FactRebuild implements Rebuild {
                 () -> PickedRows.pick(session, address, changed).update(facts.columns()));
         count(table, Change.ADDED, "before is null", () -> add(facts));
         facts.index(session);
+        former.reconcile(table);
         Comments.write(session, table, feed, differences::note);
         ScratchTables.drop(session, scratch);
     }
 
-    /** Those that the table had, but the feed's latest load did not write. */
-    private void checkColumnsTakenUp(FactTable facts, RowAddress address) {
-        for (TableColumn column : facts.columns()) {
-            if (!lostItsRows && live.column(column.name()).isPresent() && !lastLoaded.contains(column.name())) {
-                String rebuilt =
-                        "select %s, s.%s::text as dimload_value from %s p left join %s s on s.ctid = p.rebuilt where p.before is not null"
-                                .formatted(address.names(), column.sql(), PAIRS, scratch.sql());
-                RowFilter changed = PickedRows.pick(session, address, rebuilt).filter();
-                new HandValueGuard(session, feed.name())
-                        .checkOverwrite(changed.and(column.text() + " is distinct from p.dimload_value"), column);
-            }
-        }
+    private KeptFacts keptSince(List<FeedState> loads) {
+        return new KeptFacts(session, feed, feeds, new FactBlocks(session, live), Rebuild.firstOf(loads));
+    }
+
+    private static String unpack(KeptFacts facts, List<FeedState> loads) {
+        List<Long> ids = loads.stream().map(FeedState::load).toList();
+        return facts.unpack(ids, Effect.ADDED, Effect.WRITTEN, Effect.UPDATED, Effect.REMOVED)
+                .relation();
+    }
+
+    private void checkOverwrites(FactTable facts, RowAddress address) {
+        String rowType = session.temporaryTable(
+                "select %s from %s limit 0".formatted(Sql.list(facts.columns(), TableColumn::sql), scratch.sql()));
+        String pairs = PAIRS + " where before is not null";
+        RowFilter changing = PickedRows.pick(session, address, "select " + address.names() + " from " + pairs)
+                .filter();
+        String stored = session.temporaryTable("select p.*, t.*" + changing.from());
+        String changes = session.temporaryTable("""
+                select * from (select distinct on (%1$s) %1$s as dimload_address, * from %2$s) stored
+                join (select %1$s as dimload_address, after::%3$s as dimload_after from %4$s) pairs using (dimload_address)""".formatted(Sql.rowText(address.names()), stored, rowType, pairs));
+        String all = earlier.isEmpty()
+                ? kept
+                : "(table " + kept + " union all table " + unpack(keptSince(earlier), earlier) + ")";
+        new FactOverwrites(session, new LoadedFacts(feed, live, inForce, all), guard(facts), this::comparable)
+                .check(changes, address);
+    }
+
+    private HandValueGuard guard(FactTable facts) {
+        boolean isKeyed = feed.mode() == FactFeed.LoadMode.KEY;
+        return new HandValueGuard(
+                session, feed.name(), isKeyed ? facts.identity().columns() : facts.columns());
     }
 
     private long remove(FactTable facts, RowAddress address) {
         PickedRows rows = PickedRows.pick(
                 session, address, "select " + address.names() + " from " + PAIRS + " where after is null");
         if (!force) {
-            new HandValueGuard(session, feed.name()).checkRemoval(rows.filter(), facts.columns());
+            guard(facts).checkRemoval(rows.filter(), facts.columns());
         }
         return rows.delete();
     }
@@ -202,33 +224,18 @@ final class FactRebuild implements Rebuild {
                                 PAIRS));
     }
 
-    /** The columns that all these loads wrote. */
-    private List<TableColumn> shared(List<FeedState> loads) {
-        return live.columns().stream()
-                .filter(column ->
-                        loads.stream().allMatch(load -> load.shape().columns().contains(column.name())))
-                .toList();
-    }
-
-    /** The key that they all went by, or none. */
-    private List<TableColumn> sharedKey(List<FeedState> loads) {
-        List<String> key = loads.get(0).shape().key();
-        boolean isShared = loads.stream().allMatch(load -> load.shape().key().equals(key))
-                && TableColumn.names(shared(loads)).containsAll(key);
-        return isShared ? live.require(key) : List.of();
-    }
-
-    private void copyEarlierRows(List<FeedState> loads, boolean all) {
+    private void copyEarlierRows(LoadedFacts loaded, boolean all) {
         String columns = Sql.list(live.columns(), TableColumn::sql);
         String rows = """
                 (select %1$s, 1 as dimload_sign, '' as dimload_effect, null::bigint as dimload_load from %2$s
                  union all
                  select %1$s, case when dimload_effect in ('ADDED', 'WRITTEN') then -1 else 1 end, dimload_effect, dimload_load from %3$s) t""".formatted(columns, live.sql(), kept);
-        List<TableColumn> shared = shared(loads);
+        List<TableColumn> shared = loaded.shared();
         String missing = "select min(%s) from %s group by %s having sum(dimload_sign) < 0 limit %d";
-        editedByHand = session.texts(missing.formatted(TableColumn.rowText(shared), rows, comparable(shared), LISTED));
+        editedByHand = session.texts(
+                missing.formatted(TableColumn.rowText(shared), rows, comparable(shared), MessageText.MAX_LISTED + 1));
 
-        List<TableColumn> key = sharedKey(loads);
+        List<TableColumn> key = loaded.key();
         boolean keyed = !key.isEmpty();
         if (!keyed && !editedByHand.isEmpty() && all && live.owned()) {
             // An edited row would pass for one that was there before the first load, but this table had none.
@@ -254,20 +261,26 @@ final class FactRebuild implements Rebuild {
                 sql.formatted(scratch.sql(), columns, weight, rows, comparable(keyed ? key : shared), accountedFor));
     }
 
-    /** Pairs each stored row with a rebuilt one, by its key or else by the columns that it had, and keeps the pairs that differ. */
+    /** Pairs each stored row that the replay did not make again with a rebuilt one, by its key or else by the columns that every load had. */
     private void pair(FactTable facts, RowAddress address) {
-        List<TableColumn> had = facts.columns().stream()
-                .filter(column -> lastLoaded.contains(column.name()))
-                .toList();
         String line = feed.mode() == FactFeed.LoadMode.KEY
                 ? Sql.rowText(facts.identity().comparable())
-                : TableColumn.rowText(had);
-        String numbered = "%1$s as line, %2$s as whole, row_number() over (partition by %1$s order by %2$s) as nth"
+                : TableColumn.rowText(
+                        facts.columns().stream().filter(alwaysLoaded::contains).toList());
+        String numbered = "%1$s as line, %2$s as whole, row_number() over (partition by %2$s) as nth"
                 .formatted(line, TableColumn.rowText(facts.columns()));
+        String unlike = session.temporaryTable(
+                """
+                select %1$s, s.rebuilt, whole, coalesce(l.line, s.line) as line
+                from (select %2$s, %3$s from %4$s t) l full join (select t.ctid as rebuilt, %3$s from %5$s t) s using (whole, nth)
+                where l.line is null or s.line is null""".formatted(address.names(), address.selected(), numbered, live.sql(), scratch.sql()));
         session.update("""
                 create temp table %1$s on commit drop as select %2$s, s.rebuilt, line, l.whole as before, s.whole as after
-                from (select %3$s, %4$s from %5$s t) l full join (select t.ctid as rebuilt, %4$s from %6$s t) s using (line, nth)
-                where l.whole is distinct from s.whole""".formatted(PAIRS, address.names(), address.selected(), numbered, live.sql(), scratch.sql()));
+                from (select %2$s, %3$s is null) l full join (select rebuilt, %3$s is not null) s using (line, nth)""".formatted(
+                        PAIRS,
+                        address.names(),
+                        "line, whole, row_number() over (partition by line order by whole) as nth from " + unlike
+                                + " where rebuilt"));
         session.update("analyze " + PAIRS);
     }
 

@@ -7,6 +7,7 @@ import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.FactBlocks;
 import dev.dimload.ledger.FactBlocks.Effect;
 import dev.dimload.ledger.FeedState;
+import dev.dimload.ledger.FormerValues;
 import dev.dimload.problem.Refusal;
 import dev.dimload.warehouse.PickedRows;
 import dev.dimload.warehouse.RowAddress;
@@ -28,14 +29,14 @@ final class FactUndo {
     private final FactBlocks blocks;
     private final List<TableColumn> key;
     private final KeptFacts kept;
-    private final HandValueGuard guard;
+    private final String feed;
 
     private FactUndo(Session session, FactFeed feed, Feeds feeds, Table table, FeedState state) {
         this.session = session;
         this.table = table;
         this.address = RowAddress.of(table);
         this.state = state;
-        this.guard = new HandValueGuard(session, feed.name());
+        this.feed = feed.name();
         this.blocks = new FactBlocks(session, table);
         this.key = state.shape().key().stream()
                 .map(name -> table.column(name).orElseThrow(() -> new Refusal(table.lacks(name))))
@@ -104,8 +105,12 @@ final class FactUndo {
 
     private long delete(String rows, List<TableColumn> columns) {
         PickedRows added = PickedRows.pick(session, address, stored(rows, columns));
-        guard.checkRemoval(added.filter(), columns);
-        return added.delete();
+        FormerValues former = new FormerValues(session, feed);
+        former.reconcile(table);
+        new HandValueGuard(session, feed, key.isEmpty() ? columns : key).checkRemoval(added.filter(), columns);
+        long removed = added.delete();
+        former.reconcile(table);
+        return removed;
     }
 
     /** The addresses of the stored rows that equal these. Of those that are alike, it gives as many as there are of these. */

@@ -7,6 +7,7 @@ import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.history.Outcome;
 import dev.dimload.ledger.FeedStates;
+import dev.dimload.ledger.FormerValues;
 import dev.dimload.ledger.Inputs;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
@@ -87,6 +88,7 @@ public record Replay(Session session, Feeds feeds, KeptInputs inputs, Reloader r
         } else {
             rebuild.merge();
         }
+        new FormerValues(session, feed.name()).forgetUnneeded();
         finish(options, files, differences);
         return differences;
     }

@@ -56,14 +56,10 @@ public final class Undo {
         session.commit();
     }
 
-    /** Whether this is the load that plain undo takes back. */
-    public static boolean isLatest(Database database, String feed, long load) {
+    /** The load that plain undo takes back. */
+    public static Optional<Long> latestLoad(Database database, String feed) {
         return Session.read(
-                database,
-                session -> new FeedStates(session, feed)
-                        .latest()
-                        .filter(state -> state.load() == load)
-                        .isPresent());
+                database, session -> new FeedStates(session, feed).latest().map(FeedState::load));
     }
 
     static void checkUndoRecords(Inputs.Input input) {

@@ -3,7 +3,6 @@ package dev.dimload.cli;
 import dev.dimload.action.Undo;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.LoadRecord;
-import dev.dimload.problem.WrongSetup;
 import dev.dimload.value.MessageText;
 import java.io.PrintStream;
 import java.util.concurrent.Callable;
@@ -34,16 +33,14 @@ final class UndoCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        if (number == null && options.anyGiven()) {
-            throw new WrongSetup("--dry-run, --force and --files go with --load; dimload status "
-                    + MessageText.line(name) + " lists the loads");
-        }
         Feeds feeds = dimload.feeds();
         try (Workspace workspace = dimload.workspace()) {
-            if (number != null && (options.anyGiven() || !Undo.isLatest(workspace.database(), name, number))) {
-                return options.run(dimload, workspace, feeds, name, number, null);
+            Long latest = Undo.latestLoad(workspace.database(), name).orElse(null);
+            Long wanted = number == null ? latest : number;
+            if (wanted != null && (options.anyGiven() || !wanted.equals(latest))) {
+                return options.run(dimload, workspace, feeds, name, wanted, null);
             }
-            Undo.Undone undone = Undo.latest(workspace.database(), feeds, name, number);
+            Undo.Undone undone = Undo.latest(workspace.database(), feeds, name, wanted);
             LoadRecord load = undone.load();
             PrintStream out = dimload.terminal().out();
             String counts = load.counts().summary();

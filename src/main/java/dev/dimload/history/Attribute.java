@@ -14,6 +14,11 @@ public record Attribute(Field field, Scd scd, boolean currentOnly, List<Field> d
         return field.slot();
     }
 
+    /** The columns that hold something of their own, which a Type 6 column's current value does not. */
+    public Stream<Field> ownFields() {
+        return Stream.concat(Stream.of(field), scd == Scd.TYPE_6 ? Stream.empty() : derived.stream());
+    }
+
     /** The columns that hold the same value on every version of a member. */
     List<Field> memberWide() {
         return switch (scd) {

@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -96,6 +97,28 @@ public record JournalEntry(
         }
         boolean complete = !written.contains(null) && (older == null || older.count() == olderRows.size());
         return new Rewound(earlier, written, olderRows, complete);
+    }
+
+    /**
+     * A row with no surrogate key is found by its digest, so one that this load added is left over once it is edited. It
+     * is then told by its time, and only by its exact start where it could also be an older row that was reopened.
+     */
+    public List<Version> withoutEditedAdditions(Rewound rewound, Rules.Validity validity) {
+        List<UndoRecord> missing = IntStream.range(0, undoRecords.size())
+                .filter(i -> rewound.written().get(i) == null)
+                .mapToObj(undoRecords::get)
+                .toList();
+        long additions = missing.stream().filter(undo -> undo.prior() == null).count();
+        List<@Nullable Values> found = rewound.touched().map(Version::address).toList();
+        List<Version> edited = rewound.rows().stream()
+                .filter(row -> row.id() == Version.NO_ID && !found.contains(row.address()))
+                .filter(row -> observed.stream()
+                        .anyMatch(seen -> row.period().start().equals(validity.start(seen.at()))
+                                || (additions == missing.size() && row.period().contains(seen.at()))))
+                .sorted(Version.IN_TIME.reversed())
+                .limit(additions)
+                .toList();
+        return rewound.rows().stream().filter(row -> !edited.contains(row)).toList();
     }
 
     JournalEntry with(

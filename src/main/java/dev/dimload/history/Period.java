@@ -26,6 +26,10 @@ public record Period(@Nullable Instant from, @Nullable Instant to, boolean curre
         return closedAt(from);
     }
 
+    boolean contains(Instant time) {
+        return !time.isBefore(start()) && time.isBefore(end());
+    }
+
     boolean overlaps(Period other) {
         return start().isBefore(other.end()) && other.start().isBefore(end());
     }

@@ -74,7 +74,7 @@ public record FeedStates(Session session, String feed) {
         forgetSince(0);
         session.update("delete from dimload.placeholder where feed = ?", feed);
         session.update("delete from dimload.former_shape where feed = ?", feed);
-        new FormerValues(session, feed).forgetAll();
+        new FormerValues(session, feed).forgetUnneeded();
         new FactLinks(session).forget(feed);
         session.update("delete from dimload.forwarding where dimension = ?", feed);
         session.update("delete from dimload.known_table where feed = ?", feed);

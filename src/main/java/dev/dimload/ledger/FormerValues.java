@@ -11,11 +11,10 @@ import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Sql;
 import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.stream.Streams;
 
 /**
@@ -25,86 +24,116 @@ import org.apache.commons.lang3.stream.Streams;
 public record FormerValues(Session session, String feed) {
     private static final int ROWS_A_BATCH = 10_000;
 
-    /** A former column, which comes last, behind the columns that tell its rows apart. */
-    private record Form(long id, List<TableColumn> columns) {}
+    /** The columns of a digest: those that tell rows apart, and then the former one. */
+    private record Form(long id, List<TableColumn> columns) {
+        TableColumn former() {
+            return columns.get(columns.size() - 1);
+        }
 
-    /** Rows that are alike in all the columns of some forms. */
-    private record Alike(Values cells, long rows) {}
+        /** The rows that have a value in the former column. {@code from} ends with a condition. */
+        String query(String from) {
+            return "select " + Sql.list(columns, TableColumn::text) + from + " and t." + former().sql()
+                    + " is not null";
+        }
 
-    /** Each row has a text for each column. The last column is the former one, and those before it tell the row. */
-    public void insert(List<TableColumn> columns, Iterator<Values> rows) {
-        if (rows.hasNext()) {
-            insertDigests("dimload.former_value", new Form(idOf(TableColumn.names(columns)), columns), rows);
+        /** Of the cells from {@code start} on. The ledger stores it, so it must never change. */
+        long digest(Values row, int start) {
+            HashStream64 hash = Hashing.komihash5_0().hashStream();
+            for (int i = 0; i < columns.size(); i++) {
+                String cell = row.get(start + i);
+                // A number stays the same when its column is given more decimals.
+                boolean isNumber = columns.get(i).type().isExactNumber();
+                hash.putNullable(
+                        isNumber ? ColumnType.NUMERIC.normal(cell) : cell, (text, sink) -> sink.putString(text));
+            }
+            return hash.getAsLong();
         }
     }
 
-    /** The same for the rows of a relation that have a value in the former column. */
-    public void insertFrom(String relation, List<TableColumn> columns) {
-        insert(columns, valuesIn(relation, columns));
+    /** Enters these rows' values in a column. {@code identity} tells the rows apart. */
+    public void insert(RowFilter rows, List<TableColumn> identity, TableColumn column) {
+        insertDigests("dimload.former_value", formOf(identity, column), rows.from(), rows.parameters());
     }
 
-    /** Whether it is a former column, in which these rows have only what loads wrote. */
-    public boolean isUntouched(RowFilter rows, TableColumn column) {
+    /** The same for a relation with the table's columns. */
+    public void insert(String relation, List<TableColumn> identity, TableColumn column) {
+        insertDigests("dimload.former_value", formOf(identity, column), allOf(relation), List.of());
+    }
+
+    /** Those of these rows that have a value in the column which is not entered here, each by its {@code naming} columns. */
+    public Stream<String> notWritten(RowFilter rows, TableColumn column, List<TableColumn> naming) {
         List<Form> forms = forms(rows.table()).stream()
-                .filter(form -> last(form.columns()).equals(column))
+                .filter(form -> form.former().equals(column))
                 .toList();
-        if (forms.isEmpty()) {
-            return false;
-        }
-        List<TableColumn> all =
-                forms.stream().flatMap(form -> form.columns().stream()).toList();
-        Iterator<Alike> stored = session.cursor(
-                "select %1$s, count(*)%2$s and t.%3$s is not null group by %1$s"
-                        .formatted(Sql.list(all, TableColumn::text), rows.from(), column.sql()),
-                row -> new Alike(Results.values(row, all.size()), row.getLong(all.size() + 1)),
+        List<TableColumn> read = Stream.concat(naming.stream(), forms.stream().flatMap(form -> form.columns().stream()))
+                .toList();
+        Iterator<Values> stored = session.cursor(
+                "select " + Sql.list(read, TableColumn::text)
+                        + rows.and("t." + column.sql() + " is not null").from(),
+                row -> Results.values(row, read.size()),
                 rows.parameters().toArray());
-        return Streams.of(LazyIterator.batches(stored, ROWS_A_BATCH)).allMatch(batch -> areKnown(batch, forms));
+        return Streams.of(LazyIterator.batches(stored, ROWS_A_BATCH))
+                .flatMap(batch -> unknown(batch, forms, naming.size()))
+                .map(row -> row.range(0, naming.size()).toString());
     }
 
-    /** Keeps the digests only of values that the table still has, since a digest can give an erased value away. */
-    public void forgetVanished(Table table) {
-        if (session.exists("select 1 from dimload.former_column where feed = ?", feed)) {
-            String present = session.temporaryTable("select * from dimload.former_value limit 0");
-            forms(table).forEach(form -> insertDigests(present, form, valuesIn(table.sql(), form.columns())));
-            session.update("analyze " + present);
-            session.update("""
-                    delete from dimload.former_value v using dimload.former_column c where c.id = v.column_id and c.feed = ?
-                    and not exists (select 1 from %s p where p.column_id = v.column_id and p.digest = v.digest)""".formatted(present), feed);
+    /**
+     * Keeps as many of each digest as the table has rows with it, since one that is left over could give an erased value
+     * away, or fit a later edit. Where the table has more such rows than loads wrote, one is an edit, and none is kept.
+     */
+    public void reconcile(Table table) {
+        if (!session.exists("select 1 from dimload.former_column where feed = ?", feed)) {
+            return;
         }
+        String present = session.temporaryTable("select * from dimload.former_value limit 0");
+        forms(table).forEach(form -> insertDigests(present, form, allOf(table.sql()), List.of()));
+        session.update("analyze " + present);
+        session.update("""
+                delete from dimload.former_value where ctid in (
+                    select place
+                    from (select v.ctid as place, v.*, row_number() over same as nth, count(*) over same as written
+                          from dimload.former_value v join dimload.former_column c on c.id = v.column_id where c.feed = ?
+                          window same as (partition by column_id, digest)) kept
+                    left join (select column_id, digest, count(*) as found from %s group by 1, 2) present using (column_id, digest)
+                    where found is null or nth > found or found > written)""".formatted(present), feed);
     }
 
-    void forgetAll() {
+    /** Forgets each column that all the loads in force have, whose journal covers it again. */
+    public void forgetUnneeded() {
         session.update("""
-                with gone as (delete from dimload.former_column where feed = ? returning id)
+                with gone as (
+                    delete from dimload.former_column c where feed = ? and not exists (
+                        select 1 from dimload.state s where s.feed = c.feed and c.columns[cardinality(c.columns)] <> all (s.columns))
+                    returning id)
                 delete from dimload.former_value where column_id = any (array(select id from gone))""", feed);
     }
 
-    /** Any one form may account for a row, but only for as many alike rows as loads wrote. */
-    private boolean areKnown(List<Alike> batch, List<Form> forms) {
-        Set<Integer> known = new HashSet<>();
-        int start = 0;
-        for (Form form : forms) {
-            int from = start;
-            start += form.columns().size();
-            known.addAll(session.list(
-                    """
-                    select n from unnest(?::bigint[], ?::bigint[]) with ordinality as u(digest, rows, n)
-                    where (select count(*) from dimload.former_value v where v.column_id = ? and v.digest = u.digest) >= rows""",
-                    row -> row.getInt(1),
-                    batch.stream()
-                            .mapToLong(alike -> digest(form, alike.cells(), from))
-                            .toArray(),
-                    batch.stream().mapToLong(Alike::rows).toArray(),
-                    form.id()));
+    /** Each row has the cells of one form after another, from {@code start} on. Any one form may account for it. */
+    private Stream<Values> unknown(List<Values> batch, List<Form> forms, int start) {
+        if (forms.isEmpty() || batch.isEmpty()) {
+            return batch.stream();
         }
-        return known.size() == batch.size();
+        Form form = forms.get(0);
+        List<Values> left = session.list(
+                """
+                select n from unnest(?::bigint[]) with ordinality as u(digest, n)
+                where (select 1 from dimload.former_value v where v.column_id = ? and v.digest = u.digest limit 1) is null""",
+                row -> batch.get(row.getInt(1) - 1),
+                batch.stream().mapToLong(row -> form.digest(row, start)).toArray(),
+                form.id());
+        return unknown(
+                left, forms.subList(1, forms.size()), start + form.columns().size());
     }
 
-    private long idOf(List<String> columns) {
+    private Form formOf(List<TableColumn> identity, TableColumn column) {
+        List<TableColumn> columns =
+                Stream.concat(identity.stream(), Stream.of(column)).toList();
+        List<String> names = TableColumn.names(columns);
         String known = "select id from dimload.former_column where feed = ? and columns = ?::text[]";
         String added = "insert into dimload.former_column (feed, columns) values (?, ?) returning id";
-        return session.first(known, row -> row.getLong(1), feed, columns)
-                .orElseGet(() -> session.number(added, feed, columns));
+        long id = session.first(known, row -> row.getLong(1), feed, names)
+                .orElseGet(() -> session.number(added, feed, names));
+        return new Form(id, columns);
     }
 
     /** Those for which the table still has all the columns. */
@@ -120,40 +149,19 @@ public record FormerValues(Session session, String feed) {
                 .toList();
     }
 
-    private void insertDigests(String target, Form form, Iterator<Values> rows) {
-        LazyIterator.batches(rows, ROWS_A_BATCH)
+    private void insertDigests(String target, Form form, String from, List<Object> parameters) {
+        Iterator<Long> digests = session.cursor(
+                form.query(from),
+                row -> form.digest(Results.values(row, form.columns().size()), 0),
+                parameters.toArray());
+        LazyIterator.batches(digests, ROWS_A_BATCH)
                 .forEachRemaining(batch -> session.update(
                         "insert into " + target + " select ?, unnest(?::bigint[])",
                         form.id(),
-                        batch.stream()
-                                .mapToLong(row -> digest(form, row, 0))
-                                .sorted()
-                                .toArray()));
+                        batch.stream().mapToLong(Long::longValue).sorted().toArray()));
     }
 
-    private Iterator<Values> valuesIn(String relation, List<TableColumn> columns) {
-        return session.cursor(
-                "select %s from %s t where t.%s is not null"
-                        .formatted(
-                                Sql.list(columns, TableColumn::text),
-                                relation,
-                                last(columns).sql()),
-                row -> Results.values(row, columns.size()));
-    }
-
-    private static TableColumn last(List<TableColumn> columns) {
-        return columns.get(columns.size() - 1);
-    }
-
-    /** Of the cells from {@code start} on. The ledger stores it, so it must never change. */
-    private static long digest(Form form, Values row, int start) {
-        HashStream64 hash = Hashing.komihash5_0().hashStream();
-        for (int i = 0; i < form.columns().size(); i++) {
-            String cell = row.get(start + i);
-            // A number stays the same when its column is given more decimals.
-            boolean isNumber = form.columns().get(i).type().isExactNumber();
-            hash.putNullable(isNumber ? ColumnType.NUMERIC.normal(cell) : cell, (text, sink) -> sink.putString(text));
-        }
-        return hash.getAsLong();
+    private static String allOf(String relation) {
+        return " from " + relation + " t where true";
     }
 }

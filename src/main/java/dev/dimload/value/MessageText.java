@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Values as messages show them. */
 public final class MessageText {
     private static final int MAX_LENGTH = 80;
-    private static final int MAX_LISTED = 20;
+    public static final int MAX_LISTED = 20;
 
     private MessageText() {}
 
@@ -50,6 +50,11 @@ public final class MessageText {
     public static String list(List<String> values, String separator) {
         String first = values.stream().limit(MAX_LISTED).map(MessageText::value).collect(Collectors.joining(separator));
         return values.size() > MAX_LISTED ? first + " and " + (values.size() - MAX_LISTED) + " more" : first;
+    }
+
+    /** For a search that stopped once it had more than {@link #MAX_LISTED}. */
+    public static String firstOf(List<String> values) {
+        return values.size() > MAX_LISTED ? list(values.subList(0, MAX_LISTED)) + " and more" : list(values);
     }
 
     public static String number(long number) {

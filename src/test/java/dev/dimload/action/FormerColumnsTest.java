@@ -3,6 +3,7 @@ package dev.dimload.action;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dimload.WithHome;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -80,7 +81,7 @@ class FormerColumnsTest extends WithHome {
 
     @ParameterizedTest
     @ValueSource(strings = {"key: [day, shop_sk]", "append: true"})
-    void factsAreToldApartByTheirLookupsAndKnownAfterRePointing(String mode) {
+    void factsAreToldApartByTheirLookups(String mode) {
         String sale = "{kind: fact, time: day, " + mode
                 + ", columns: {day: {type: date}%s}, lookups: {shop_sk: {dimension: shop, from: [code]}}}";
         home.feed("shop", WITHOUT_SIZE).feed("sale", sale.formatted(", state: {}"));
@@ -88,7 +89,7 @@ class FormerColumnsTest extends WithHome {
         home.load("sale", "1.csv", "day,code,state\n2024-02-01,A,open\n2024-02-01,B,paid\n2024-04-01,A,open\n");
         home.feed("sale", sale.formatted(""));
         succeeds("replay", "sale");
-        home.load("shop", "s_2024-03-01.csv", "code,area\nA,Lakes\n");
+
         String edit = "update sale set state = '%s' where day = '2024-02-01' and shop_sk = 1";
         home.execute(edit.formatted("paid"));
 
@@ -114,6 +115,69 @@ class FormerColumnsTest extends WithHome {
         home.run("undo", "item");
 
         assertThat(refused("undo", "item")).contains("values in the column state");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aValueOfAnotherLoadsTwinIsAnEdit(boolean twinIsUndone) {
+        String feed = "{kind: fact, append: true, columns: {code: {}%s}}";
+        home.feed("item", feed.formatted(", state: {}"));
+        home.load("item", "1.csv", "code,state\nA,open\n");
+        home.load("item", "2.csv", "code,state\nA,paid\n");
+        home.feed("item", feed.formatted(""));
+        succeeds("replay", "item");
+        if (twinIsUndone) {
+            succeeds("undo", "item");
+        }
+        home.execute("update item set state = case when state = 'open' then 'paid' else state end");
+        List<String> before = whole("item");
+
+        assertThat(refused("undo", "item")).contains("values in the column state");
+
+        assertThat(whole("item")).isEqualTo(before);
+    }
+
+    @Test
+    void aValueOfAFactThatWasReplacedIsAnEdit() {
+        String feed = "{kind: fact, replace: code, columns: {code: {}%s}}";
+        home.feed("item", feed.formatted(", state: {}"));
+        home.load("item", "i_2024-01-01.csv", "code,state\nA,open\n");
+        home.load("item", "i_2024-02-01.csv", "code,state\nA,paid\n");
+        home.feed("item", feed.formatted(""));
+        home.execute("update item set state = 'open'");
+        succeeds("replay", "item");
+
+        assertThat(refused("undo", "item")).contains("values in the column state");
+    }
+
+    @Test
+    void versionsWithNoSurrogateKeyAreToldApartByTheirStarts() {
+        home.execute("create table shop (code text, area text, size text, valid_from date, valid_to date)");
+        home.feed("shop", "{key: code, columns: {code: {}, area: {}, size: {}}}");
+        home.load("shop", "s_2024-01-01.csv", "code,area,size\nA,Coast,1\n");
+        home.load("shop", "s_2024-02-01.csv", "code,area,size\nA,Hills,2\n");
+        home.feed("shop", WITHOUT_SIZE);
+        succeeds("replay", "shop");
+        home.execute("update shop set size = case size when '1' then '2' else '1' end");
+
+        assertThat(refused("undo", "shop")).contains("values in the column size");
+
+        home.execute("update shop set size = case size when '1' then '2' else '1' end");
+        succeeds("undo", "shop");
+        assertThat(whole("shop")).containsExactly("A|Coast|1|2024-01-01|-");
+    }
+
+    @Test
+    void aColumnThatIsBackInEveryLoadLeavesNoDigests() {
+        String withSize = "{key: code, columns: {code: {}, area: {}, size: {}}}";
+        home.feed("shop", withSize).load("shop", "s_2024-01-01.csv", "code,area,size\nA,Coast,1\n");
+        home.feed("shop", WITHOUT_SIZE);
+        succeeds("replay", "shop");
+        home.feed("shop", withSize);
+
+        assertThat(succeeds("replay", "shop")).contains("no difference");
+
+        assertThat(home.rows("table dimload.former_value")).isEmpty();
     }
 
     @ParameterizedTest

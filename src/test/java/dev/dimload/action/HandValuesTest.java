@@ -1,0 +1,195 @@
+package dev.dimload.action;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dimload.TestHome;
+import dev.dimload.WithHome;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Values that no load wrote, and that an undo or a replay would take away. */
+class HandValuesTest extends WithHome {
+    private static final String FEED = "{%s, columns: {code: {}, area: {%s}%s}}";
+    private static final List<String> KINDS = List.of("key: code", "kind: fact, key: code", "kind: fact, append: true");
+
+    static List<String> kinds() {
+        return KINDS;
+    }
+
+    @ParameterizedTest
+    @MethodSource("kinds")
+    void aDefaultIsNoLossButAnEditOfItIs(String kind) {
+        feed(kind, "").load("item", "i_2024-01-01.csv", "code,area\nA,Coast\n");
+        home.execute("alter table item add rating numeric(3,1) not null default 2, add state text default 'it''s ?'");
+        home.load("item", "i_2024-02-01.csv", "code,area\nB,Hills\nC,Moors\n");
+        home.execute("update item set rating = 5 where code = 'C'");
+
+        assertThat(refused("undo", "item"))
+                .contains("values in the column rating", "\"C", "--force")
+                .doesNotContain("\"B");
+
+        home.execute("update item set rating = default");
+        succeeds("undo", "item");
+        assertThat(home.rows("select code, rating, state from item")).containsExactly("A|2.0|it's ?");
+    }
+
+    @ParameterizedTest
+    @MethodSource("kinds")
+    void stampsGoWithTheirRowsAndOtherColumnsOfTheirTableAreGuarded(String kind) {
+        feed(kind, "").load("item", "i_2024-01-01.csv", "code,area\nA,Coast\n");
+        home.execute("""
+                alter table item add n int generated always as identity, add added timestamp default timezone('utc', now()),
+                    add loud text generated always as (upper(area)) stored, add touched timestamptz, add remark text;
+                create function touch() returns trigger language plpgsql as $$
+                begin new.remark := trim(new.remark); NEW.touched = clock_timestamp(); return new; end $$;
+                create trigger touch before insert or update on item for each row execute function touch()""");
+        home.load("item", "i_2024-02-01.csv", "code,area\nB,Hills\n");
+        home.execute("update item set remark = 'typed'");
+
+        assertThat(refused("undo", "item")).contains("values in the column remark");
+        assertThat(refused("undo", "item", "--load", "1")).contains("values in the column remark");
+
+        home.execute("update item set remark = null where code = 'B'");
+        succeeds("undo", "item");
+        assertThat(home.rows("select code, remark from item")).containsExactly("A|typed");
+    }
+
+    @ParameterizedTest
+    @MethodSource("kinds")
+    void undoByForceRemovesThem(String kind) {
+        feed(kind, "").load("item", "i_2024-01-01.csv", "code,area\nA,Coast\n");
+        home.load("item", "i_2024-02-01.csv", "code,area\nB,Hills\n");
+        home.execute("alter table item add remark text; update item set remark = 'typed'");
+
+        assertThat(succeeds("undo", "item", "--force", "--dry-run")).contains("would undo item, load 2", "1 removed");
+        succeeds("undo", "item", "--force");
+
+        assertThat(home.rows("select code, remark from item")).containsExactly("A|typed");
+    }
+
+    @ParameterizedTest
+    @MethodSource("kinds")
+    void aColumnThatLoadsWroteIsNoStampWhateverItsDefault(String kind) {
+        feed(kind, ", seen: {type: date}").load("item", "i_2024-01-01.csv", "code,area,seen\nA,Coast,2024-01-01\n");
+        home.execute("alter table item alter seen set default current_date");
+        feed(kind, "");
+        succeeds("replay", "item");
+        home.execute("update item set seen = '2024-05-05'");
+
+        assertThat(refused("undo", "item")).contains("values in the column seen");
+        feed(kind, ", seen: {type: date}");
+        assertThat(refused("replay", "item")).contains("values in the column seen");
+    }
+
+    @ParameterizedTest
+    @MethodSource
+    void anEditOfAColumnThatJoinedTheFeedLaterIsKept(String kind, String edit) {
+        feed(kind, "").load("item", "i_2023-01-01.csv", "code,area,size\nZ,Fens,9\n");
+        home.load("item", "i_2024-01-01.csv", "code,area,size\nA,Coast,1\n");
+        feed(kind, ", size: {}").load("item", "i_2024-02-01.csv", "code,area,size\nB,Hills,2\n");
+        home.execute("update item set " + edit);
+        List<String> before = whole("item");
+
+        assertThat(refused("replay", "item")).contains("by hand", "--force");
+        assertThat(refused("undo", "item", "--load", "1")).contains("by hand", "--force");
+        assertThat(whole("item")).isEqualTo(before);
+
+        succeeds("replay", "item", "--force");
+        assertThat(home.rows("select code, size from item order by 1")).containsExactly("A|1", "B|2", "Z|9");
+    }
+
+    static Stream<Arguments> anEditOfAColumnThatJoinedTheFeedLaterIsKept() {
+        return KINDS.stream()
+                .flatMap(kind -> Stream.of("size = '2' where code = 'A'", "size = '7' where code = 'B'", "size = null")
+                        .map(edit -> Arguments.of(kind, edit)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("kinds")
+    void aColumnThatJoinedLaterGetsItsPastAndTheRowsKeepTheirOtherValues(String kind) {
+        feed(kind, "").load("item", "i_2024-01-01.csv", "code,area,size\nA,Coast,1\n");
+        feed(kind, ", size: {}").load("item", "i_2024-02-01.csv", "code,area,size\nB,Hills,2\n");
+        home.execute("alter table item add remark text; update item set remark = lower(code)");
+
+        succeeds("replay", "item");
+
+        assertThat(home.rows("select code, size, remark from item order by 1")).containsExactly("A|1|a", "B|2|b");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "key: code | 'typed'",
+                "key: code | null",
+                "kind: fact, key: code | 'typed'",
+                "kind: fact, key: code | null"
+            },
+            quoteCharacter = '"')
+    void aBuriedUndoKeepsAnEditOfWhatAnEarlierLoadWrote(String kind, String value) {
+        feed(kind, "").load("item", "i_2024-01-01.csv", "code,area\nA,Coast\n");
+        home.load("item", "i_2024-02-01.csv", "code,area\nB,Hills\n");
+        home.load("item", "i_2024-03-01.csv", "code,area\nA,Coast\nC,Moors\n");
+        home.execute("update item set area = " + value + " where code = 'A'");
+
+        assertThat(refused("undo", "item", "--load", "2")).contains("by hand", "\"A\"");
+
+        succeeds("undo", "item", "--load", "2", "--force");
+        assertThat(home.rows("select code, area from item order by 1")).containsExactly("A|Coast", "C|Moors");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"key: code", "kind: fact, key: code"})
+    void aReplayKeepsAnEditOfARowFromBeforeDimload(String kind) {
+        home.execute("create table item (code text, area text); insert into item values ('A', 'Coast'), ('B', 'Fens')");
+        feed(kind, "").load("item", "i_2024-01-01.csv", "code,area\nA,Coast\nB,Hills\n");
+        assertThat(succeeds("replay", "item")).contains("no difference");
+        home.execute("update item set area = 'typed' where code = 'A'");
+
+        assertThat(refused("replay", "item")).contains("values in the column area", "\"A\"");
+
+        assertThat(whole("item")).containsExactly("A|typed", "B|Hills");
+    }
+
+    @Test
+    void appendedTwinsOfFactsFromBeforeDimloadCanBeUndone() {
+        home.execute("create table item (code text, area text); insert into item values ('A', 'Coast')");
+        feed("kind: fact, append: true", "").load("item", "1.csv", "code,area\nA,Coast\n");
+        home.load("item", "2.csv", "code,area\nB,Hills\n");
+
+        succeeds("undo", "item", "--load", "1");
+
+        assertThat(whole("item")).containsExactly("A|Coast", "B|Hills");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "update item set area = 'typed' where valid_to is null",
+                "delete from item where code = 'A' and valid_to is null; update item set valid_to = null where code = 'A'"
+            })
+    void forceMendsVersionsWithNoSurrogateKeyAndKeepsThoseFromBeforeDimload(String edit) {
+        home.execute("""
+                create table item (code text, area text, valid_from date, valid_to date);
+                insert into item values ('A', 'Fens', '2020-01-01', null), ('B', 'Fens', '2020-01-01', '2021-01-01')""");
+        home.feed("item", FEED.formatted("key: code", "", ""));
+        home.load("item", "i_2024-01-01.csv", "code,area\nA,Coast\nB,Hills\nC,Moors\n");
+        List<String> loaded = whole("item");
+        home.execute(edit);
+
+        assertThat(refused("replay", "item")).contains("changed by hand", "\"A\"");
+        succeeds("replay", "item", "--force");
+
+        assertThat(whole("item")).isEqualTo(loaded);
+    }
+
+    private TestHome feed(String kind, String moreColumns) {
+        return home.feed("item", FEED.formatted(kind, kind.contains("fact") ? "" : "scd: 1", moreColumns));
+    }
+}
