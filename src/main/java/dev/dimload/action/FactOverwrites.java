@@ -8,39 +8,39 @@ import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Sql;
 import dev.dimload.warehouse.TableColumn;
 import java.util.List;
-import java.util.function.Function;
 
 /**
  * Keeps a replay from overwriting or removing a fact's value that no load in force gave it. The table's rows are counted
  * against those that the loads wrote: a surplus row is someone else's, and a missing one was edited.
  *
  * @param loaded all the loads in force
- * @param comparable gives SQL for the text of some columns of {@code t}, which is the same for a fact and its kept copy
  */
-record FactOverwrites(
-        Session session, LoadedFacts loaded, HandValueGuard guard, Function<List<TableColumn>, String> comparable) {
+record FactOverwrites(Session session, LoadedFacts loaded, RowAddress address, HandValueGuard guard) {
     /**
      * {@code changes} is a relation with the stored rows that are to change or go: each one's address, its columns,
      * and the row {@code dimload_after} with its new values in those of the feed.
      */
-    void check(String changes, RowAddress address) {
+    void check(String changes) {
         List<TableColumn> filled = FactTable.filled(loaded.feed(), loaded.table());
         List<TableColumn> shared =
                 loaded.shared().stream().filter(filled::contains).toList();
         // A load writes all its columns at once, so those that every load had stand or fall together.
-        check(changes, address, shared, true);
+        check(changes, shared, true);
         filled.stream()
                 .filter(column -> !shared.contains(column))
-                .forEach(column -> check(changes, address, List.of(column), false));
+                .forEach(column -> check(changes, List.of(column), false));
     }
 
-    /** Of alike rows that are {@code whole}, those that go count as the loads' own. Single cells may be any row's. */
-    private void check(String changes, RowAddress address, List<TableColumn> columns, boolean whole) {
+    /**
+     * Where the columns are a {@code whole} fact, as many alike rows may go as the loads wrote. One column is not enough
+     * to tell that, since a value that was typed beside a twin's would pass for the twin's.
+     */
+    private void check(String changes, List<TableColumn> columns, boolean whole) {
         if (columns.isEmpty() || !session.exists("select 1 from " + changes + " t where " + differ(columns))) {
             return;
         }
-        String fact = comparable.apply(loaded.identity());
-        String cells = comparable.apply(columns);
+        String fact = loaded.comparable(loaded.identity());
+        String cells = loaded.comparable(columns);
         String balance = session.temporaryTable(
                 """
                 select fact, cells, sum(sign) as surplus, count(*) filter (where sign < 0) as written,

@@ -1,13 +1,21 @@
 package dev.dimload.action;
 
+import dev.dimload.dimension.keys.FactForeignKey;
+import dev.dimload.dimension.keys.TrackedDimension;
 import dev.dimload.fact.FactTable;
+import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.FactFeed;
+import dev.dimload.feed.file.Feeds;
+import dev.dimload.ledger.FactBlocks;
 import dev.dimload.ledger.FeedState;
 import dev.dimload.ledger.FormerValues;
+import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Sql;
 import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * What some loads wrote to a fact table, as the ledger's blocks have it.
@@ -15,7 +23,7 @@ import java.util.List;
  * @param loads the oldest first
  * @param kept a relation with those loads' rows, as {@link FactBlocks#unpack} gives it
  */
-record LoadedFacts(FactFeed feed, Table table, List<FeedState> loads, String kept) {
+record LoadedFacts(Session session, Feeds feeds, FactFeed feed, Table table, List<FeedState> loads, String kept) {
     /** The columns that all the loads wrote. */
     List<TableColumn> shared() {
         return table.columns().stream()
@@ -47,10 +55,12 @@ record LoadedFacts(FactFeed feed, Table table, List<FeedState> loads, String kep
                     select t.*, max(dimload_load) filter (where dimload_effect = 'REMOVED' or (dimload_effect = 'UPDATED' and %1$s))
                                 over (partition by %2$s) as dimload_replaced
                     from %3$s t) t
-                 where dimload_effect in ('ADDED', 'WRITTEN') and %1$s and dimload_load >= coalesce(dimload_replaced, 0))""".formatted(
-                        "dimload_load = any ('{" + Sql.list(writersOf(column), String::valueOf) + "}')",
-                        TableColumn.rowText(key.isEmpty() ? identity() : key),
-                        kept);
+                 where dimload_effect in ('ADDED', 'WRITTEN') and %1$s and dimload_load >= coalesce(dimload_replaced, 0))""".formatted(isByWriterOf(column), TableColumn.rowText(key.isEmpty() ? identity() : key), kept);
+    }
+
+    /** SQL for whether a kept row is of a load that had this column. */
+    String isByWriterOf(TableColumn column) {
+        return "dimload_load = any ('{" + Sql.list(writersOf(column), String::valueOf) + "}')";
     }
 
     /** Enters the values that the loads wrote to columns that have since left the feed. */
@@ -59,6 +69,25 @@ record LoadedFacts(FactFeed feed, Table table, List<FeedState> loads, String kep
         table.columns().stream()
                 .filter(column -> !filled.contains(column) && !writersOf(column).isEmpty())
                 .forEach(column -> ledger.insert(lastWritten(column), identity(), column));
+    }
+
+    /** A row's text, with a fact that has no time known by its member, since nothing says which version the ledger's copy should have. */
+    String comparable(List<TableColumn> columns) {
+        Map<String, String> members = new HashMap<>();
+        for (FactForeignKey key : FactForeignKey.ofFacts(session, feed.name())) {
+            if (feeds.find(key.link().dimension()).orElse(null) instanceof DimensionFeed dimension) {
+                TrackedDimension.follow(session, dimension)
+                        .table()
+                        .ifPresent(table -> members.put(
+                                key.column(),
+                                table.sql(
+                                        "case when {} is null then (select m.key from (select t.{surrogate} as id, row({key})::text as key from {table} t) m where m.id = t.{} limit 1) else t.{}::text end",
+                                        key.time(),
+                                        key.column(),
+                                        key.column())));
+            }
+        }
+        return Sql.rowText(Sql.list(columns, column -> members.getOrDefault(column.sql(), "t." + column.sql())));
     }
 
     private List<Long> writersOf(TableColumn column) {

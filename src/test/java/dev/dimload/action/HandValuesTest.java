@@ -157,6 +157,32 @@ class HandValuesTest extends WithHome {
         assertThat(whole("item")).containsExactly("A|typed", "B|Hills");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"key: code", "kind: fact, key: code"})
+    void aValueFromBeforeDimloadStaysInAColumnThatNoFileGaveIt(String kind) {
+        home.execute("create table item (code text, area text, size text); insert into item values ('A', 'Fens', '9')");
+        feed(kind, "").load("item", "i_2024-01-01.csv", "code,area\nA,Coast\n");
+        home.load("item", "i_2024-02-01.csv", "code,area\nA,Lakes\n");
+        feed(kind, ", size: {" + (kind.contains("fact") ? "" : "scd: 1") + "}")
+                .load("item", "i_2024-03-01.csv", "code,area,size\nB,Hills,2\n");
+
+        assertThat(succeeds("replay", "item")).contains("no difference");
+        succeeds("undo", "item", "--load", "2");
+
+        assertThat(whole("item")).containsExactly("A|Coast|9", "B|Hills|2");
+    }
+
+    @Test
+    void forceNamesTheAppendedFactsWhoseEditedCopiesItCannotTell() {
+        home.execute("create table item (code text, area text)");
+        feed("kind: fact, append: true", "").load("item", "1.csv", "code,area\nA,Coast\n");
+        home.execute("update item set area = 'typed'");
+
+        assertThat(succeeds("replay", "item", "--force")).contains("remove any edited copy of: \"(A,Coast)\"");
+
+        assertThat(whole("item")).containsExactly("A|Coast", "A|typed");
+    }
+
     @Test
     void appendedTwinsOfFactsFromBeforeDimloadCanBeUndone() {
         home.execute("create table item (code text, area text); insert into item values ('A', 'Coast')");
