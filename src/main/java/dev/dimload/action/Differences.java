@@ -75,7 +75,9 @@ public final class Differences {
 
     /** Such as "2 loads of 4 rows: 1 row added, 1 changed, 0 removed". */
     public String summary() {
-        String read = MessageText.count(loads, "load") + " of " + MessageText.count(rowsRead, "row") + " read again: ";
+        String read = loads == 0
+                ? ""
+                : MessageText.count(loads, "load") + " of " + MessageText.count(rowsRead, "row") + " read again: ";
         if (Arrays.stream(counts).sum() + repointed + lookedUp == 0) {
             return read + "no difference";
         }

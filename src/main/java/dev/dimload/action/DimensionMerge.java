@@ -214,13 +214,13 @@ final class DimensionMerge {
 
     /** These rows would lose what no load gave them in this column. */
     private void checkOverwrite(Field field, List<Version> rows) {
-        List<String> emptied = rows.stream()
-                .filter(row -> row.values().get(field.slot()) == null)
+        List<String> edited = rows.stream()
+                .filter(foreign::isEdited)
                 .map(row -> live.rules().key().show(row.values()))
                 .distinct()
                 .toList();
-        if (!emptied.isEmpty()) {
-            throw Rebuild.handEdits(live.table(), emptied);
+        if (!edited.isEmpty()) {
+            throw Rebuild.handEdits(live.table(), edited);
         }
         if (!rows.isEmpty()) {
             guard.checkOverwrite(versions.filter(rows), live.slots().get(field.slot()));

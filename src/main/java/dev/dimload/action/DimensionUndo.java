@@ -77,7 +77,7 @@ final class DimensionUndo {
         for (String name : state.shape().columns()) {
             if (!dimension.slotNames().contains(name)) {
                 throw new Refusal(
-                        "load %d wrote the column %s, which is no longer in the feed; put it back first",
+                        "load %d wrote the column %s, which is no longer in the feed; put it back or replay first",
                         state.load(), name);
             }
         }
@@ -118,7 +118,7 @@ final class DimensionUndo {
         }
         if (edited || count != range.last() - range.first() + 1) {
             throw new Refusal(
-                    "members that load %d added to %s were changed, removed or renumbered by hand, so undo cannot be exact",
+                    "members that load %d added to %s were changed, removed or renumbered by hand, so undo cannot be exact without --force",
                     range.load(), dimension.table().name());
         }
         RowFilter added = RowFilter.where(
@@ -165,8 +165,8 @@ final class DimensionUndo {
     private Map<Values, Version> rewind(Journal.Line line, List<Version> rows) {
         List<Version> earlier = line.entry().rewind(rows).orElse(null);
         if (earlier == null || line.entry().isOverwritten(rows)) {
-            String problem =
-                    "its rows were changed by hand after load " + line.entry().load() + ", so undo cannot be exact";
+            String problem = "its rows were changed by hand after load "
+                    + line.entry().load() + ", so undo cannot be exact without --force";
             throw dimension.refusal(line.key(), problem);
         }
         boolean real = earlier.stream().anyMatch(row -> !row.inferred() && !row.isEmpty());

@@ -39,8 +39,8 @@ record FactOverwrites(Session session, LoadedFacts loaded, RowAddress address, H
         if (columns.isEmpty() || !session.exists("select 1 from " + changes + " t where " + differ(columns))) {
             return;
         }
-        String fact = loaded.comparable(loaded.identity());
-        String cells = loaded.comparable(columns);
+        String fact = TableColumn.rowText(loaded.identity());
+        String cells = TableColumn.rowText(columns);
         String balance = session.temporaryTable(
                 """
                 select fact, cells, sum(sign) as surplus, count(*) filter (where sign < 0) as written,

@@ -1,12 +1,14 @@
 package dev.dimload.action;
 
 import dev.dimload.dimension.keys.FactForeignKey;
+import dev.dimload.dimension.keys.TrackedDimension;
 import dev.dimload.fact.EarlierChoices;
 import dev.dimload.fact.FactLoad;
 import dev.dimload.fact.FactTable;
 import dev.dimload.fact.KeptFacts;
 import dev.dimload.fact.StarSchema;
 import dev.dimload.fact.TrackedFacts;
+import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.file.Feeds;
@@ -26,7 +28,9 @@ import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Sql;
 import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -109,6 +113,9 @@ final class FactRebuild implements Rebuild {
     public TableLoad.LockedTable scratch(RowFeed asLoaded, long load, Optional<FeedState> state) {
         foreignKeys.forEach(key -> choices.add(session, key, rewound.kept(), load));
         FactFeed facts = (FactFeed) asLoaded;
+        if (!lostItsRows && feed.mode() != FactFeed.LoadMode.KEY) {
+            rewound.giveBackOtherValues(scratch, load);
+        }
         return FactLoad.target(
                 session,
                 feeds,
@@ -147,7 +154,7 @@ final class FactRebuild implements Rebuild {
     }
 
     private LoadedFacts loaded(List<FeedState> loads, String kept) {
-        return new LoadedFacts(session, feeds, feed, live, loads, kept);
+        return new LoadedFacts(session, feed, live, loads, kept);
     }
 
     private KeptFacts keptSince(List<FeedState> loads) {
@@ -168,8 +175,8 @@ final class FactRebuild implements Rebuild {
                  select %1$s, case when dimload_effect in ('ADDED', 'WRITTEN') then -1 else 1 end, dimload_effect, dimload_load from %3$s) t""".formatted(columns, live.sql(), rewound.kept());
         List<TableColumn> shared = rewound.shared();
         String missing = "select min(%s) from %s group by %s having sum(dimload_sign) < 0 limit %d";
-        editedByHand = session.texts(missing.formatted(
-                TableColumn.rowText(shared), rows, rewound.comparable(shared), MessageText.MAX_LISTED + 1));
+        editedByHand = session.texts(
+                missing.formatted(TableColumn.rowText(shared), rows, comparable(shared), MessageText.MAX_LISTED + 1));
 
         List<TableColumn> key = rewound.key();
         boolean keyed = !key.isEmpty();
@@ -197,7 +204,7 @@ final class FactRebuild implements Rebuild {
                          row_number() over (same order by dimload_sign desc, dimload_accounted, dimload_load) as dimload_nth
                   from (select *, %6$s as dimload_accounted from %4$s) t window same as (partition by %5$s)) counted
                 where dimload_sign > 0 and dimload_nth <= dimload_copies""";
-        String same = rewound.comparable(keyed ? key : shared);
+        String same = comparable(keyed ? key : shared);
         String values = Sql.list(live.columns(), column -> earlierValue(column) + " as " + column.sql());
         session.update(sql.formatted(scratch.sql(), columns, weight, rows, same, accountedFor, values));
     }
@@ -210,5 +217,24 @@ final class FactRebuild implements Rebuild {
         String isUnknown = "(dimload_effect = 'UPDATED' and not " + rewound.isByWriterOf(column) + ")";
         return "case when %1$s then first_value(%2$s) over (same order by dimload_sign desc, %1$s, dimload_load) else %2$s end"
                 .formatted(isUnknown, column.sql());
+    }
+
+    /** A row's text, with a fact that has no time known by its member, since nothing says which version the ledger's copy should have. */
+    private String comparable(List<TableColumn> columns) {
+        Map<String, String> members = new HashMap<>();
+        for (FactForeignKey key : foreignKeys) {
+            if (feeds.find(key.link().dimension()).orElse(null) instanceof DimensionFeed dimension) {
+                TrackedDimension.follow(session, dimension)
+                        .table()
+                        .ifPresent(table -> members.put(
+                                key.column(),
+                                table.sql(
+                                        "case when {} is null then (select m.key from (select t.{surrogate} as id, row({key})::text as key from {table} t) m where m.id = t.{} limit 1) else t.{}::text end",
+                                        key.time(),
+                                        key.column(),
+                                        key.column())));
+            }
+        }
+        return Sql.rowText(Sql.list(columns, column -> members.getOrDefault(column.sql(), "t." + column.sql())));
     }
 }

@@ -76,8 +76,10 @@ final class FactUndo {
         return PickedRows.pick(session, address, query).update(columns);
     }
 
-    private long insert(String rows, List<TableColumn> columns) {
-        // Rows that a replay took out had not been given the columns that the database fills.
+    private long insert(String rows, List<TableColumn> kept) {
+        // A replay's scratch table has generated columns as plain ones, and may lack what else the database fills.
+        List<TableColumn> columns =
+                kept.stream().filter(column -> !column.computed()).toList();
         String values = Sql.list(columns, column -> column.notNull() ? column.orDefault() : column.sql());
         String sql = "insert into %s (%s) overriding system value select %s from %s t";
         return session.update(sql.formatted(table.sql(), Sql.list(columns, TableColumn::sql), values, rows));
@@ -98,7 +100,7 @@ final class FactUndo {
         long count = session.number("select count(*) from " + rows);
         if (statement.apply(rows, columns.get()) != count) {
             throw new Refusal("rows that load " + state.load() + " wrote to " + table.name()
-                    + " have been changed or removed since, so undo cannot be exact");
+                    + " have been changed or removed since, so undo cannot be exact without --force");
         }
         return count;
     }

@@ -10,9 +10,11 @@ import dev.dimload.ledger.FeedStates;
 import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.Session;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,7 @@ final class ForeignCells {
     private final boolean someLoadLacksAColumn;
     private final String table;
     private final List<@Nullable String[]> unwritten = new ArrayList<>();
+    private final Set<String> edited = new HashSet<>();
     private boolean isEmpty = true;
 
     /** {@code wide} is the same table with its former columns as slots. */
@@ -67,6 +70,9 @@ final class ForeignCells {
             if (!positions.isEmpty() && !row.inferred()) {
                 unwritten.add(Results.row(name(row), positions));
             }
+            if (earlier.edited()) {
+                edited.add(name(row));
+            }
         }
     }
 
@@ -93,6 +99,11 @@ final class ForeignCells {
             }
         }
         return found;
+    }
+
+    /** Whether the digests of the loads before the replay show that its member was edited. */
+    boolean isEdited(Version row) {
+        return edited.contains(name(row));
     }
 
     /** Unlike its address, this stays the same when the table gains a column. */

@@ -1,35 +1,23 @@
 package dev.dimload.action;
 
-import dev.dimload.history.Values;
-import dev.dimload.ledger.FeedStates;
-import dev.dimload.ledger.FormerValues;
+import dev.dimload.ledger.HandValues;
 import dev.dimload.problem.Refusal;
 import dev.dimload.value.MessageText;
-import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.RowFilter;
-import dev.dimload.warehouse.RowStamps;
 import dev.dimload.warehouse.Session;
-import dev.dimload.warehouse.Sql;
-import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.IntStream;
 
 /**
- * Keeps an undo or a replay from losing a value that no load is known to have written. A column's default is no loss,
- * since the database gives it again.
+ * Keeps an undo or a replay from losing {@link HandValues}.
  *
  * @param naming the columns by which a message names a row
  */
 record HandValueGuard(Session session, String feed, List<TableColumn> naming) {
     /** For rows that are to go. The {@code written} columns are the loads' own. */
     void checkRemoval(RowFilter rows, Collection<TableColumn> written) {
-        List<TableColumn> others = new ArrayList<>(rows.table().storedColumns());
-        others.removeAll(written);
-        for (TableColumn column : withoutStamps(rows.table(), withValues(rows, others))) {
+        for (TableColumn column : new HandValues(session, feed, naming).columnsAtStake(rows, written)) {
             List<String> losing = withHandValues(rows, column);
             if (!losing.isEmpty()) {
                 throw new Refusal(
@@ -49,46 +37,10 @@ record HandValueGuard(Session session, String feed, List<TableColumn> naming) {
         }
     }
 
-    private List<TableColumn> withValues(RowFilter rows, List<TableColumn> columns) {
-        if (columns.isEmpty()) {
-            return columns;
-        }
-        Values counts = session.one(
-                "select " + Sql.list(columns, column -> "count(t." + column.sql() + ")") + rows.from(),
-                row -> Results.values(row, columns.size()),
-                rows.parameters().toArray());
-        return IntStream.range(0, columns.size())
-                .filter(i -> !"0".equals(counts.get(i)))
-                .mapToObj(columns::get)
-                .toList();
-    }
-
-    /** A stamp goes with its row. A column that loads have written holds more than stamps, whatever its default. */
-    private List<TableColumn> withoutStamps(Table table, List<TableColumn> columns) {
-        if (columns.isEmpty()) {
-            return columns;
-        }
-        List<TableColumn> stamps = RowStamps.of(session, table);
-        List<String> loaded = new FeedStates(session, feed).everLoaded();
-        return columns.stream()
-                .filter(column -> !stamps.contains(column) || loaded.contains(column.name()))
-                .toList();
-    }
-
     private List<String> withHandValues(RowFilter rows, TableColumn column) {
-        RowFilter others = defaultOf(column)
-                .map(value -> rows.and(column.text() + " collate \"C\" <> " + Sql.literal(value)))
-                .orElse(rows);
-        return new FormerValues(session, feed)
-                .notWritten(others, column, naming)
+        return new HandValues(session, feed, naming)
+                .rowsWithOne(rows, column)
                 .limit(MessageText.MAX_LISTED + 1)
                 .toList();
-    }
-
-    private Optional<String> defaultOf(TableColumn column) {
-        return Optional.ofNullable(column.generator())
-                .filter(expression -> !RowStamps.isStamp(expression))
-                .map(expression -> "(" + expression + ")::" + column.type().sql() + "::text")
-                .flatMap(value -> session.text("select v from (select " + value + ") d(v) where v is not null"));
     }
 }

@@ -1,11 +1,7 @@
 package dev.dimload.action;
 
-import dev.dimload.dimension.keys.FactForeignKey;
-import dev.dimload.dimension.keys.TrackedDimension;
 import dev.dimload.fact.FactTable;
-import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.FactFeed;
-import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.FactBlocks;
 import dev.dimload.ledger.FeedState;
 import dev.dimload.ledger.FormerValues;
@@ -13,9 +9,8 @@ import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Sql;
 import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /**
  * What some loads wrote to a fact table, as the ledger's blocks have it.
@@ -23,7 +18,7 @@ import java.util.Map;
  * @param loads the oldest first
  * @param kept a relation with those loads' rows, as {@link FactBlocks#unpack} gives it
  */
-record LoadedFacts(Session session, Feeds feeds, FactFeed feed, Table table, List<FeedState> loads, String kept) {
+record LoadedFacts(Session session, FactFeed feed, Table table, List<FeedState> loads, String kept) {
     /** The columns that all the loads wrote. */
     List<TableColumn> shared() {
         return table.columns().stream()
@@ -58,6 +53,37 @@ record LoadedFacts(Session session, Feeds feeds, FactFeed feed, Table table, Lis
                  where dimload_effect in ('ADDED', 'WRITTEN') and %1$s and dimload_load >= coalesce(dimload_replaced, 0))""".formatted(isByWriterOf(column), TableColumn.rowText(key.isEmpty() ? identity() : key), kept);
     }
 
+    /**
+     * For a load that is about to replace rows of the scratch table again. They get the values that they had, when it first
+     * did, in the columns that the feed does not name, so that undo can still bring those back.
+     */
+    void giveBackOtherValues(Table scratch, long load) {
+        List<TableColumn> others = new ArrayList<>(table.storedColumns());
+        others.removeAll(FactTable.filled(feed, table));
+        String replaced = "%s t where dimload_effect = 'REMOVED' and dimload_load = %d".formatted(kept, load);
+        if (others.isEmpty() || !session.exists("select 1 from " + replaced)) {
+            return;
+        }
+        List<TableColumn> slice = feed.identity().stream()
+                .flatMap(name -> table.column(name).stream())
+                .toList();
+        // Only so that an index finds the rows.
+        String inSlices = slice.isEmpty()
+                ? "true"
+                : "(%1$s) in (select %1$s from %2$s)".formatted(Sql.list(slice, TableColumn::sql), replaced);
+        String numbered = "%1$s as dimload_fact, row_number() over (partition by %1$s) as dimload_nth"
+                .formatted(TableColumn.rowText(identity()));
+        session.update("""
+                update %1$s s set %2$s
+                from (select t.ctid as dimload_place, %3$s from %1$s t where %4$s) rebuilt
+                join (select t.*, %3$s from %5$s) old using (dimload_fact, dimload_nth) where s.ctid = rebuilt.dimload_place""".formatted(
+                        scratch.sql(),
+                        Sql.list(others, column -> column.sql() + " = old." + column.sql()),
+                        numbered,
+                        inSlices,
+                        replaced));
+    }
+
     /** SQL for whether a kept row is of a load that had this column. */
     String isByWriterOf(TableColumn column) {
         return "dimload_load = any ('{" + Sql.list(writersOf(column), String::valueOf) + "}')";
@@ -69,25 +95,6 @@ record LoadedFacts(Session session, Feeds feeds, FactFeed feed, Table table, Lis
         table.columns().stream()
                 .filter(column -> !filled.contains(column) && !writersOf(column).isEmpty())
                 .forEach(column -> ledger.insert(lastWritten(column), identity(), column));
-    }
-
-    /** A row's text, with a fact that has no time known by its member, since nothing says which version the ledger's copy should have. */
-    String comparable(List<TableColumn> columns) {
-        Map<String, String> members = new HashMap<>();
-        for (FactForeignKey key : FactForeignKey.ofFacts(session, feed.name())) {
-            if (feeds.find(key.link().dimension()).orElse(null) instanceof DimensionFeed dimension) {
-                TrackedDimension.follow(session, dimension)
-                        .table()
-                        .ifPresent(table -> members.put(
-                                key.column(),
-                                table.sql(
-                                        "case when {} is null then (select m.key from (select t.{surrogate} as id, row({key})::text as key from {table} t) m where m.id = t.{} limit 1) else t.{}::text end",
-                                        key.time(),
-                                        key.column(),
-                                        key.column())));
-            }
-        }
-        return Sql.rowText(Sql.list(columns, column -> members.getOrDefault(column.sql(), "t." + column.sql())));
     }
 
     private List<Long> writersOf(TableColumn column) {

@@ -44,6 +44,16 @@ public final class Undo {
         }
     }
 
+    /** Refuses where {@link #latest} would, and changes nothing. */
+    public static void rehearse(Database database, Feeds feeds, String feed) {
+        RowFeed definition = feeds.rowFeed(feed);
+        try (Session session = new Session(database)) {
+            session.lockFeed(feed);
+            takeBack(session, feeds, definition, false);
+            session.rollback();
+        }
+    }
+
     /** For a file that is to be loaded again in its old place. Refused unless this load is the latest. */
     public static void toLoadAgain(Session session, Feeds feeds, String feed, long load) {
         Optional<Long> latest = new FeedStates(session, feed).latest().map(FeedState::load);

@@ -42,6 +42,10 @@ final class ReplayOptions {
         return dryRun || force || folder != null;
     }
 
+    boolean isUnforcedDryRun() {
+        return dryRun && !force;
+    }
+
     /** Replays the feed, and prints the result. {@link Replay.Options} explains the two loads. */
     int run(
             Dimload dimload,

@@ -5,6 +5,7 @@ import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.value.MessageText;
 import java.io.PrintStream;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -37,6 +38,10 @@ final class UndoCommand implements Callable<Integer> {
         try (Workspace workspace = dimload.workspace()) {
             Long latest = Undo.latestLoad(workspace.database(), name).orElse(null);
             Long wanted = number == null ? latest : number;
+            if (Objects.equals(wanted, latest) && options.isUnforcedDryRun()) {
+                // The differences come from a replay, which does not refuse all that plain undo does.
+                Undo.rehearse(workspace.database(), feeds, name);
+            }
             if (wanted != null && (options.anyGiven() || !wanted.equals(latest))) {
                 return options.run(dimload, workspace, feeds, name, wanted, null);
             }

@@ -57,6 +57,15 @@ public record FeedStates(Session session, String feed) {
                 .toList();
     }
 
+    /** From each column that has held a Type 6 column's current value to that column. */
+    public Map<String, String> currentValueColumns() {
+        return session.map(
+                "select distinct parts[2], parts[1] from " + SHAPES
+                        + ", unnest(rules) as rule, regexp_match(rule, '^(.+)=6 ([^=]+)$') as parts where feed = ? and parts is not null",
+                row -> row.getString(2),
+                feed);
+    }
+
     /** Of the loads in force, the oldest first. */
     public List<FeedState> all() {
         return session.list("select * from dimload.state where feed = ? order by load_id", FeedStates::read, feed);

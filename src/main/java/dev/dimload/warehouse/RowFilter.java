@@ -16,6 +16,11 @@ public record RowFilter(Table table, String joined, String condition, List<Objec
         return new RowFilter(table, joined, condition + " and " + more, parameters);
     }
 
+    /** Those that have a value in the column, and not one with this text. */
+    public RowFilter otherThan(TableColumn column, String text) {
+        return and(column.text() + " collate \"C\" <> " + Sql.literal(text));
+    }
+
     /** What follows a select list. */
     public String from() {
         return " from " + table.sql() + " t" + (joined.isEmpty() ? "" : ", " + joined) + " where " + condition;

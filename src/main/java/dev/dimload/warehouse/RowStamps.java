@@ -11,15 +11,20 @@ import java.util.regex.Pattern;
 public final class RowStamps {
     private static final Pattern STAMP = Pattern.compile(
             "(\\w+\\.)?(nextval|now|(clock|statement|transaction)_timestamp"
-                    + "|current_(timestamp|date|user)|localtimestamp|session_user|gen_random_uuid|uuid_generate_v\\d|uuidv\\d)");
+                    + "|current_(timestamp|date|user)|localtimestamp|session_user|random|gen_random_uuid|uuid_generate_v\\d|uuidv\\d)");
 
-    /** Literals, casts, and what only rounds a time or moves it to a zone. */
-    private static final Pattern TRIMMINGS = Pattern.compile(
-            "'[^']*'|::[\\w ]+|\\b(at|with|without) time zone\\b|\\b(timezone|date_trunc|\\d+)\\b|[(),\\s]");
+    /** Literals, casts, and what only spells a stamp, rounds a time or moves it to a zone. */
+    private static final Pattern TRIMMINGS = Pattern.compile("'[^']*'|::[\\w ]+|\\b(at|with|without) time zone\\b"
+            + "|\\b(timezone|date_trunc|to_char|lpad|md5|\\d+)\\b|[(),|\\s]");
 
-    /** The two lowest bits of the type say that a trigger runs for each row, and before it is written. */
+    /**
+     * The two lowest bits of the type say that a trigger runs for each row, and before it is written. Two triggers that
+     * come with PostgreSQL are written in C, and stamp the column that their argument names.
+     */
     private static final String TRIGGER_SOURCES = """
-            select distinct p.prosrc from pg_trigger t join pg_proc p on p.oid = t.tgfoid
+            select case when p.proname in ('moddatetime', 'insert_username')
+                        then format('new.%s := now();', split_part(encode(t.tgargs, 'escape'), chr(92), 1)) else p.prosrc end
+            from pg_trigger t join pg_proc p on p.oid = t.tgfoid
             where t.tgtype & 3 = 3 and t.tgenabled <> 'D'
               and (t.tgrelid = ?::oid or t.tgrelid in (select relid from pg_partition_tree(?::oid)))""";
 
@@ -35,7 +40,7 @@ public final class RowStamps {
     }
 
     /** Whether an SQL expression is no more than a call such as {@code now()}. */
-    public static boolean isStamp(String expression) {
+    static boolean isStamp(String expression) {
         String call = TRIMMINGS.matcher(expression.toLowerCase(Locale.ROOT)).replaceAll("");
         return STAMP.matcher(call).matches();
     }

@@ -2,6 +2,8 @@ package dev.dimload.warehouse;
 
 import dev.dimload.value.ColumnType;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +23,10 @@ public record TableColumn(
         @Nullable String generator,
         @Nullable String sequence,
         boolean computed) {
+
+    /** A literal and its casts, as the catalog spells them. */
+    private static final Pattern CONSTANT = Pattern.compile(
+            "\\(*(B?('[^']*')+|[\\d.]+|true|false|ARRAY\\[])(\\)|::[\\w\" .\\[\\]]+(\\([\\d,]+\\)[a-z \\[\\]]*)?)*+");
 
     /** {@code sql} is its name, quoted. One that is not {@code deterministic} takes some different texts for equal. */
     public record Collation(String sql, boolean deterministic) {}
@@ -46,6 +52,11 @@ public record TableColumn(
     /** SQL for its value in the relation {@code t}, or for its default in place of a null. */
     public String orDefault() {
         return generator == null ? "t." + sql() : "coalesce(t." + sql() + ", " + generator + ")";
+    }
+
+    /** Its default, if that is the same for every row. Working out any other could draw on a sequence, or fail. */
+    public Optional<String> constantDefault() {
+        return Optional.ofNullable(generator).filter(CONSTANT.asMatchPredicate());
     }
 
     public String cast(String text) {

@@ -200,6 +200,19 @@ class FormerColumnsTest extends WithHome {
     }
 
     @Test
+    void aCurrentValueThatWasFilledInIsNoEditOnceItsColumnIsNoLongerType6() {
+        String feed = "{key: code, columns: {code: {}, area: {scd: %d}}}";
+        home.feed("shop", feed.formatted(2)).load("shop", "s_2024-01-01.csv", "code,area\nA,Coast\n");
+        home.load("shop", "s_2024-02-01.csv", "code,area\nA,Hills\n");
+        home.feed("shop", feed.formatted(6)).load("shop", "s_2024-03-01.csv", "code,area\nB,Moors\n");
+        home.feed("shop", feed.formatted(1));
+
+        succeeds("replay", "shop");
+
+        assertThat(home.rows("select code, area from shop order by 1")).containsExactly("A|Hills", "B|Moors");
+    }
+
+    @Test
     void aFormerColumnMayGainDecimals() {
         home.feed("shop", "{key: code, columns: {code: {}, area: {}, size: {type: 'numeric(4,1)'}}}");
         home.load("shop", "s_2024-01-01.csv", "code,area,size\nA,Coast,1.5\n");

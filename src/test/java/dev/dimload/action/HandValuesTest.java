@@ -60,6 +60,71 @@ class HandValuesTest extends WithHome {
         assertThat(home.rows("select code, remark from item")).containsExactly("A|typed");
     }
 
+    @Test
+    void onlyAConstantDefaultIsWorkedOut() {
+        feed("key: code", "").load("item", "i_2024-01-01.csv", "code,area\nA,Coast\n");
+        home.execute("""
+                create type "Odd size" as enum ('small');
+                alter table item add a int default -1, add b varchar(9) default 'a''b'::varchar(3), add c boolean default false,
+                    add d text[] default array[]::text[], add e "Odd size" default 'small', add f jsonb default '{}',
+                    add g timestamp(0) default '2024-01-01'::timestamp(0), add h money default 0, add i bit(2) default b'10'""");
+        assertThat(succeeds("undo", "item", "--dry-run")).contains("1 removed");
+        home.execute("create sequence ticket; alter table item add ticket bigint default 1000 + nextval('ticket')");
+
+        assertThat(refused("undo", "item", "--dry-run")).contains("values in the column ticket");
+
+        assertThat(home.rows("select last_value from ticket")).containsExactly("1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"all", "[area]"})
+    void undoBringsReplacedFactsBackWholeAfterAReplay(String replace) {
+        feed("kind: fact, replace: " + replace, "").load("item", "i_2024-01-01.csv", "code,area\nA,Coast\nB,Coast\n");
+        home.execute("""
+                alter table item add n serial, add remark text, add loud text generated always as (upper(area)) stored;
+                update item set remark = 'typed' where code = 'B'""");
+        List<String> before = whole("item");
+        home.load("item", "i_2024-02-01.csv", "code,area\nC,Coast\n");
+
+        assertThat(succeeds("replay", "item")).contains("no difference");
+        succeeds("undo", "item");
+
+        assertThat(whole("item")).isEqualTo(before);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"remark = 'typed'", "area = 'typed'"})
+    void aPlaceholderThatNothingPointsAtStaysIfItWasEdited(String edit) {
+        home.feed("item", """
+                {key: code, columns: {code: {}, area: {placeholder: none}, boss: {scd: 1}, deputy: {scd: 1}},
+                 lookups: {boss_sk: {dimension: item, from: boss}, deputy_sk: {dimension: item, from: deputy}}}""");
+        home.load("item", "i_2024-01-01.csv", "code,area,boss,deputy\nA,Coast,,\n");
+        home.load("item", "i_2024-02-01.csv", "code,area,boss,deputy\nB,Hills,X,Y\n");
+        home.execute("alter table item add remark text; update item set " + edit + " where code = 'X'");
+
+        succeeds("undo", "item");
+
+        assertThat(home.rows("select code, item::text like '%typed%' from item where item_sk > 0 order by 1"))
+                .containsExactly("A|f", "X|t");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"key: n", "append: true"})
+    void aFactWithNoTimeStaysOnTheVersionThatSomeoneGaveIt(String mode) {
+        home.feed("shop", "{key: code, columns: {code: {}, area: {}}}");
+        home.feed(
+                "sale",
+                "{kind: fact, " + mode + ", columns: {n: {}}, lookups: {shop_sk: {dimension: shop, from: code}}}");
+        home.load("shop", "s_2024-01-01.csv", "code,area\nA,Coast\n");
+        home.load("shop", "s_2024-02-01.csv", "code,area\nA,Hills\n");
+        home.load("sale", "1.csv", "n,code\n1,A\n");
+        home.execute("update sale set shop_sk = 1");
+
+        assertThat(refused("replay", "sale")).contains("by hand");
+
+        assertThat(whole("sale")).containsExactly("1|1");
+    }
+
     @ParameterizedTest
     @MethodSource("kinds")
     void undoByForceRemovesThem(String kind) {
@@ -126,6 +191,7 @@ class HandValuesTest extends WithHome {
     @CsvSource(
             delimiter = '|',
             value = {
+                "key: code | default",
                 "key: code | 'typed'",
                 "key: code | null",
                 "kind: fact, key: code | 'typed'",
@@ -136,7 +202,8 @@ class HandValuesTest extends WithHome {
         feed(kind, "").load("item", "i_2024-01-01.csv", "code,area\nA,Coast\n");
         home.load("item", "i_2024-02-01.csv", "code,area\nB,Hills\n");
         home.load("item", "i_2024-03-01.csv", "code,area\nA,Coast\nC,Moors\n");
-        home.execute("update item set area = " + value + " where code = 'A'");
+        home.execute("alter table item alter area set default 'none'; update item set area = " + value
+                + " where code = 'A'");
 
         assertThat(refused("undo", "item", "--load", "2")).contains("by hand", "\"A\"");
 
@@ -170,6 +237,21 @@ class HandValuesTest extends WithHome {
         succeeds("undo", "item", "--load", "2");
 
         assertThat(whole("item")).containsExactly("A|Coast|9", "B|Hills|2");
+
+        succeeds("undo", "item");
+        succeeds("undo", "item");
+        assertThat(whole("item")).containsExactly("A|Fens|9");
+    }
+
+    @Test
+    void aBuriedUndoKeepsWhatAnEarlierLoadWroteInAColumnThatTheUndoneOneLacked() {
+        feed("kind: fact, key: code", ", size: {}").load("item", "1.csv", "code,area,size\nA,Coast,1\n");
+        feed("kind: fact, key: code", "").load("item", "2.csv", "code,area,size\nA,Lakes,1\n");
+        feed("kind: fact, key: code", ", size: {}").load("item", "3.csv", "code,area,size\nB,Hills,2\n");
+
+        succeeds("undo", "item", "--load", "2");
+
+        assertThat(whole("item")).containsExactly("A|Coast|1", "B|Hills|2");
     }
 
     @Test

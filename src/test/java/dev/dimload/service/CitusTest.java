@@ -228,6 +228,27 @@ class CitusTest {
         assertThat(home.run("undo", "shop").all()).contains("2 rows removed");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"key: n", "append: true", "replace: [n]"})
+    void anEditOfAColumnThatJoinedTheFeedLaterIsGuarded(String mode) {
+        String sale = SALE.formatted("").replace("key: n", mode);
+        home.feed("sale", sale);
+        distributeBy("n");
+        home.execute("alter table sale add state text default 'open', add remark text");
+        home.feed("sale", sale.replace("total: {}", "total: {}, remark: {}"));
+        home.load("sale", "2.csv", "n,day,code,total,remark\n2,2024-02-10,A,c,loaded\n");
+        home.execute("update sale set remark = 'typed' where remark = 'loaded'");
+
+        assertThat(home.run("replay", "sale").err()).contains("by hand");
+
+        home.execute("update sale set remark = 'loaded' where remark = 'typed'; update sale set state = 'paid'");
+        assertThat(home.run("replay", "sale").all()).contains("no difference");
+        assertThat(home.run("undo", "sale", "--load", "2").err()).contains("values in the column state");
+        home.execute("update sale set state = default");
+        assertThat(home.run("undo", "sale", "--load", "2").exit()).isZero();
+        assertThat(home.rows("select n, total, remark from sale")).containsExactly("2|c|loaded");
+    }
+
     private void distributeBy(String column) {
         home.execute("select create_reference_table('shop'), create_distributed_table('sale', '" + column + "')");
     }

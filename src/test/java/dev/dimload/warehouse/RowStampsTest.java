@@ -18,6 +18,8 @@ class RowStampsTest {
                 "timezone('utc'::text, now())",
                 "(now())::timestamp(0) without time zone",
                 "date_trunc('second'::text, clock_timestamp())",
+                "('INV-'::text || lpad((nextval('inv'::regclass))::text, 6, '0'::text))",
+                "md5((random())::text)",
                 "extensions.uuid_generate_v4()"
             })
     void aCallThatNumbersOrTimesARowIsAStamp(String expression) {

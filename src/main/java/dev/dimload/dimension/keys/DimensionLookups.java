@@ -1,7 +1,6 @@
 package dev.dimload.dimension.keys;
 
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toCollection;
 
 import dev.dimload.dimension.table.DimensionBinder;
 import dev.dimload.dimension.table.DimensionTable;
@@ -13,16 +12,12 @@ import dev.dimload.history.Field;
 import dev.dimload.history.Version;
 import dev.dimload.ledger.FactLinks;
 import dev.dimload.ledger.FeedStates;
-import dev.dimload.ledger.IssuedKeys;
 import dev.dimload.ledger.KnownTables;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.warehouse.Catalog;
-import dev.dimload.warehouse.RowFilter;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.TableColumn;
-import dev.dimload.warehouse.UndoDelete;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -99,7 +94,7 @@ public final class DimensionLookups {
         UnknownLookups unknown = new UnknownLookups(session, feeds, name, removed);
         long repointed = repointFacts.getAsLong() + unknown.lookUpAgain(lookup -> inThis(lookup, ticket, note -> {}));
         open(ticket, notes).forEach(lookup -> fill(lookup, redefined, notes));
-        formerParents.forEachChunk(this::removeUnusedPlaceholders);
+        formerParents.forEachChunk(new UnusedPlaceholders(session, dimension)::remove);
         return repointed;
     }
 
@@ -178,27 +173,5 @@ public final class DimensionLookups {
     private OpenLookup inThis(Lookup lookup, Ledger.Ticket ticket, Consumer<String> notes) {
         DimensionTable now = DimensionBinder.of(session, dimension.feed(), Catalog.reread(session, dimension.table()));
         return new OpenLookup(lookup, new DimensionKeyResolver(session, now, ticket, notes));
-    }
-
-    private void removeUnusedPlaceholders(long[] ids) {
-        String inferred = dimension.sql("select {id} from {table} t where t.{surrogate} = any (?) and {isInferred}");
-        Set<Long> unused = new HashSet<>(session.list(inferred, row -> row.getLong(1), ids));
-        if (unused.isEmpty()) {
-            return;
-        }
-        for (FactForeignKey key : FactForeignKey.all(session, name)) {
-            session.list(key.keys("f.id = any (?)"), row -> row.getLong(1), array(unused))
-                    .forEach(unused::remove);
-        }
-        UndoDelete.run(
-                session, RowFilter.where(dimension.table(), dimension.sql("t.{surrogate} = any (?)"), array(unused)));
-        Set<Long> gone = LongStream.of(ids).boxed().collect(toCollection(HashSet::new));
-        String stored = dimension.sql("select {id} from {table} t where t.{surrogate} = any (?)");
-        session.list(stored, row -> row.getLong(1), ids).forEach(gone::remove);
-        new IssuedKeys(session, name).forgetPlaceholders(array(gone));
-    }
-
-    private static long[] array(Set<Long> ids) {
-        return ids.stream().mapToLong(Long::longValue).toArray();
     }
 }
