@@ -74,25 +74,57 @@ final class FactMerge {
         count(Change.ADDED, "before is null", this::add);
     }
 
-    /** Rows that are exactly alike are set aside first, so that no twin of a changed row is touched. */
+    /** Pairs the rows that differ. One that the rewind brought back whole is added as it is, since no stored row is it. */
     private void pair(List<TableColumn> alwaysLoaded) {
         String line = isKeyed()
                 ? Sql.rowText(facts.identity().comparable())
                 : TableColumn.rowText(
                         facts.columns().stream().filter(alwaysLoaded::contains).toList());
-        String byWhole = "%1$s as line, %2$s as whole, row_number() over (partition by %2$s) as nth"
-                .formatted(line, TableColumn.rowText(facts.columns()));
-        String unlike = session.temporaryTable("""
-                select %1$s, s.rebuilt, whole, coalesce(l.line, s.line) as line
-                from (select %2$s, %3$s from %4$s t) l full join (select t.ctid as rebuilt, %3$s from %5$s t) s using (whole, nth)
-                where l.line is null or s.line is null""".formatted(
-                address.names(), address.selected(), byWhole, facts.table().sql(), scratch.sql()));
-        String byLine = "line, whole, row_number() over (partition by line order by whole) as nth";
+        // Only a fact with no key is ever taken out and brought back.
+        List<TableColumn> others = isKeyed() ? List.of() : FactTable.others(facts.feed(), facts.table());
+        String unlike = others.isEmpty() ? unlike(line, others) : withoutReloaded(unlike(line, others));
+        String byLine =
+                "line, whole, case when not restored then row_number() over (partition by line, restored order by whole) end as nth";
         session.update("""
                 create temp table %1$s on commit drop as select %2$s, s.rebuilt, line, l.whole as before, s.whole as after
                 from (select %2$s, %3$s from %4$s where rebuilt is null) l
                 full join (select rebuilt, %3$s from %4$s where rebuilt is not null) s using (line, nth)""".formatted(PAIRS, address.names(), byLine, unlike));
         session.update("analyze " + PAIRS);
+    }
+
+    /**
+     * The rows of either table that have no equal in the other, in the feed's columns and in these. A stored row has its
+     * address, and a rebuilt one its place. The loads leave the {@code others} empty, so a row with such a value is restored.
+     */
+    private String unlike(String line, List<TableColumn> others) {
+        String cells = "%s as line, %s as whole, %s as rest, %s as has_rest"
+                .formatted(
+                        line,
+                        TableColumn.rowText(facts.columns()),
+                        TableColumn.rowText(others),
+                        TableColumn.anyValue(others));
+        return session.temporaryTable("""
+                select %1$s, s.rebuilt, whole, coalesce(l.line, s.line) as line, s.has_rest is true as restored
+                from (select *, %4$s from (select %2$s, %3$s from %5$s t) t) l
+                full join (select *, %4$s from (select t.ctid as rebuilt, %3$s from %6$s t) t) s using (whole, rest, nth)
+                where l.line is null or s.line is null""".formatted(
+                        address.names(),
+                        address.selected(),
+                        cells,
+                        "row_number() over (partition by whole, rest) as nth",
+                        facts.table().sql(),
+                        scratch.sql()));
+    }
+
+    /** A row that a load made again stands for any stored row that is like it in the feed's columns. */
+    private String withoutReloaded(String unlike) {
+        return session.temporaryTable("""
+                select * from (
+                    select *, row_number() over (partition by whole, rebuilt is null, restored) as place,
+                           least(count(*) filter (where rebuilt is null) over alike,
+                                 count(*) filter (where rebuilt is not null and not restored) over alike) as matches
+                    from %s window alike as (partition by whole)) counted
+                where restored or place > matches""".formatted(unlike));
     }
 
     /** These pairs in the form that {@link FactOverwrites#check} takes. */

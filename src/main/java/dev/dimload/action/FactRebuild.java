@@ -97,7 +97,15 @@ final class FactRebuild implements Rebuild {
         if (!lostItsRows) {
             rewound.keepFormerValues(former);
             former.reconcile(live);
-            copyEarlierRows(all);
+            editedByHand = missing(rewound.shared());
+            // An edited fact with no key would pass for a row from before the first load, but such a table had none.
+            boolean startsEmpty = !editedByHand.isEmpty() && rewound.key().isEmpty() && all && live.owned();
+            if (!startsEmpty) {
+                copyEarlierRows();
+                if (force && !editedByHand.isEmpty()) {
+                    noteEditedCopies();
+                }
+            }
             keptFacts.realign(scratch.sql()).ifPresent(dimension -> {
                 throw new Refusal(
                         "the facts from before these loads point at members that %s no longer has", dimension);
@@ -167,27 +175,36 @@ final class FactRebuild implements Rebuild {
                 .relation();
     }
 
-    private void copyEarlierRows(boolean all) {
-        String columns = Sql.list(live.columns(), TableColumn::sql);
-        String rows = """
-                (select %1$s, 1 as dimload_sign, '' as dimload_effect, null::bigint as dimload_load from %2$s
+    /** The table's rows and those that the loads took away, each with the sign 1, and those that they wrote, with -1. */
+    private String signedRows() {
+        return """
+                (select %1$s, 1 as dimload_sign, '' as dimload_effect, null::bigint as dimload_load,
+                        row_number() over () as dimload_place from %2$s
                  union all
-                 select %1$s, case when dimload_effect in ('ADDED', 'WRITTEN') then -1 else 1 end, dimload_effect, dimload_load from %3$s) t""".formatted(columns, live.sql(), rewound.kept());
-        List<TableColumn> shared = rewound.shared();
-        String missing = "select min(%s) from %s group by %s having sum(dimload_sign) < 0 limit %d";
-        editedByHand = session.texts(
-                missing.formatted(TableColumn.rowText(shared), rows, comparable(shared), MessageText.MAX_LISTED + 1));
+                 select %1$s, case when dimload_effect in ('ADDED', 'WRITTEN') then -1 else 1 end, dimload_effect, dimload_load, 0
+                 from %3$s) t""".formatted(Sql.list(live.columns(), TableColumn::sql), live.sql(), rewound.kept());
+    }
 
+    /** What the loads wrote in these columns, and is no longer there. */
+    private List<String> missing(List<TableColumn> columns) {
+        return session.texts("select min(%s) from %s group by %s having sum(dimload_sign) < 0 limit %d"
+                .formatted(
+                        TableColumn.rowText(columns), signedRows(), comparable(columns), MessageText.MAX_LISTED + 1));
+    }
+
+    /** A fact whose key was edited, or any column if it has no key, looks like a row from before the loads. */
+    private void noteEditedCopies() {
+        List<String> untold = rewound.key().isEmpty() ? editedByHand : missing(rewound.key());
+        if (!untold.isEmpty()) {
+            differences.note("these facts were changed or removed by hand, so remove any edited copy of: "
+                    + MessageText.firstOf(untold));
+        }
+    }
+
+    private void copyEarlierRows() {
+        List<TableColumn> shared = rewound.shared();
         List<TableColumn> key = rewound.key();
         boolean keyed = !key.isEmpty();
-        if (!keyed && !editedByHand.isEmpty()) {
-            if (all && live.owned()) {
-                // An edited row would pass for one that was there before the first load, but this table had none.
-                return;
-            }
-            differences.note("facts with no key cannot be told once they are edited, so remove any edited copy of: "
-                    + MessageText.firstOf(editedByHand));
-        }
         // An update leaves its key there. Of the rows with one key, the earliest is as it was before the loads.
         String weight = keyed
                 ? "case when dimload_effect in ('UPDATED', 'WRITTEN') then 0 else dimload_sign end"
@@ -201,12 +218,13 @@ final class FactRebuild implements Rebuild {
         String sql = """
                 insert into %1$s (%2$s) select %2$s from (
                   select %7$s, dimload_sign, sum(%3$s) over same as dimload_copies,
-                         row_number() over (same order by dimload_sign desc, dimload_accounted, dimload_load) as dimload_nth
+                         row_number() over (same order by dimload_sign desc, dimload_accounted, dimload_load, dimload_place) as dimload_nth
                   from (select *, %6$s as dimload_accounted from %4$s) t window same as (partition by %5$s)) counted
                 where dimload_sign > 0 and dimload_nth <= dimload_copies""";
         String same = comparable(keyed ? key : shared);
         String values = Sql.list(live.columns(), column -> earlierValue(column) + " as " + column.sql());
-        session.update(sql.formatted(scratch.sql(), columns, weight, rows, same, accountedFor, values));
+        String columns = Sql.list(live.columns(), TableColumn::sql);
+        session.update(sql.formatted(scratch.sql(), columns, weight, signedRows(), same, accountedFor, values));
     }
 
     /** An update keeps only its load's columns. It left the others as the next load to have them, or the table, shows. */

@@ -9,7 +9,6 @@ import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Sql;
 import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -58,19 +57,13 @@ record LoadedFacts(Session session, FactFeed feed, Table table, List<FeedState> 
      * did, in the columns that the feed does not name, so that undo can still bring those back.
      */
     void giveBackOtherValues(Table scratch, long load) {
-        List<TableColumn> others = new ArrayList<>(table.storedColumns());
-        others.removeAll(FactTable.filled(feed, table));
+        List<TableColumn> others = FactTable.others(feed, table);
         String replaced = "%s t where dimload_effect = 'REMOVED' and dimload_load = %d".formatted(kept, load);
         if (others.isEmpty() || !session.exists("select 1 from " + replaced)) {
             return;
         }
-        List<TableColumn> slice = feed.identity().stream()
-                .flatMap(name -> table.column(name).stream())
-                .toList();
-        // Only so that an index finds the rows.
-        String inSlices = slice.isEmpty()
-                ? "true"
-                : "(%1$s) in (select %1$s from %2$s)".formatted(Sql.list(slice, TableColumn::sql), replaced);
+        // A row that the rewind brought back has its own values.
+        String reloaded = inSlicesOf(replaced) + " and not " + TableColumn.anyValue(others);
         String numbered = "%1$s as dimload_fact, row_number() over (partition by %1$s) as dimload_nth"
                 .formatted(TableColumn.rowText(identity()));
         session.update("""
@@ -80,8 +73,20 @@ record LoadedFacts(Session session, FactFeed feed, Table table, List<FeedState> 
                         scratch.sql(),
                         Sql.list(others, column -> column.sql() + " = old." + column.sql()),
                         numbered,
-                        inSlices,
+                        reloaded,
                         replaced));
+    }
+
+    /** A condition that only lets an index find the rows. It could not find a slice with a null. */
+    private String inSlicesOf(String rows) {
+        String slice = Sql.list(
+                feed.identity().stream()
+                        .flatMap(name -> table.column(name).stream())
+                        .toList(),
+                TableColumn::sql);
+        return slice.isEmpty() || session.exists("select 1 from " + rows + " and num_nulls(" + slice + ") > 0")
+                ? "true"
+                : "(%1$s) in (select %1$s from %2$s)".formatted(slice, rows);
     }
 
     /** SQL for whether a kept row is of a load that had this column. */

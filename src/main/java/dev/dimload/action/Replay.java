@@ -88,7 +88,11 @@ public record Replay(Session session, Feeds feeds, KeptInputs inputs, Reloader r
         } else {
             rebuild.merge();
         }
-        new FormerValues(session, feed.name()).forgetUnneeded();
+        FormerValues former = new FormerValues(session, feed.name());
+        former.forgetUnneeded();
+        if (options.without() != null) {
+            former.noteForUndo(feed.table()).ifPresent(differences::note);
+        }
         finish(options, files, differences);
         return differences;
     }

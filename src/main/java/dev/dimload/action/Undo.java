@@ -9,6 +9,7 @@ import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.FeedState;
 import dev.dimload.ledger.FeedStates;
+import dev.dimload.ledger.FormerValues;
 import dev.dimload.ledger.Inputs;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
@@ -23,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 public final class Undo {
     private Undo() {}
 
-    /** The load, and what became of its rows. */
-    public record Undone(LoadRecord load, UndoResult rows) {}
+    /** The load, what became of its rows, and what else its user should know. */
+    public record Undone(LoadRecord load, UndoResult rows, Optional<String> note) {}
 
     /** With {@code expected}, it is refused if another load has come since that one. */
     public static Undone latest(Database database, Feeds feeds, String feed, @Nullable Long expected) {
@@ -39,8 +40,9 @@ public final class Undo {
                         rows.load(), expected);
             }
             LoadRecord load = new Ledger(session).find(rows.load()).orElseThrow();
+            Optional<String> note = new FormerValues(session, feed).noteForUndo(definition.table());
             session.commit();
-            return new Undone(load, rows);
+            return new Undone(load, rows, note);
         }
     }
 

@@ -52,6 +52,7 @@ final class UndoCommand implements Callable<Integer> {
             out.printf(
                     "undone  %s/%s  (load %d, which had %s)%n", name, MessageText.line(load.name()), load.id(), counts);
             out.println("        " + undone.rows().summary());
+            undone.note().ifPresent(note -> out.println("        " + note));
             return 0;
         }
     }

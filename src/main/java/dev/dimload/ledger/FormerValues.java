@@ -2,9 +2,12 @@ package dev.dimload.ledger;
 
 import com.dynatrace.hash4j.hashing.HashStream64;
 import com.dynatrace.hash4j.hashing.Hashing;
+import dev.dimload.feed.TableName;
 import dev.dimload.history.Values;
 import dev.dimload.source.LazyIterator;
 import dev.dimload.value.ColumnType;
+import dev.dimload.value.MessageText;
+import dev.dimload.warehouse.Catalog;
 import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.RowFilter;
 import dev.dimload.warehouse.Session;
@@ -14,6 +17,7 @@ import dev.dimload.warehouse.TableColumn;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.stream.Streams;
 
@@ -96,6 +100,21 @@ public record FormerValues(Session session, String feed) {
                           window same as (partition by column_id, digest)) kept
                     left join (select column_id, digest, count(*) as found from %s group by 1, 2) present using (column_id, digest)
                     where found is null or nth > found or found > written)""".formatted(present), feed);
+    }
+
+    /** For an undo, which cannot take back what its load wrote to these columns. Nothing once the table has none. */
+    public Optional<String> noteForUndo(TableName table) {
+        List<String> columns = Catalog.find(session, table).stream()
+                .flatMap(found -> forms(found).stream())
+                .filter(form -> session.exists("select 1 from dimload.former_value where column_id = ?", form.id()))
+                .map(form -> form.former().name())
+                .distinct()
+                .sorted()
+                .toList();
+        return columns.isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                        "values in columns that have left the feed were not taken back: " + MessageText.list(columns));
     }
 
     /** Forgets each column that all the loads in force have, whose journal covers it again. */

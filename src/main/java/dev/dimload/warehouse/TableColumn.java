@@ -40,6 +40,13 @@ public record TableColumn(
         return Sql.rowText(Sql.list(columns, column -> "t." + column.sql()));
     }
 
+    /** SQL for whether the relation {@code t} has a value in any of these columns. */
+    public static String anyValue(List<TableColumn> columns) {
+        return columns.isEmpty()
+                ? "false"
+                : "not (row(" + Sql.list(columns, column -> "t." + column.sql()) + ") is null)";
+    }
+
     public String sql() {
         return Sql.name(name);
     }

@@ -212,6 +212,23 @@ class FormerColumnsTest extends WithHome {
         assertThat(home.rows("select code, area from shop order by 1")).containsExactly("A|Hills", "B|Moors");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"key: code", "kind: fact, key: code"})
+    void undoSaysThatAFormerColumnKeepsItsValuesUntilItIsDropped(String kind) {
+        String feed = "{" + kind + ", columns: {code: {}%s}}";
+        home.feed("item", feed.formatted(kind.contains("fact") ? ", size: {}" : ", size: {scd: 1}"));
+        List.of(1, 2, 3, 4).forEach(n -> home.load("item", "i_2024-01-0" + n + ".csv", "code,size\nA," + n + "\n"));
+        home.feed("item", feed.formatted(""));
+        String note = "left the feed were not taken back: \"size\"";
+
+        assertThat(succeeds("undo", "item", "--load", "3")).contains(note);
+        assertThat(succeeds("undo", "item")).contains(note);
+
+        assertThat(home.rows("select code, size from item")).containsExactly("A|4");
+        home.execute("alter table item drop size");
+        assertThat(succeeds("replay", "item") + succeeds("undo", "item")).doesNotContain(note);
+    }
+
     @Test
     void aFormerColumnMayGainDecimals() {
         home.feed("shop", "{key: code, columns: {code: {}, area: {}, size: {type: 'numeric(4,1)'}}}");

@@ -79,12 +79,12 @@ class HandValuesTest extends WithHome {
     @ParameterizedTest
     @ValueSource(strings = {"all", "[area]"})
     void undoBringsReplacedFactsBackWholeAfterAReplay(String replace) {
-        feed("kind: fact, replace: " + replace, "").load("item", "i_2024-01-01.csv", "code,area\nA,Coast\nB,Coast\n");
+        feed("kind: fact, replace: " + replace, "").load("item", "i_2024-01-01.csv", "code,area\nA,Coast\nB,\n");
         home.execute("""
                 alter table item add n serial, add remark text, add loud text generated always as (upper(area)) stored;
                 update item set remark = 'typed' where code = 'B'""");
         List<String> before = whole("item");
-        home.load("item", "i_2024-02-01.csv", "code,area\nC,Coast\n");
+        home.load("item", "i_2024-02-01.csv", "code,area\nC,Coast\nD,\n");
 
         assertThat(succeeds("replay", "item")).contains("no difference");
         succeeds("undo", "item");
@@ -254,15 +254,18 @@ class HandValuesTest extends WithHome {
         assertThat(whole("item")).containsExactly("A|Coast|1", "B|Hills|2");
     }
 
-    @Test
-    void forceNamesTheAppendedFactsWhoseEditedCopiesItCannotTell() {
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {"append: true | (A,Coast)", "key: code | (A)"})
+    void forceNamesTheFactsWhoseEditedCopiesItCannotTell(String mode, String named) {
         home.execute("create table item (code text, area text)");
-        feed("kind: fact, append: true", "").load("item", "1.csv", "code,area\nA,Coast\n");
-        home.execute("update item set area = 'typed'");
+        feed("kind: fact, " + mode, "").load("item", "1.csv", "code,area\nA,Coast\n");
+        home.execute("update item set code = 'typed'");
 
-        assertThat(succeeds("replay", "item", "--force")).contains("remove any edited copy of: \"(A,Coast)\"");
+        assertThat(succeeds("replay", "item", "--force")).contains("remove any edited copy of: \"" + named);
 
-        assertThat(whole("item")).containsExactly("A|Coast", "A|typed");
+        assertThat(whole("item")).containsExactly("A|Coast", "typed|Coast");
     }
 
     @Test
