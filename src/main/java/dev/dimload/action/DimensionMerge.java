@@ -64,7 +64,6 @@ final class DimensionMerge {
             ForeignCells foreign,
             boolean force,
             Differences differences) {
-
         this.session = session;
         this.storedMembers = storedMembers;
         this.live = storedMembers.dimension();
@@ -194,22 +193,18 @@ final class DimensionMerge {
         if (!toDelete.isEmpty()) {
             guard.checkRemoval(versions.filter(toDelete), live.filledColumns());
         }
-        Map<Version, Version> changed = new LinkedHashMap<>();
-        edits.stream().filter(edit -> edit.before() != null).forEach(edit -> changed.put(edit.before(), edit.after()));
-        foreign.among(Stream.concat(changed.keySet().stream(), toDelete.stream())
-                        .toList())
-                .forEach((column, rows) -> {
-                    Field field = live.rules().fields().get(live.slotNames().indexOf(column));
-                    checkOverwrite(
-                            field,
-                            rows.stream()
-                                    .filter(row -> changed.containsKey(row)
-                                            ? !field.same(
-                                                    row.values(),
-                                                    changed.get(row).values())
-                                            : row.values().get(field.slot()) != null)
-                                    .toList());
-                });
+        Map<Version, Values> newValues = new LinkedHashMap<>();
+        edits.stream()
+                .filter(edit -> edit.before() != null)
+                .forEach(edit -> newValues.put(edit.before(), edit.after().values()));
+        Values nothing = new Values(new String[live.rules().width()]);
+        toDelete.forEach(row -> newValues.put(row, nothing));
+        foreign.among(List.copyOf(newValues.keySet())).forEach((column, rows) -> {
+            Field field = live.rules().fields().get(live.slotNames().indexOf(column));
+            List<Version> losing = new ArrayList<>(rows);
+            losing.removeIf(row -> field.same(row.values(), newValues.getOrDefault(row, nothing)));
+            checkOverwrite(field, losing);
+        });
     }
 
     /** These rows would lose what no load gave them in this column. */

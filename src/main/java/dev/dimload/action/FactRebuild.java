@@ -88,7 +88,6 @@ final class FactRebuild implements Rebuild {
 
     @Override
     public void rewind(List<FeedState> loads, boolean all) {
-
         KeptFacts keptFacts = keptSince(loads);
         rewound = loaded(loads, unpack(keptFacts, loads));
         if (!foreignKeys.isEmpty()) {

@@ -67,7 +67,6 @@ final class FactUndo {
     }
 
     private long overwrite(String rows, List<TableColumn> columns) {
-
         String same = Sql.numbered(
                 key.size(), i -> "t.%1$s = o.%1$s".formatted(key.get(i).sql()), " and ");
         String query = "select %s, %s from %s t join %s o on %s"

@@ -115,7 +115,6 @@ public final class Undo {
 
     /** What undoing a load did, in rows. */
     public record UndoResult(long load, long removed, long restored, long repointed, long placeholders) {
-
         public String summary() {
             return MessageText.count(removed, "row") + " removed, " + MessageText.number(restored) + " restored"
                     + (repointed == 0 ? "" : ", " + MessageText.count(repointed, "fact") + " re-pointed")

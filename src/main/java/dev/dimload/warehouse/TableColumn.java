@@ -35,9 +35,9 @@ public record TableColumn(
         return columns.stream().map(TableColumn::name).toList();
     }
 
-    /** {@link Sql#rowText} of these columns of the relation {@code t}. */
+    /** {@link Sql#rowText} of these columns of the relation {@code t}. Citus cannot pass on a row of no columns. */
     public static String rowText(List<TableColumn> columns) {
-        return Sql.rowText(Sql.list(columns, column -> "t." + column.sql()));
+        return columns.isEmpty() ? "'()'::text" : Sql.rowText(Sql.list(columns, column -> "t." + column.sql()));
     }
 
     /** SQL for whether the relation {@code t} has a value in any of these columns. */
