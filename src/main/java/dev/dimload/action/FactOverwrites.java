@@ -41,12 +41,14 @@ record FactOverwrites(Session session, LoadedFacts loaded, RowAddress address, H
         }
         String fact = TableColumn.rowText(loaded.identity());
         String cells = TableColumn.rowText(columns);
-        String balance = session.temporaryTable(
-                """
+        // The same loads wrote each of these columns.
+        String written = loaded.lastWritten(columns.get(0));
+        String balance =
+                session.temporaryTable("""
                 select fact, cells, sum(sign) as surplus, count(*) filter (where sign < 0) as written,
                        min(sum(sign)) over (partition by fact) < 0 as edited
                 from (select %1$s as fact, %2$s as cells, 1 as sign from %3$s t union all select %1$s, %2$s, -1 from %4$s t) counted
-                group by fact, cells having sum(sign) <> 0""".formatted(fact, cells, loaded.table().sql(), loaded.lastWritten(columns.get(0))));
+                group by fact, cells having sum(sign) <> 0""".formatted(fact, cells, loaded.table().sql(), written));
         session.update("analyze " + balance);
         String foreign = session.temporaryTable(
                 """

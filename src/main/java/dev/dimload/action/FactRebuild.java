@@ -90,9 +90,7 @@ final class FactRebuild implements Rebuild {
     public void rewind(List<FeedState> loads, boolean all) {
         KeptFacts keptFacts = keptSince(loads);
         rewound = loaded(loads, unpack(keptFacts, loads));
-        if (!foreignKeys.isEmpty()) {
-            session.update("create index on " + rewound.kept() + " (dimload_load)");
-        }
+        session.update("create index on " + rewound.kept() + " (dimload_load)");
         if (!lostItsRows) {
             rewound.keepFormerValues(former);
             former.reconcile(live);

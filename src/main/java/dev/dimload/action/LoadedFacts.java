@@ -5,6 +5,7 @@ import dev.dimload.feed.FactFeed;
 import dev.dimload.ledger.FactBlocks;
 import dev.dimload.ledger.FeedState;
 import dev.dimload.ledger.FormerValues;
+import dev.dimload.value.ColumnType;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Sql;
 import dev.dimload.warehouse.Table;
@@ -66,27 +67,28 @@ record LoadedFacts(Session session, FactFeed feed, Table table, List<FeedState> 
         String reloaded = inSlicesOf(replaced) + " and not " + TableColumn.anyValue(others);
         String numbered = "%1$s as dimload_fact, row_number() over (partition by %1$s) as dimload_nth"
                 .formatted(TableColumn.rowText(identity()));
-        session.update("""
-                update %1$s s set %2$s
-                from (select t.ctid as dimload_place, %3$s from %1$s t where %4$s) rebuilt
-                join (select t.*, %3$s from %5$s) old using (dimload_fact, dimload_nth) where s.ctid = rebuilt.dimload_place""".formatted(
+        // The planner knows nothing of the scratch table's rows. It cannot make a full join a nested loop.
+        String sql = """
+                with paired as materialized (
+                    select * from (select t.ctid as dimload_place, %3$s from %1$s t where %4$s) rebuilt
+                    full join (select t.*, %3$s from %5$s) old using (dimload_fact, dimload_nth))
+                update %1$s s set %2$s from paired p where s.ctid = p.dimload_place and p.dimload_load is not null""".formatted(
                         scratch.sql(),
-                        Sql.list(others, column -> column.sql() + " = old." + column.sql()),
+                        Sql.list(others, column -> column.sql() + " = p." + column.sql()),
                         numbered,
                         reloaded,
-                        replaced));
+                        replaced);
+        session.byIndex(() -> session.update(sql));
     }
 
-    /** A condition that only lets an index find the rows. It could not find a slice with a null. */
+    /** A condition that only lets an index find the slices of these rows, and may let others through. */
     private String inSlicesOf(String rows) {
-        String slice = Sql.list(
-                feed.identity().stream()
-                        .flatMap(name -> table.column(name).stream())
-                        .toList(),
-                TableColumn::sql);
-        return slice.isEmpty() || session.exists("select 1 from " + rows + " and num_nulls(" + slice + ") > 0")
-                ? "true"
-                : "(%1$s) in (select %1$s from %2$s)".formatted(slice, rows);
+        return feed.identity().stream()
+                .flatMap(name -> table.column(name).stream())
+                .filter(column -> column.type().kind() != ColumnType.Kind.OTHER)
+                .map(column -> "(%1$s is null or %1$s = any (array(select distinct %1$s from %2$s)))"
+                        .formatted(column.sql(), rows))
+                .reduce("true", (all, one) -> all + " and " + one);
     }
 
     /** SQL for whether a kept row is of a load that had this column. */
