@@ -199,27 +199,28 @@ final class DimensionMerge {
                 .forEach(edit -> newValues.put(edit.before(), edit.after().values()));
         Values nothing = new Values(new String[live.rules().width()]);
         toDelete.forEach(row -> newValues.put(row, nothing));
-        foreign.among(List.copyOf(newValues.keySet())).forEach((column, rows) -> {
-            Field field = live.rules().fields().get(live.slotNames().indexOf(column));
-            List<Version> losing = new ArrayList<>(rows);
-            losing.removeIf(row -> field.same(row.values(), newValues.getOrDefault(row, nothing)));
-            checkOverwrite(field, losing);
-        });
+        Map<Field, List<ForeignCells.Cell>> lost = new LinkedHashMap<>();
+        for (ForeignCells.Cell cell : foreign.among(newValues.keySet())) {
+            Field field = live.rules().fields().get(live.slotNames().indexOf(cell.column()));
+            if (!field.same(cell.row().values(), newValues.getOrDefault(cell.row(), nothing))) {
+                lost.computeIfAbsent(field, any -> new ArrayList<>()).add(cell);
+            }
+        }
+        lost.forEach(this::checkOverwrite);
     }
 
-    /** These rows would lose what no load gave them in this column. */
-    private void checkOverwrite(Field field, List<Version> rows) {
-        List<String> edited = rows.stream()
-                .filter(foreign::isEdited)
-                .map(row -> live.rules().key().show(row.values()))
+    /** The replay would change these cells of one column, which no load wrote. */
+    private void checkOverwrite(Field field, List<ForeignCells.Cell> cells) {
+        List<String> edited = cells.stream()
+                .filter(ForeignCells.Cell::isEdited)
+                .map(cell -> live.rules().key().show(cell.row().values()))
                 .distinct()
                 .toList();
         if (!edited.isEmpty()) {
             throw Rebuild.handEdits(live.table(), edited);
         }
-        if (!rows.isEmpty()) {
-            guard.checkOverwrite(versions.filter(rows), live.slots().get(field.slot()));
-        }
+        List<Version> rows = cells.stream().map(ForeignCells.Cell::row).toList();
+        guard.checkOverwrite(versions.filter(rows), live.slots().get(field.slot()));
     }
 
     private void noteForFacts(Differing member, List<Edit> edits) {

@@ -10,11 +10,9 @@ import dev.dimload.ledger.FeedStates;
 import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.Session;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -25,13 +23,18 @@ import org.jspecify.annotations.Nullable;
  * They are found while the table is rewound, and asked for while it is merged.
  */
 final class ForeignCells {
+    /** {@code isEdited} where the digests of the loads before the replay show that its member was edited. */
+    record Cell(Version row, String column, boolean isEdited) {}
+
+    private record Noted(String positions, boolean isEdited) {}
+
     private final Session session;
     private final DimensionTable wide;
     private final List<Field> fields;
     private final boolean someLoadLacksAColumn;
     private final String table;
     private final List<@Nullable String[]> unwritten = new ArrayList<>();
-    private final Set<String> edited = new HashSet<>();
+
     private boolean isEmpty = true;
 
     /** {@code wide} is the same table with its former columns as slots. */
@@ -47,7 +50,8 @@ final class ForeignCells {
                 .toList();
         this.someLoadLacksAColumn = new FeedStates(session, live.feed().name())
                 .all().stream().anyMatch(load -> !load.shape().columns().containsAll(names));
-        this.table = session.temporaryTable("select '' collate \"C\" as version, '' as positions limit 0");
+        this.table =
+                session.temporaryTable("select '' collate \"C\" as version, '' as positions, false as edited limit 0");
         session.update("create index on " + table + " (version)");
     }
 
@@ -68,42 +72,35 @@ final class ForeignCells {
                     .mapToObj(Integer::toString)
                     .collect(joining(" "));
             if (!positions.isEmpty() && !row.inferred()) {
-                unwritten.add(Results.row(name(row), positions));
-            }
-            if (earlier.edited()) {
-                edited.add(name(row));
+                unwritten.add(Results.row(name(row), positions, Boolean.toString(earlier.edited())));
             }
         }
     }
 
     void flush() {
         isEmpty &= unwritten.isEmpty();
-        session.updateFrom("insert into " + table + " select c0, c1 from %s", unwritten);
+        session.updateFrom("insert into " + table + " select c0, c1, c2::boolean from %s", unwritten);
         unwritten.clear();
     }
 
-    /** For each column by its name, those of these stored rows that have such a cell in it. */
-    Map<String, List<Version>> among(List<Version> rows) {
-        Map<String, List<Version>> found = new LinkedHashMap<>();
+    /** Those of these stored rows. */
+    List<Cell> among(Collection<Version> rows) {
         if (isEmpty || rows.isEmpty()) {
-            return found;
+            return List.of();
         }
-        Map<String, String> positions = session.byIndex(() -> session.map(
-                "select version, string_agg(positions, ' ') from " + table + " where version = any (?) group by 1",
-                row -> row.getString(2),
+        Map<String, Noted> byName = session.byIndex(() -> session.map(
+                "select version, string_agg(positions, ' '), bool_or(edited) from " + table
+                        + " where version = any (?) group by 1",
+                row -> new Noted(row.getString(2), row.getBoolean(3)),
                 rows.stream().map(this::name).toList()));
+        List<Cell> cells = new ArrayList<>();
         for (Version row : rows) {
-            for (String position : StringUtils.split(positions.getOrDefault(name(row), ""))) {
-                found.computeIfAbsent(fields.get(Integer.parseInt(position)).name(), any -> new ArrayList<>())
-                        .add(row);
+            Noted noted = byName.getOrDefault(name(row), new Noted("", false));
+            for (String position : StringUtils.split(noted.positions())) {
+                cells.add(new Cell(row, fields.get(Integer.parseInt(position)).name(), noted.isEdited()));
             }
         }
-        return found;
-    }
-
-    /** Whether the digests of the loads before the replay show that its member was edited. */
-    boolean isEdited(Version row) {
-        return edited.contains(name(row));
+        return cells;
     }
 
     /** Unlike its address, this stays the same when the table gains a column. */
