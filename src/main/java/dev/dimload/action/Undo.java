@@ -13,6 +13,7 @@ import dev.dimload.ledger.FormerValues;
 import dev.dimload.ledger.Inputs;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
+import dev.dimload.load.TrackedTable;
 import dev.dimload.problem.Refusal;
 import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.Session;
@@ -32,8 +33,7 @@ public final class Undo {
         RowFeed definition = feeds.rowFeed(feed);
         try (Session session = new Session(database)) {
             session.lockFeed(feed);
-            UndoResult rows = takeBack(session, feeds, definition, false)
-                    .orElseThrow(() -> new Refusal(feed + " has no load to undo"));
+            UndoResult rows = takeBack(session, feeds, definition, false).orElseThrow(() -> noLoad(feed));
             if (expected != null && expected != rows.load()) {
                 throw new Refusal(
                         "load %d has come after load %d meanwhile; nothing was undone, so run the command again",
@@ -68,10 +68,20 @@ public final class Undo {
         session.commit();
     }
 
-    /** The load that plain undo takes back. */
-    public static Optional<Long> latestLoad(Database database, String feed) {
-        return Session.read(
-                database, session -> new FeedStates(session, feed).latest().map(FeedState::load));
+    /** The load that plain undo would take back, once any that is running has ended. */
+    public static Optional<Long> latestLoad(Database database, RowFeed feed) {
+        try (Session session = new Session(database)) {
+            session.lockFeed(feed.name());
+            TrackedTable.follow(session, feed);
+            Optional<Long> latest =
+                    new FeedStates(session, feed.name()).latest().map(FeedState::load);
+            session.rollback();
+            return latest;
+        }
+    }
+
+    public static Refusal noLoad(String feed) {
+        return new Refusal(feed + " has no load to undo");
     }
 
     static void checkUndoRecords(Inputs.Input input) {

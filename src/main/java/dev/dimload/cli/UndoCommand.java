@@ -5,7 +5,7 @@ import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.value.MessageText;
 import java.io.PrintStream;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -36,16 +36,19 @@ final class UndoCommand implements Callable<Integer> {
     public Integer call() {
         Feeds feeds = dimload.feeds();
         try (Workspace workspace = dimload.workspace()) {
-            Long latest = Undo.latestLoad(workspace.database(), name).orElse(null);
-            Long wanted = number == null ? latest : number;
-            if (Objects.equals(wanted, latest) && options.isUnforcedDryRun()) {
-                // The differences come from a replay, which does not refuse all that plain undo does.
-                Undo.rehearse(workspace.database(), feeds, name);
+            if (number != null || options.anyGiven()) {
+                Optional<Long> latest = Undo.latestLoad(workspace.database(), feeds.rowFeed(name));
+                long wanted = number != null ? number : latest.orElseThrow(() -> Undo.noLoad(name));
+                boolean isLatest = latest.equals(Optional.of(wanted));
+                if (isLatest && options.isUnforcedDryRun()) {
+                    // The differences come from a replay, which does not refuse all that plain undo does.
+                    Undo.rehearse(workspace.database(), feeds, name);
+                }
+                if (!isLatest || options.anyGiven()) {
+                    return options.run(dimload, workspace, feeds, name, wanted, null);
+                }
             }
-            if (wanted != null && (options.anyGiven() || !wanted.equals(latest))) {
-                return options.run(dimload, workspace, feeds, name, wanted, null);
-            }
-            Undo.Undone undone = Undo.latest(workspace.database(), feeds, name, wanted);
+            Undo.Undone undone = Undo.latest(workspace.database(), feeds, name, number);
             LoadRecord load = undone.load();
             PrintStream out = dimload.terminal().out();
             String counts = load.counts().summary();

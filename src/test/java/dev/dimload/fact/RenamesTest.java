@@ -129,7 +129,9 @@ class RenamesTest extends WithStar {
         home.feed("sale", SALE);
 
         assertThat(home.tryLoad("sale", "1.csv", SALES).statuses()).containsExactly("skipped");
+        assertThat(succeeds("undo", "sale", "--dry-run")).contains("would undo sale, load 2");
         undo("sale");
         assertThat(whole("sale")).isEmpty();
+        assertThat(refused("undo", "sale", "--dry-run")).contains("sale has no load to undo");
     }
 }
