@@ -42,7 +42,7 @@ final class DimensionMerge {
     private final Session session;
     private final MemberBatches storedMembers;
     private final DimensionTable live;
-    private final ForeignCells foreign;
+    private final UnloadedCells unloaded;
     private final HandValueGuard guard;
     private final boolean force;
     private final Differences differences;
@@ -61,13 +61,13 @@ final class DimensionMerge {
             Session session,
             Feeds feeds,
             MemberBatches storedMembers,
-            ForeignCells foreign,
+            UnloadedCells unloaded,
             boolean force,
             Differences differences) {
         this.session = session;
         this.storedMembers = storedMembers;
         this.live = storedMembers.dimension();
-        this.foreign = foreign;
+        this.unloaded = unloaded;
         this.guard = new HandValueGuard(session, live.feed().name(), live.key().columns());
         this.force = force;
         this.differences = differences;
@@ -199,8 +199,8 @@ final class DimensionMerge {
                 .forEach(edit -> newValues.put(edit.before(), edit.after().values()));
         Values nothing = new Values(new String[live.rules().width()]);
         toDelete.forEach(row -> newValues.put(row, nothing));
-        Map<Field, List<ForeignCells.Cell>> lost = new LinkedHashMap<>();
-        for (ForeignCells.Cell cell : foreign.among(newValues.keySet())) {
+        Map<Field, List<UnloadedCells.Cell>> lost = new LinkedHashMap<>();
+        for (UnloadedCells.Cell cell : unloaded.among(newValues.keySet())) {
             Field field = live.rules().fields().get(live.slotNames().indexOf(cell.column()));
             if (!field.same(cell.row().values(), newValues.getOrDefault(cell.row(), nothing))) {
                 lost.computeIfAbsent(field, any -> new ArrayList<>()).add(cell);
@@ -210,17 +210,18 @@ final class DimensionMerge {
     }
 
     /** The replay would change these cells of one column, which no load wrote. */
-    private void checkOverwrite(Field field, List<ForeignCells.Cell> cells) {
+    private void checkOverwrite(Field field, List<UnloadedCells.Cell> cells) {
         List<String> edited = cells.stream()
-                .filter(ForeignCells.Cell::isEdited)
+                .filter(UnloadedCells.Cell::isEdited)
                 .map(cell -> live.rules().key().show(cell.row().values()))
                 .distinct()
                 .toList();
         if (!edited.isEmpty()) {
             throw Rebuild.handEdits(live.table(), edited);
         }
-        List<Version> rows = cells.stream().map(ForeignCells.Cell::row).toList();
-        guard.checkOverwrite(versions.filter(rows), live.slots().get(field.slot()));
+        List<Version> rows = cells.stream().map(UnloadedCells.Cell::row).toList();
+        guard.checkOverwrite(
+                versions.filter(rows), live.slots().get(field.slot()), unloaded.wasAlwaysLoaded(field.name()));
     }
 
     private void noteForFacts(Differing member, List<Edit> edits) {

@@ -46,7 +46,7 @@ final class DimensionRebuild implements Rebuild {
     private final DimensionTable wide;
     private final Table scratch;
     private final HandEdits handEdits;
-    private final ForeignCells foreign;
+    private final UnloadedCells unloaded;
     private final FormerColumns former;
     private long highestLost;
 
@@ -66,8 +66,9 @@ final class DimensionRebuild implements Rebuild {
         this.isAsCommitted = !lostItsRows && tracked.table().equals(Optional.of(live));
         Locks.keepWritersOut(session, live.table());
         this.wide = DimensionBinder.withFormerColumns(session, live);
-        this.former = new FormerColumns(session, live, wide);
-        this.foreign = new ForeignCells(session, live, wide);
+        DerivedCells derived = new DerivedCells(session, wide);
+        this.former = new FormerColumns(session, live, wide, derived);
+        this.unloaded = new UnloadedCells(session, live, wide, derived);
         this.handEdits = new HandEdits(loadedFields());
         this.scratch = ScratchTables.create(
                 session,
@@ -91,8 +92,8 @@ final class DimensionRebuild implements Rebuild {
         DimensionJournal journal = new DimensionJournal(session, wide);
         long firstLoad = Rebuild.firstOf(loads);
         MemberRewinder rewinder = new MemberRewinder(wide.rules(), journal, options.without());
-        String members = wide.sql("select distinct on ({key}) {keyTexts} from {table} t where {isMember}");
-        new MemberBatches(session, wide, isAsCommitted).forEach(members, (batch, rows) -> {
+
+        new MemberBatches(session, wide, isAsCommitted).forEach((batch, rows) -> {
             // The earlier loads tell whose the values are that the later ones may overwrite.
             Iterator<List<Journal.Line>> lines =
                     journal.journal().recallSince(batch, all ? firstLoad : 0).iterator();
@@ -100,11 +101,15 @@ final class DimensionRebuild implements Rebuild {
             rows.forEach(member -> before.addAll(rewind(member, lines.next(), firstLoad, rewinder, journal.journal())));
             to.apply(before.stream().map(row -> new Edit(null, row)));
             former.flush();
-            foreign.flush();
+            unloaded.flush();
         });
 
         // New columns go into the scratch table only, since adding them to the real one would keep its readers waiting.
         DimensionTable extended = DimensionDdl.extend(session, inScratch(live.feed()));
+        if (!loads.isEmpty()) {
+            DimensionDdl.currentValuesAfter(extended, loads.get(0))
+                    .forEach(attribute -> DimensionDdl.fillCurrent(session, extended, attribute));
+        }
         if (!scratch.owned()) {
             session.update(extended.key().createIndex());
             extended.system()
@@ -123,7 +128,7 @@ final class DimensionRebuild implements Rebuild {
         DimensionTable rebuilt = DimensionDdl.index(session, inScratch(live.feed()));
         DimensionTable extended = DimensionDdl.extend(session, live);
         MemberBatches stored = new MemberBatches(session, extended, isAsCommitted && extended.equals(live));
-        DimensionMerge merge = new DimensionMerge(session, feeds, stored, foreign, options.force(), differences);
+        DimensionMerge merge = new DimensionMerge(session, feeds, stored, unloaded, options.force(), differences);
         new KnownTables(session).insert(live.feed().name(), false, extended.table());
         merge.run(rebuilt, handEdits, highestLost, lostItsRows);
         ScratchTables.drop(session, scratch);
@@ -144,7 +149,7 @@ final class DimensionRebuild implements Rebuild {
             former.note(stored, past.loaded());
         }
         if (!options.force()) {
-            foreign.note(stored, past, rewinder.rewind(past.rows(), lines, load -> load < firstLoad));
+            unloaded.note(stored, past, rewinder.rewind(past.rows(), lines, load -> load < firstLoad));
         }
         return past.rows();
     }

@@ -13,7 +13,6 @@ import dev.dimload.feed.file.Feeds;
 import dev.dimload.history.Attribute;
 import dev.dimload.history.Edit;
 import dev.dimload.history.Field;
-import dev.dimload.history.Scd;
 import dev.dimload.history.Values;
 import dev.dimload.history.Version;
 import dev.dimload.ledger.CreatedKeys;
@@ -36,6 +35,7 @@ import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Takes a dimension's latest load back out of its table, by the journal. */
 final class DimensionUndo {
@@ -47,6 +47,8 @@ final class DimensionUndo {
     private final DimensionLookups lookups;
     private final HandValueGuard guard;
     private final List<TableColumn> loadedColumns;
+
+    private final List<Attribute> toRefill;
     private long removed;
     private long restored;
 
@@ -59,12 +61,12 @@ final class DimensionUndo {
         this.lookups = new DimensionLookups(session, feeds, dimension);
         this.guard = new HandValueGuard(
                 session, dimension.feed().name(), dimension.key().columns());
+        this.toRefill = DimensionDdl.currentValuesAfter(dimension, state);
         this.loadedColumns = new ArrayList<>(dimension.filledColumns());
         dimension.rules().attributes().stream()
-                .flatMap(Attribute::ownFields)
-                .map(field -> dimension.slots().get(field.slot()))
-                .filter(column -> !state.shape().columns().contains(column.name()))
-                .forEach(loadedColumns::remove);
+                .flatMap(attribute -> toRefill.contains(attribute) ? Stream.of(attribute.field()) : attribute.fields())
+                .filter(field -> !state.shape().columns().contains(field.name()))
+                .forEach(field -> loadedColumns.remove(dimension.slots().get(field.slot())));
     }
 
     /** Nothing where the feed has no load in force. */
@@ -81,6 +83,8 @@ final class DimensionUndo {
                         state.load(), name);
             }
         }
+        toRefill.forEach(attribute ->
+                checkUnedited(attribute.currentValue().orElseThrow().slot()));
         LazyIterator.batches(history.journal().ofLoad(state.load()), Chunk.MOST_ROWS)
                 .forEachRemaining(lines -> undo(lines.stream()
                         .filter(line -> !line.entry().undoRecords().isEmpty())
@@ -90,19 +94,21 @@ final class DimensionUndo {
         }
         Ledger.Ticket ticket = new Ledger(session).open(dimension.feed().name(), true);
         long repointed = lookups.finish(() -> repointing.afterUndo(state.load()), ticket, note -> {});
-        for (Attribute attribute : dimension.rules().attributes()) {
-            // The journal has nothing on a current column that was added after the load.
-            if (attribute.scd() == Scd.TYPE_6
-                    && dimension.table().owned()
-                    && attribute.derived().stream()
-                            .anyMatch(current -> !state.shape().columns().contains(current.name()))) {
-                DimensionDdl.fillCurrent(session, dimension, attribute);
-            }
-        }
+        toRefill.forEach(attribute -> DimensionDdl.fillCurrent(session, dimension, attribute));
         FormerColumns.forgetRemoved(session, dimension);
         TrackedDimension.remember(session, dimension);
         return new Undo.UndoResult(
                 state.load(), removed - repointing.placeholders(), restored, repointed, repointing.placeholders());
+    }
+
+    private void checkUnedited(int currentValue) {
+        DerivedCells derived = new DerivedCells(session, dimension);
+        new MemberBatches(session, dimension, false).forEach((keys, members) -> {
+            List<Version> edited = members.stream()
+                    .flatMap(rows -> rows.stream().filter(row -> !derived.contains(row, currentValue, rows)))
+                    .toList();
+            guard.checkOverwrite(versions.filter(edited), dimension.slots().get(currentValue), false);
+        });
     }
 
     /** The new members for which the load wrote no journal entry. */

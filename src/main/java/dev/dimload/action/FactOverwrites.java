@@ -1,6 +1,5 @@
 package dev.dimload.action;
 
-import dev.dimload.fact.FactTable;
 import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.PickedRows;
 import dev.dimload.warehouse.RowAddress;
@@ -21,14 +20,10 @@ record FactOverwrites(Session session, LoadedFacts loaded, RowAddress address, H
      * and the row {@code dimload_after} with its new values in those of the feed.
      */
     void check(String changes) {
-        List<TableColumn> filled = FactTable.filled(loaded.feed(), loaded.table());
-        List<TableColumn> shared =
-                loaded.shared().stream().filter(filled::contains).toList();
+
         // A load writes all its columns at once, so those that every load had stand or fall together.
-        check(changes, shared, true);
-        filled.stream()
-                .filter(column -> !shared.contains(column))
-                .forEach(column -> check(changes, List.of(column), false));
+        check(changes, loaded.alwaysFilled(), true);
+        loaded.joinedLater().forEach(column -> check(changes, List.of(column), false));
     }
 
     /**
@@ -58,15 +53,17 @@ record FactOverwrites(Session session, LoadedFacts loaded, RowAddress address, H
                 where dimload_too_many""".formatted(whole ? "b.written" : "0", changes, balance, fact, cells, differ(columns)));
         List<String> edited =
                 session.texts("select concat_ws(', ', %s) from %s t where dimload_edited order by 1 limit %d"
-                        .formatted(Sql.list(guard.naming(), TableColumn::text), foreign, MessageText.MAX_LISTED + 1));
+                        .formatted(
+                                Sql.list(guard.values().naming(), TableColumn::text),
+                                foreign,
+                                MessageText.MAX_LISTED + 1));
         if (!edited.isEmpty()) {
             throw Rebuild.handEdits(loaded.table(), edited);
         }
         for (TableColumn column : columns) {
-            String losing = "select %s from %s t where t.%s is not null and %s"
-                    .formatted(address.names(), foreign, column.sql(), differ(List.of(column)));
+            String losing = "select %s from %s t where %s".formatted(address.names(), foreign, differ(List.of(column)));
             if (session.exists(losing)) {
-                guard.checkOverwrite(PickedRows.pick(session, address, losing).filter(), column);
+                guard.checkOverwrite(PickedRows.pick(session, address, losing).filter(), column, whole);
             }
         }
     }

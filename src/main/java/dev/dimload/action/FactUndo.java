@@ -60,7 +60,8 @@ final class FactUndo {
 
         reverse(
                 Effect.WRITTEN,
-                (rows, columns) -> session.number("select count(*) from (" + stored(rows, columns) + ") found"));
+                (rows, columns) -> session.number(
+                        "select count(*) from " + twins(columns).writtenBy(state.load(), rows) + " found"));
         long removed = reverse(Effect.ADDED, this::delete);
         long restored = reverse(Effect.UPDATED, this::overwrite) + reverse(Effect.REMOVED, this::insert);
         return new Undo.UndoResult(state.load(), removed, restored, 0, 0);
@@ -105,22 +106,19 @@ final class FactUndo {
     }
 
     private long delete(String rows, List<TableColumn> columns) {
-        PickedRows added = PickedRows.pick(session, address, stored(rows, columns));
+        FactTwins twins = twins(columns);
+        String stored = twins.writtenBy(state.load(), rows);
+        PickedRows added = PickedRows.pick(session, address, "select " + address.names() + " from " + stored + " t");
         FormerValues former = new FormerValues(session, feed);
         former.reconcile(table);
         new HandValueGuard(session, feed, key.isEmpty() ? columns : key).checkRemoval(added.filter(), columns);
+        twins.checkRemoval(stored);
         long removed = added.delete();
         former.reconcile(table);
         return removed;
     }
 
-    /** The addresses of the stored rows that equal these. Of those that are alike, it gives as many as there are of these. */
-    private String stored(String rows, List<TableColumn> columns) {
-        return """
-            select %4$s from (
-                select s.*, kept.times, row_number() over (partition by s.line order by s.place desc) as nth
-                from (select %5$s, t.ctid as place, %2$s as line from %1$s t) s
-                join (select %2$s as line, count(*) as times from %3$s t group by 1) kept using (line)) alike
-            where nth <= times""".formatted(table.sql(), TableColumn.rowText(columns), rows, address.names(), address.selected());
+    private FactTwins twins(List<TableColumn> columns) {
+        return new FactTwins(session, feed, table, columns);
     }
 }

@@ -4,7 +4,6 @@ import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.dimension.table.VersionStore;
 import dev.dimload.history.LoadedCells;
 import dev.dimload.history.Version;
-import dev.dimload.ledger.FeedStates;
 import dev.dimload.ledger.FormerValues;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.TableColumn;
@@ -12,7 +11,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -21,15 +19,15 @@ final class FormerColumns {
     private final FormerValues ledger;
     private final DimensionTable wide;
     private final VersionStore versions;
-    private final Map<String, String> currentValueColumns;
+    private final DerivedCells derived;
     private final Map<Integer, List<Version>> rowsBySlot = new HashMap<>();
 
     /** {@code wide} is the same table with its former columns as slots. */
-    FormerColumns(Session session, DimensionTable live, DimensionTable wide) {
+    FormerColumns(Session session, DimensionTable live, DimensionTable wide, DerivedCells derived) {
         this.ledger = new FormerValues(session, live.feed().name());
         this.wide = wide;
         this.versions = new VersionStore(session, wide, note -> {});
-        this.currentValueColumns = new FeedStates(session, live.feed().name()).currentValueColumns();
+        this.derived = derived;
         IntStream.range(0, wide.slots().size())
                 .filter(slot -> !live.filledColumns().contains(wide.slots().get(slot)))
                 .forEach(slot -> rowsBySlot.put(slot, new ArrayList<>()));
@@ -46,7 +44,7 @@ final class FormerColumns {
     void note(List<Version> stored, LoadedCells loaded) {
         rowsBySlot.forEach((slot, rows) -> stored.stream()
                 .filter(row -> row.values().get(slot) != null
-                        && (loaded.contains(row, slot) || isCurrentValue(row, slot, stored)))
+                        && (loaded.contains(row, slot) || derived.contains(row, slot, stored)))
                 .forEach(rows::add));
     }
 
@@ -57,16 +55,6 @@ final class FormerColumns {
                 rows.clear();
             }
         });
-    }
-
-    /** A Type 6 column's companion is filled when it is added, which the journal does not record. */
-    private boolean isCurrentValue(Version row, int slot, List<Version> stored) {
-        String source = currentValueColumns.get(wide.slots().get(slot).name());
-        int from = source == null ? -1 : wide.slotNames().indexOf(source);
-        return from >= 0
-                && stored.stream()
-                        .anyMatch(version -> Objects.equals(
-                                version.values().get(from), row.values().get(slot)));
     }
 
     private List<TableColumn> identity() {

@@ -12,7 +12,6 @@ import java.util.function.Supplier;
 
 /** The members whose rows a replay must not overwrite unless it is forced, each under its number in the journal. */
 final class HandEdits {
-    private static final int LISTED = 1000;
 
     private final LongHashSet edited = new LongHashSet();
     private final LongHashSet unverifiable = new LongHashSet();
@@ -54,12 +53,12 @@ final class HandEdits {
         if (!perhapsOverwritten.isEmpty()) {
             throw new Refusal(
                     "it would overwrite values in %s that may have been changed by hand: %s. That cannot be told for rows that release 0.1 added, or once a column was dropped. See them with --dry-run --force, and then give --force",
-                    table.name(), MessageText.list(perhapsOverwritten));
+                    table.name(), MessageText.firstOf(perhapsOverwritten));
         }
     }
 
     private static void list(Supplier<String> key, List<String> keys) {
-        if (keys.size() < LISTED) {
+        if (keys.size() <= MessageText.MAX_LISTED) {
             keys.add(key.get());
         }
     }

@@ -8,17 +8,19 @@ import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.TableColumn;
 import java.util.Collection;
 import java.util.List;
+import java.util.stream.Stream;
 
-/**
- * Keeps an undo or a replay from losing {@link HandValues}.
- *
- * @param naming the columns by which a message names a row
- */
-record HandValueGuard(Session session, String feed, List<TableColumn> naming) {
+/** Keeps an undo or a replay from losing {@link HandValues}. */
+record HandValueGuard(HandValues values) {
+    /** A message names a row by the {@code naming} columns. */
+    HandValueGuard(Session session, String feed, List<TableColumn> naming) {
+        this(new HandValues(session, feed, naming));
+    }
+
     /** For rows that are to go. The {@code written} columns are the loads' own. */
     void checkRemoval(RowFilter rows, Collection<TableColumn> written) {
-        for (TableColumn column : new HandValues(session, feed, naming).columnsAtStake(rows, written)) {
-            List<String> losing = withHandValues(rows, column);
+        for (TableColumn column : values.columnsAtStake(rows, written)) {
+            List<String> losing = firstFew(values.rowsWithOne(rows, column));
             if (!losing.isEmpty()) {
                 throw new Refusal(
                         "rows that would be removed from %s have values in the column %s that may have been put there by hand, and would be lost: %s. Empty it in those rows, or give --force",
@@ -27,9 +29,12 @@ record HandValueGuard(Session session, String feed, List<TableColumn> naming) {
         }
     }
 
-    /** For rows that would lose their value in one of the feed's columns. */
-    void checkOverwrite(RowFilter rows, TableColumn column) {
-        List<String> losing = withHandValues(rows, column);
+    /**
+     * For rows that would get another value in one of the feed's columns. An empty cell or a default may only be waiting
+     * for its value, unless the column {@code wasAlwaysLoaded}: then someone may have put that there too.
+     */
+    void checkOverwrite(RowFilter rows, TableColumn column, boolean wasAlwaysLoaded) {
+        List<String> losing = firstFew(wasAlwaysLoaded ? values.names(rows) : values.rowsWithOne(rows, column));
         if (!losing.isEmpty()) {
             throw new Refusal(
                     "it would overwrite values in the column %s of %s that may have been put there by hand: %s. See them with --dry-run --force, and then give --force",
@@ -37,10 +42,7 @@ record HandValueGuard(Session session, String feed, List<TableColumn> naming) {
         }
     }
 
-    private List<String> withHandValues(RowFilter rows, TableColumn column) {
-        return new HandValues(session, feed, naming)
-                .rowsWithOne(rows, column)
-                .limit(MessageText.MAX_LISTED + 1)
-                .toList();
+    private static List<String> firstFew(Stream<String> rows) {
+        return rows.limit(MessageText.MAX_LISTED + 1).toList();
     }
 }

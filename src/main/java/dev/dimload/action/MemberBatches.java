@@ -16,13 +16,17 @@ import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 
 /**
- * Reads all of a dimension's members for a replay, a batch at a time.
+ * Reads all of a dimension's members, a batch at a time.
  *
  * @param isAsCommitted whether the transaction has yet to change the table, so that another connection sees the same
  */
 record MemberBatches(Session session, DimensionTable dimension, boolean isAsCommitted) {
     /** Fewer than a chunk, since each comes with all its versions and its whole journal. */
     static final int MEMBERS_A_BATCH = 2500;
+
+    void forEach(BiConsumer<List<Values>, List<List<Version>>> work) {
+        forEach(dimension.sql("select distinct on ({key}) {keyTexts} from {table} t where {isMember}"), work);
+    }
 
     /** Gives the work each batch's keys, and the rows of each. It may change the rows of those members, but of no others. */
     void forEach(String keysQuery, BiConsumer<List<Values>, List<List<Version>>> work) {

@@ -31,6 +31,6 @@ interface Rebuild {
     static Refusal handEdits(Table table, List<String> rows) {
         return new Refusal(
                 "it would overwrite what was changed by hand in %s: %s. Put those rows back as they were, or give --force",
-                table.name(), MessageText.list(rows));
+                table.name(), MessageText.firstOf(rows));
     }
 }

@@ -67,7 +67,7 @@ public record Replay(Session session, Feeds feeds, KeptInputs inputs, Reloader r
         session.tuneForBatches();
         Rebuild rebuild = feed instanceof DimensionFeed dimension
                 ? new DimensionRebuild(session, feeds, dimension, options, differences)
-                : new FactRebuild(session, feeds, (FactFeed) feed, options.force(), differences);
+                : new FactRebuild(session, feeds, (FactFeed) feed, options, differences);
         if (rebuild.hasLostItsRows() && options.without() != null) {
             throw new Refusal(
                     "%s was dropped or emptied; bring it back first, with dimload replay %s",

@@ -146,13 +146,6 @@ public record FactTable(FactFeed feed, Table table, List<TableColumn> columns, K
                 .toList();
     }
 
-    /** Those that it does not fill, and that hold values of their own. */
-    public static List<TableColumn> others(FactFeed feed, Table table) {
-        List<TableColumn> others = new ArrayList<>(table.storedColumns());
-        others.removeAll(filled(feed, table));
-        return others;
-    }
-
     private static Map<String, String> definitions(FactFeed feed) {
         Map<String, String> definitions = new LinkedHashMap<>();
         feed.columns()

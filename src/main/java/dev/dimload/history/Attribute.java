@@ -1,6 +1,7 @@
 package dev.dimload.history;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -14,16 +15,20 @@ public record Attribute(Field field, Scd scd, boolean currentOnly, List<Field> d
         return field.slot();
     }
 
-    /** The columns that hold something of their own, which a Type 6 column's current value does not. */
-    public Stream<Field> ownFields() {
-        return Stream.concat(Stream.of(field), scd == Scd.TYPE_6 ? Stream.empty() : derived.stream());
+    /** Its own column, and its companions. */
+    public Stream<Field> fields() {
+        return Stream.concat(Stream.of(field), derived.stream());
+    }
+
+    /** The companion of a Type 6 column, once the table has it. */
+    public Optional<Field> currentValue() {
+        return scd == Scd.TYPE_6 ? derived.stream().findFirst() : Optional.empty();
     }
 
     /** The columns that hold the same value on every version of a member. */
     List<Field> memberWide() {
         return switch (scd) {
-            case TYPE_0, TYPE_3 ->
-                Stream.concat(Stream.of(field), derived.stream()).toList();
+            case TYPE_0, TYPE_3 -> fields().toList();
             case TYPE_1 -> currentOnly ? List.of() : List.of(field);
             case TYPE_6 -> derived;
             case TYPE_2, NONE -> List.of();

@@ -8,11 +8,11 @@ import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Sql;
 import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.stream.Streams;
 
 /**
  * Finds the values in a feed's table that no load is known to have written. A constant default is none of them, since
@@ -23,19 +23,20 @@ import java.util.stream.Stream;
 public record HandValues(Session session, String feed, List<TableColumn> naming) {
     /** The columns, other than those {@code written} by loads, whose values in these rows could be someone's. */
     public List<TableColumn> columnsAtStake(RowFilter rows, Collection<TableColumn> written) {
-        List<TableColumn> others = new ArrayList<>(rows.table().storedColumns());
-        others.removeAll(written);
-        return withoutStamps(rows.table(), withValues(rows, others));
+        return withoutStamps(rows.table(), withValues(rows, rows.table().storedColumnsExcept(written)));
     }
 
     /** Those of these rows that have such a value in the column. */
     public Stream<String> rowsWithOne(RowFilter rows, TableColumn column) {
-        RowFilter others = column.constantDefault()
-                .map(constant -> "select (" + constant + ")::" + column.type().sql() + "::text")
-                .flatMap(session::text)
-                .map(value -> rows.otherThan(column, value))
-                .orElse(rows);
-        return new FormerValues(session, feed).notWritten(others, column, naming);
+        return new FormerValues(session, feed).notWritten(rows.and(column.hasOwnValue()), column, naming);
+    }
+
+    /** All these rows, whatever they hold. */
+    public Stream<String> names(RowFilter rows) {
+        return Streams.of(session.cursor(
+                "select " + Sql.list(naming, TableColumn::text) + rows.from(),
+                row -> Results.values(row, naming.size()).toString(),
+                rows.parameters().toArray()));
     }
 
     private List<TableColumn> withValues(RowFilter rows, List<TableColumn> columns) {

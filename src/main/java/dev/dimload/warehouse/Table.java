@@ -66,6 +66,12 @@ public record Table(
         return columns.stream().filter(column -> !column.computed()).toList();
     }
 
+    public List<TableColumn> storedColumnsExcept(Collection<TableColumn> others) {
+        return storedColumns().stream()
+                .filter(column -> !others.contains(column))
+                .toList();
+    }
+
     /** Why dimload cannot change its rows. */
     public Optional<String> obstacle() {
         return Optional.ofNullable(writable ? layout.obstacle() : "is a view or a foreign table; name a table")

@@ -2,7 +2,6 @@ package dev.dimload.warehouse;
 
 import dev.dimload.value.ColumnType;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -61,9 +60,15 @@ public record TableColumn(
         return generator == null ? "t." + sql() : "coalesce(t." + sql() + ", " + generator + ")";
     }
 
-    /** Its default, if that is the same for every row. Working out any other could draw on a sequence, or fail. */
-    public Optional<String> constantDefault() {
-        return Optional.ofNullable(generator).filter(CONSTANT.asMatchPredicate());
+    /**
+     * SQL for whether the relation {@code t} has a value in it that the database would not give again. Only a constant
+     * default counts, since working out any other could draw on a sequence, or fail.
+     */
+    public String hasOwnValue() {
+        String isDefault = generator != null && CONSTANT.matcher(generator).matches()
+                ? "%s collate \"C\" = (%s)::%s::text".formatted(text(), generator, type.sql())
+                : "false";
+        return "(t.%s is not null and not %s)".formatted(sql(), isDefault);
     }
 
     public String cast(String text) {

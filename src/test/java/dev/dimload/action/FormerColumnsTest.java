@@ -127,7 +127,7 @@ class FormerColumnsTest extends WithHome {
         home.feed("item", feed.formatted(""));
         succeeds("replay", "item");
         if (twinIsUndone) {
-            succeeds("undo", "item");
+            succeeds("undo", "item", "--force");
         }
         home.execute("update item set state = case when state = 'open' then 'paid' else state end");
         List<String> before = whole("item");

@@ -212,16 +212,23 @@ class HandValuesTest extends WithHome {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"key: code", "kind: fact, key: code"})
-    void aReplayKeepsAnEditOfARowFromBeforeDimload(String kind) {
-        home.execute("create table item (code text, area text); insert into item values ('A', 'Coast'), ('B', 'Fens')");
+    @MethodSource
+    void aReplayKeepsAnEditOfARowFromBeforeDimload(String kind, String value) {
+        home.execute("""
+                create table item (code text, area text default 'none');
+                insert into item values ('A', 'Coast'), ('B', 'Fens')""");
         feed(kind, "").load("item", "i_2024-01-01.csv", "code,area\nA,Coast\nB,Hills\n");
         assertThat(succeeds("replay", "item")).contains("no difference");
-        home.execute("update item set area = 'typed' where code = 'A'");
+        home.execute("update item set area = " + value + " where code = 'A'");
+        List<String> before = whole("item");
 
         assertThat(refused("replay", "item")).contains("values in the column area", "\"A\"");
+        assertThat(whole("item")).isEqualTo(before);
+    }
 
-        assertThat(whole("item")).containsExactly("A|typed", "B|Hills");
+    static Stream<Arguments> aReplayKeepsAnEditOfARowFromBeforeDimload() {
+        return Stream.of("key: code", "kind: fact, key: code")
+                .flatMap(kind -> Stream.of("'typed'", "null", "default").map(value -> Arguments.of(kind, value)));
     }
 
     @ParameterizedTest

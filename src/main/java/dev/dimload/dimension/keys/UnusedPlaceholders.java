@@ -53,7 +53,7 @@ record UnusedPlaceholders(Session session, DimensionTable dimension) {
 
     private RowFilter withoutPlaceholderValue(RowFilter rows, TableColumn column) {
         int slot = dimension.slots().indexOf(column);
-        return slot < 0 || dimension.read().get(slot).placeholder() == null
+        return slot < 0 || !dimension.hasPlaceholder(slot)
                 ? rows
                 : rows.otherThan(
                         column, requireNonNull(dimension.placeholder(slot, "a lookup needs a stand-in member")));

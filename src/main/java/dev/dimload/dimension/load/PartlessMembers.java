@@ -56,8 +56,7 @@ public record PartlessMembers(DimensionFeed feed, List<String> keys) {
 
     /** What an erasure leaves in a column. */
     private static @Nullable String blank(DimensionTable dimension, int slot) {
-        return dimension.slots().get(slot).notNull()
-                        && dimension.read().get(slot).placeholder() != null
+        return dimension.slots().get(slot).notNull() && dimension.hasPlaceholder(slot)
                 ? dimension.placeholder(slot, "an erased member needs a value")
                 : null;
     }

@@ -4,7 +4,7 @@ import dev.dimload.feed.Column;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.SystemColumns.Role;
 import dev.dimload.history.Attribute;
-import dev.dimload.history.Scd;
+import dev.dimload.ledger.FeedState;
 import dev.dimload.warehouse.Catalog;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Sql;
@@ -35,8 +35,10 @@ public final class DimensionDdl {
         }
         DimensionTable extended = DimensionBinder.of(session, dimension.feed(), after);
         for (Attribute attribute : extended.rules().attributes()) {
-            if (attribute.scd() == Scd.TYPE_6
-                    && before.column(attribute.derived().get(0).name()).isEmpty()) {
+            if (attribute
+                    .currentValue()
+                    .filter(current -> before.column(current.name()).isEmpty())
+                    .isPresent()) {
                 fillCurrent(session, extended, attribute);
             }
         }
@@ -59,6 +61,17 @@ public final class DimensionDdl {
         return DimensionBinder.of(session, dimension.feed(), Catalog.reread(session, table));
     }
 
+    /** The Type 6 columns whose current value dimload added after this load, so that its journal has nothing on it. */
+    public static List<Attribute> currentValuesAfter(DimensionTable dimension, FeedState load) {
+        return dimension.rules().attributes().stream()
+                .filter(attribute -> dimension.table().owned()
+                        && attribute
+                                .currentValue()
+                                .filter(current -> !load.shape().columns().contains(current.name()))
+                                .isPresent())
+                .toList();
+    }
+
     /** Sets a Type 6 column's current value on every version. */
     public static void fillCurrent(Session session, DimensionTable dimension, Attribute attribute) {
         String sql = """
@@ -67,7 +80,7 @@ public final class DimensionDdl {
                         rows between unbounded preceding and unbounded following) as value
                       from {table} t where {isMember}) newest
                 where d.{surrogate} = newest.id""";
-        String current = Sql.name(attribute.derived().get(0).name());
+        String current = Sql.name(attribute.currentValue().orElseThrow().name());
         session.update(dimension.sql(sql, current, Sql.name(attribute.field().name())));
     }
 

@@ -112,6 +112,10 @@ public record DimensionTable(
         return session.exists(sql("select 1 from {table} t where {isMember} and not {isInferred}"));
     }
 
+    public boolean hasPlaceholder(int slot) {
+        return read.get(slot).placeholder() != null;
+    }
+
     /** What a column's {@code placeholder} says. {@code need} tells why one that is NOT NULL must have it. */
     public @Nullable String placeholder(int slot, String need) {
         Column column = read.get(slot);

@@ -6,23 +6,26 @@ import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.history.Attribute;
 import dev.dimload.history.Field;
 import dev.dimload.history.Version;
+import dev.dimload.ledger.FeedState;
 import dev.dimload.ledger.FeedStates;
 import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.Session;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The cells of a dimension's own columns whose values no load in force is known to have written: those from before
- * dimload, those in rows from before their column joined the feed, and edits of what the loads before a replay wrote.
- * They are found while the table is rewound, and asked for while it is merged.
+ * dimload, those in rows from before their column joined the feed, and edits of a placeholder or of what the loads before
+ * a replay wrote. They are found while the table is rewound, and asked for while it is merged.
  */
-final class ForeignCells {
+final class UnloadedCells {
     /** {@code isEdited} where the digests of the loads before the replay show that its member was edited. */
     record Cell(Version row, String column, boolean isEdited) {}
 
@@ -31,25 +34,30 @@ final class ForeignCells {
     private final Session session;
     private final DimensionTable wide;
     private final List<Field> fields;
-    private final boolean someLoadLacksAColumn;
+    private final DerivedCells derived;
+    private final Set<String> alwaysLoaded;
     private final String table;
     private final List<@Nullable String[]> unwritten = new ArrayList<>();
 
     private boolean isEmpty = true;
 
     /** {@code wide} is the same table with its former columns as slots. */
-    ForeignCells(Session session, DimensionTable live, DimensionTable wide) {
+    UnloadedCells(Session session, DimensionTable live, DimensionTable wide, DerivedCells derived) {
         this.session = session;
         this.wide = wide;
+        this.derived = derived;
         List<String> names = live.rules().attributes().stream()
-                .flatMap(Attribute::ownFields)
+                .flatMap(Attribute::fields)
                 .map(Field::name)
                 .toList();
         this.fields = wide.rules().fields().stream()
                 .filter(field -> names.contains(field.name()))
                 .toList();
-        this.someLoadLacksAColumn = new FeedStates(session, live.feed().name())
-                .all().stream().anyMatch(load -> !load.shape().columns().containsAll(names));
+        this.alwaysLoaded = new HashSet<>(names);
+        for (FeedState load : new FeedStates(session, live.feed().name()).all()) {
+            alwaysLoaded.retainAll(load.shape().columns());
+            load.shape().pending().forEach(alwaysLoaded::remove);
+        }
         this.table =
                 session.temporaryTable("select '' collate \"C\" as version, '' as positions, false as edited limit 0");
         session.update("create index on " + table + " (version)");
@@ -57,24 +65,25 @@ final class ForeignCells {
 
     /** {@code replayed} is the member before the loads that are done again, and {@code earlier} is it before all loads. */
     void note(List<Version> stored, MemberRewinder.Past replayed, MemberRewinder.Past earlier) {
-        if (earlier.rows().isEmpty() && earlier.isIntact() && !someLoadLacksAColumn) {
-            return;
-        }
+        boolean isAllLoaded = earlier.rows().isEmpty() && earlier.isIntact() && alwaysLoaded.size() == fields.size();
         for (Version row : stored) {
-            // Where an edit is certain, it may also have emptied a cell.
+            if (isAllLoaded && !row.inferred()) {
+                continue;
+            }
             String positions = IntStream.range(0, fields.size())
-                    .filter(position -> {
-                        int slot = fields.get(position).slot();
-                        return (row.values().get(slot) != null || earlier.edited())
-                                && !replayed.loaded().contains(row, slot)
-                                && !(earlier.isIntact() && earlier.loaded().contains(row, slot));
-                    })
+                    .filter(position -> isUnloaded(row, fields.get(position), replayed, earlier)
+                            && !derived.contains(row, fields.get(position).slot(), stored))
                     .mapToObj(Integer::toString)
                     .collect(joining(" "));
-            if (!positions.isEmpty() && !row.inferred()) {
+            if (!positions.isEmpty()) {
                 unwritten.add(Results.row(name(row), positions, Boolean.toString(earlier.edited())));
             }
         }
+    }
+
+    /** Whether all the loads in force had this column before the replay. */
+    boolean wasAlwaysLoaded(String column) {
+        return alwaysLoaded.contains(column);
     }
 
     void flush() {
@@ -101,6 +110,16 @@ final class ForeignCells {
             }
         }
         return cells;
+    }
+
+    private boolean isUnloaded(Version row, Field field, MemberRewinder.Past replayed, MemberRewinder.Past earlier) {
+        int slot = field.slot();
+        // Someone may have emptied a cell, but in a column that joined later it is more likely that nothing has filled
+        // it.
+        boolean isAtStake = row.values().get(slot) != null || earlier.edited() || wasAlwaysLoaded(field.name());
+        return isAtStake
+                && !replayed.loaded().contains(row, slot)
+                && !(earlier.isIntact() && earlier.loaded().contains(row, slot));
     }
 
     /** Unlike its address, this stays the same when the table gains a column. */
