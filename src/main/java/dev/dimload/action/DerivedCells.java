@@ -2,7 +2,6 @@ package dev.dimload.action;
 
 import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.history.Attribute;
-import dev.dimload.history.Field;
 import dev.dimload.history.Version;
 import dev.dimload.ledger.FeedStates;
 import dev.dimload.value.ColumnType;
@@ -10,44 +9,62 @@ import dev.dimload.warehouse.Session;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
 /**
  * Tells the values that dimload gives a dimension's cells without a record in the journal: a placeholder's, and a Type 6
  * column's current value, which is filled in when its column is added.
  */
 final class DerivedCells {
-    /** From the slot of each column that holds or has held a current value to the slot whose value that is. */
+    private final Session session;
+    private final DimensionTable dimension;
+
+    /** From the slot of each current value to the slot whose value that is. */
     private final Map<Integer, Integer> sources = new HashMap<>();
 
-    private final Map<Integer, @Nullable String> placeholders = new HashMap<>();
-    private final List<Field> fields;
+    /** The same for the columns that are Type 6 no longer, where later versions have left the value behind. */
+    private final Map<Integer, Integer> formerSources = new HashMap<>();
+
+    private final Map<Integer, Optional<String>> placeholders = new HashMap<>();
 
     DerivedCells(Session session, DimensionTable dimension) {
-        this.fields = dimension.rules().fields();
+        this.session = session;
+        this.dimension = dimension;
+        for (Attribute attribute : dimension.rules().attributes()) {
+            attribute.currentValue().ifPresent(current -> sources.put(current.slot(), attribute.slot()));
+        }
         List<String> names = dimension.slotNames();
         new FeedStates(session, dimension.feed().name()).currentValueColumns().forEach((current, source) -> {
             if (names.contains(current) && names.contains(source)) {
-                sources.put(names.indexOf(current), names.indexOf(source));
+                formerSources.put(names.indexOf(current), names.indexOf(source));
             }
         });
-        for (Attribute attribute : dimension.rules().attributes()) {
-            attribute.currentValue().ifPresent(current -> sources.put(current.slot(), attribute.slot()));
-            if (dimension.hasPlaceholder(attribute.slot())) {
-                placeholders.put(attribute.slot(), dimension.placeholder(attribute.slot(), "a stand-in needs a value"));
-            }
-        }
     }
 
     /** {@code member} is all the rows that have this one's key. */
     boolean contains(Version row, int slot, List<Version> member) {
-        ColumnType type = fields.get(slot).type();
+        ColumnType type = dimension.slots().get(slot).type();
         String value = row.values().get(slot);
-        Integer source = sources.get(slot);
-        if (source != null) {
-            return member.stream()
-                    .anyMatch(version -> type.same(version.values().get(source), value));
+        if (row.inferred() && (value == null || type.same(placeholder(slot).orElse(null), value))) {
+            return true;
         }
-        return row.inferred() && type.same(placeholders.get(slot), value);
+        Integer source = sources.getOrDefault(slot, formerSources.get(slot));
+        List<Version> versions = sources.containsKey(slot) ? List.of(Version.newest(member)) : member;
+        return source != null
+                && versions.stream()
+                        .anyMatch(version -> type.same(version.values().get(source), value));
+    }
+
+    /** As the server spells it. It is read only when needed, since one that is never used need not fit its column. */
+    private Optional<String> placeholder(int slot) {
+        return placeholders.computeIfAbsent(
+                slot,
+                any -> Optional.of(slot)
+                        .filter(dimension::hasPlaceholder)
+                        .map(own -> dimension.placeholder(own, "a stand-in member needs a value"))
+                        .flatMap(text -> session.text(
+                                "select ?::"
+                                        + dimension.slots().get(slot).type().sql() + "::text",
+                                text)));
     }
 }

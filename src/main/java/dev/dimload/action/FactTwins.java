@@ -60,12 +60,15 @@ final class FactTwins {
         if (alsoLoaded.isEmpty()) {
             return;
         }
+        // One twin may be empty where another has the default, and either could be that of a load without the column.
         List<String> untold = session.texts("""
                 select line
-                from (select %1$s as line, count(*) as twins from %2$s t group by 1 having count(distinct %3$s) > 1) differing
-                join (select %1$s as line, count(*) as changing, count(distinct coalesce(dimload_after::text, '')) as fates
-                      from %4$s t group by 1 having bool_or(%5$s)) changes using (line)
-                where changing < twins or fates > 1 order by 1 limit %6$d""".formatted(
+                from (select line, sum(copies) as twins, count(*) filter (where not has_other) > 1 as blanks_differ
+                      from (select %1$s as line, %3$s, %5$s as has_other, count(*) as copies from %2$s t group by 1, 2, 3) kinds
+                      group by line having count(*) > 1) differing
+                join (select %1$s as line, count(*) as changing, count(distinct coalesce(dimload_after::text, '')) as fates,
+                             bool_or(%5$s) as loses from %4$s t group by 1) changes using (line)
+                where (loses or blanks_differ) and (changing < twins or fates > 1) order by 1 limit %6$d""".formatted(
                         TableColumn.rowText(known),
                         table.sql(),
                         TableColumn.rowText(alsoLoaded),

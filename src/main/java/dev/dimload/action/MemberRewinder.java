@@ -23,8 +23,9 @@ final class MemberRewinder {
      * @param rows without a placeholder, which is no part of history
      * @param edited whether someone else has changed what those loads wrote
      * @param verifiable whether the ledger has the digests that would show it
+     * @param checked the cells of the rows that the load which is taken back touched, all of which its digests cover
      */
-    record Past(List<Version> rows, boolean edited, boolean verifiable, LoadedCells loaded) {
+    record Past(List<Version> rows, boolean edited, boolean verifiable, LoadedCells loaded, LoadedCells checked) {
         boolean isIntact() {
             return verifiable && !edited;
         }
@@ -51,6 +52,7 @@ final class MemberRewinder {
         boolean verifiable = true;
 
         LoadedCells loaded = new LoadedCells();
+        LoadedCells checked = new LoadedCells();
         for (int index = lines.size() - 1; index >= 0; index--) {
             JournalEntry entry = lines.get(index).entry();
             if (wanted.test(entry.load())) {
@@ -59,6 +61,9 @@ final class MemberRewinder {
                 edited |= !rewound.isComplete() || (hasDigests && entry.isOverwritten(rows));
                 verifiable &= hasDigests || isTakenBack(entry.load());
                 loaded.note(rewound, entry.fields());
+                if (hasDigests && isTakenBack(entry.load())) {
+                    rewound.touched().forEach(row -> checked.noteWhole(row, entry.fields()));
+                }
                 rows = rewound.isComplete() ? rewound.rows() : entry.withoutEditedAdditions(rewound, rules.validity());
             }
         }
@@ -69,12 +74,12 @@ final class MemberRewinder {
                 boolean hasDigest = first.digest() != null && loads.canVerify(first.load());
                 edited |= hasDigest && first.differsFrom(row, loads.fieldsOf(first.load()));
                 verifiable &= hasDigest || isTakenBack(first.load());
-                loaded.noteCreated(row, loads.fieldsOf(first.load()));
+                loaded.noteWhole(row, loads.fieldsOf(first.load()));
             } else if (!row.inferred()) {
                 before.add(row);
             }
         }
-        return new Past(before, edited, verifiable, loaded);
+        return new Past(before, edited, verifiable, loaded, checked);
     }
 
     private boolean isTakenBack(long load) {

@@ -117,8 +117,11 @@ final class UnloadedCells {
         // Someone may have emptied a cell, but in a column that joined later it is more likely that nothing has filled
         // it.
         boolean isAtStake = row.values().get(slot) != null || earlier.edited() || wasAlwaysLoaded(field.name());
+        // Where nothing has changed since the load that is taken back, the later ones find what they alone would have
+        // found.
         return isAtStake
                 && !replayed.loaded().contains(row, slot)
+                && (earlier.edited() || !replayed.checked().contains(row, slot))
                 && !(earlier.isIntact() && earlier.loaded().contains(row, slot));
     }
 

@@ -22,7 +22,7 @@ public final class LoadedCells {
         unread.add(new Load(rewound, fields));
     }
 
-    public void noteCreated(Version row, List<Field> fields) {
+    public void noteWhole(Version row, List<Field> fields) {
         note(new JournalEntry.Rewound(List.of(), List.of(row), List.of(), true), fields);
     }
 

@@ -2,6 +2,7 @@ package dev.dimload.history;
 
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,12 @@ public record Version(long id, @Nullable Values address, Values values, Period p
 
     public Version withId(long other) {
         return new Version(other, address, values, period, inferred);
+    }
+
+    /** Of a member's rows, the one that a new observation is compared with, or else its placeholder. */
+    public static Version newest(List<Version> rows) {
+        return Collections.max(
+                rows, Comparator.comparing((Version row) -> !row.inferred()).thenComparing(NEWEST_LAST));
     }
 
     /** A member's rows without its placeholder, the newest last. */

@@ -27,6 +27,14 @@ class DerivedCellsTest extends WithHome {
     }
 
     @Test
+    void anOlderVersionsValueIsAnEditToo() {
+        loadAsType2AndThen6();
+        home.execute("update shop set current_area = 'Coast' where code = 'A'");
+
+        assertThat(refused("replay", "shop")).contains("values in the column current_area");
+    }
+
+    @Test
     void currentValuesThatWereFilledInAreNoEdits() {
         loadAsType2AndThen6();
 
@@ -73,6 +81,33 @@ class DerivedCellsTest extends WithHome {
 
         assertThat(home.rows("select code, area, current_area from shop order by 1"))
                 .containsExactly("A|Coast|Coast", "B|Moors|Moors");
+    }
+
+    @Test
+    void aPlaceholderIsNoEditWhereItIsEmptyOrTheServerRespellsIt() {
+        home.execute("""
+                create table shop (shop_sk serial, code text, area text, rent money not null, is_inferred boolean,
+                                   valid_from date, valid_to date)""");
+        String shop = "{key: code, %s columns: {code: {}, area: {%s}, rent: {placeholder: '0'}}}";
+        home.feed("shop", shop.formatted("source: {transform: \"select * from incoming where code = 'A'\"},", ""));
+        home.feed("sale", "{kind: fact, key: n, columns: {n: {}}, lookups: {shop_sk: {dimension: shop, from: code}}}");
+        home.load("shop", "s_2024-01-01.csv", "code,area,rent\nA,Coast,5\nB,Hills,6\n");
+        home.load("sale", "1.csv", "n,code\n1,B\n");
+        home.feed("shop", shop.formatted("", "placeholder: none"));
+
+        succeeds("replay", "shop");
+
+        assertThat(home.rows("select area, rent::numeric from sale join shop using (shop_sk)"))
+                .containsExactly("Hills|6.00");
+    }
+
+    @Test
+    void aPlaceholderThatIsNeverUsedNeedNotFit() {
+        home.execute("create table shop (code text, area varchar(3))");
+        home.feed("shop", "{key: code, columns: {code: {}, area: {scd: 1, placeholder: pending}}}");
+        home.load("shop", "s_2024-01-01.csv", "code,area\nA,Fen\n");
+
+        assertThat(succeeds("replay", "shop")).contains("no difference");
     }
 
     private void loadAsType2AndThen6() {

@@ -60,6 +60,17 @@ class FactTwinsTest extends WithHome {
         assertThat(whole("item")).containsExactly("A|open");
     }
 
+    @Test
+    void undoDoesNotGuessBetweenAnEmptyTwinAndOneWithTheDefault() {
+        home.execute("create table item (code text, state text default 'new')");
+        home.feed("item", FEED.formatted(STATE)).load("item", "1.csv", "code,state\nA,\n");
+        home.feed("item", FEED.formatted("")).load("item", "2.csv", "code\nA\n");
+        home.execute("update item set code = code where state is null");
+
+        assertThat(refused("undo", "item")).contains("differ only in state");
+        assertThat(whole("item")).containsExactlyInAnyOrder("A|-", "A|new");
+    }
+
     @ParameterizedTest
     @CsvSource({"undo item, A|open", "undo item --load 1, A|paid"})
     void afterAReplayWithoutTheColumnItMustComeBackFirst(String command, String left) {

@@ -250,6 +250,21 @@ class HandValuesTest extends WithHome {
         assertThat(whole("item")).containsExactly("A|Fens|9");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"", "5"})
+    void aBuriedUndoLetsALaterLoadChangeARowFromBeforeDimloadThatNobodyHasEdited(String size) {
+        home.execute("""
+                create table item (item_sk serial, code text, area text, size text, valid_from date, valid_to date);
+                insert into item values (default, 'A', 'Coast', nullif('%s', ''), '2020-01-01', null)""".formatted(size));
+        home.feed("item", "{key: code, columns: {code: {}, area: {}, size: {scd: 1, overwrite: current}}}");
+        home.load("item", "i_2024-01-01.csv", "code,area,size\nA,Wrong," + size + "\n");
+        home.load("item", "i_2024-02-01.csv", "code,area,size\nA,Coast,7\n");
+
+        succeeds("undo", "item", "--load", "1");
+
+        assertThat(whole("item")).containsExactly("1|A|Coast|7|2020-01-01|-");
+    }
+
     @Test
     void aBuriedUndoKeepsWhatAnEarlierLoadWroteInAColumnThatTheUndoneOneLacked() {
         feed("kind: fact, key: code", ", size: {}").load("item", "1.csv", "code,area,size\nA,Coast,1\n");

@@ -80,6 +80,28 @@ class CitusTest {
         assertThat(whole("call")).containsExactly("2024-01-02|20240102", "2024-01-02|20240102");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "create_distributed_table('call', 'code')",
+                "create_distributed_table('call', 'file')",
+                "create_reference_table('call')"
+            })
+    void twinsAreToldApartOnEveryShard(String layout) {
+        String call = "{kind: fact, append: true, columns: {code: {}%s}}";
+        home.feed("call", call.formatted(", file: {}")).load("call", "3.csv", "code,file\nA,3\nA,3\n");
+        home.execute(
+                "alter table call alter file set default 'it''s ?', add state text default 'new'; select " + layout);
+        List.of(4, 5, 6).forEach(n -> home.load("call", n + ".csv", "code,file\nA," + n + "\n"));
+        home.feed("call", call.formatted(""));
+
+        home.run("undo", "call");
+        home.run("undo", "call", "--load", "3");
+
+        assertThat(home.run("undo", "call").err()).contains("differ only in file");
+        assertThat(whole("call")).containsExactly("A|4|new", "A|5|new");
+    }
+
     @Test
     void aWorkerIsNoPlaceToLoadThrough() {
         distributeBy("n");

@@ -113,7 +113,7 @@ public record DimensionTable(
     }
 
     public boolean hasPlaceholder(int slot) {
-        return read.get(slot).placeholder() != null;
+        return slot < read.size() && read.get(slot).placeholder() != null;
     }
 
     /** What a column's {@code placeholder} says. {@code need} tells why one that is NOT NULL must have it. */
