@@ -22,8 +22,6 @@ import dev.dimload.load.ParallelMap;
 import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.Session;
-import dev.dimload.warehouse.Sql;
-import dev.dimload.warehouse.TableColumn;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -89,13 +87,7 @@ final class DimensionMerge {
         }
         int placeholders = stranded == null ? 0 : stranded.restorePlaceholders(issued);
         VersionStore scratch = new VersionStore(session, rebuilt, note -> {});
-        String columns = Sql.list(live.key().columns(), TableColumn::sql);
-        String both = live.sql(
-                "select {} from {table} t where {isMember} union all select {} from {}",
-                columns,
-                columns,
-                rebuilt.table().sql());
-        storedMembers.forEach(live.sql("select distinct on ({key}) {keyTexts} from ({}) t", both), (keys, stored) -> {
+        storedMembers.forEach(DifferingMembers.query(session, live, rebuilt), (keys, stored) -> {
             List<Differing> differing = compare(keys, stored, scratch.of(keys), highestLost > 0);
             if (!force) {
                 differing.forEach(member -> check(member, handEdits, lostItsRows));
