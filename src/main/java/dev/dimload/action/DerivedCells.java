@@ -49,7 +49,9 @@ final class DerivedCells {
             return true;
         }
         Integer source = sources.getOrDefault(slot, formerSources.get(slot));
-        List<Version> versions = sources.containsKey(slot) ? List.of(Version.newest(member)) : member;
+        // A placeholder has its own current value, even beside versions that a correction has emptied.
+        boolean followsNewest = sources.containsKey(slot) && !row.inferred();
+        List<Version> versions = followsNewest ? List.of(Version.newest(member)) : member;
         return source != null
                 && versions.stream()
                         .anyMatch(version -> type.same(version.values().get(source), value));

@@ -114,11 +114,9 @@ final class UnloadedCells {
 
     private boolean isUnloaded(Version row, Field field, MemberRewinder.Past replayed, MemberRewinder.Past earlier) {
         int slot = field.slot();
-        // Someone may have emptied a cell, but in a column that joined later it is more likely that nothing has filled
-        // it.
+        // Someone may have emptied a cell, but a column that joined later starts out empty.
         boolean isAtStake = row.values().get(slot) != null || earlier.edited() || wasAlwaysLoaded(field.name());
-        // Where nothing has changed since the load that is taken back, the later ones find what they alone would have
-        // found.
+        // A row that is unedited since the undone load is as the later loads alone would have found it.
         return isAtStake
                 && !replayed.loaded().contains(row, slot)
                 && (earlier.edited() || !replayed.checked().contains(row, slot))

@@ -2,7 +2,6 @@ package dev.dimload.history;
 
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -46,10 +45,10 @@ public record Version(long id, @Nullable Values address, Values values, Period p
         return new Version(other, address, values, period, inferred);
     }
 
-    /** Of a member's rows, the one that a new observation is compared with, or else its placeholder. */
+    /** Of a member's rows, which must be more than a placeholder, the one that a new observation is compared with. */
     public static Version newest(List<Version> rows) {
-        return Collections.max(
-                rows, Comparator.comparing((Version row) -> !row.inferred()).thenComparing(NEWEST_LAST));
+        List<Version> real = real(rows);
+        return real.get(real.size() - 1);
     }
 
     /** A member's rows without its placeholder, the newest last. */
