@@ -126,6 +126,10 @@ final class DimensionRebuild implements Rebuild {
     @Override
     public void merge() {
         DimensionTable rebuilt = DimensionDdl.index(session, inScratch(live.feed()));
+        if (rebuilt.rules().key().hasSpellings()) {
+            // These placeholders were only there to give their spelling to a member that did not come.
+            session.update(rebuilt.sql("delete from {table} t where {isInferred}"));
+        }
         DimensionTable extended = DimensionDdl.extend(session, live);
         MemberBatches stored = new MemberBatches(session, extended, isAsCommitted && extended.equals(live));
         DimensionMerge merge = new DimensionMerge(session, feeds, stored, unloaded, options.force(), differences);

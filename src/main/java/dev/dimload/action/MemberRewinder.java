@@ -20,7 +20,7 @@ final class MemberRewinder {
     /**
      * A member before some loads.
      *
-     * @param rows without a placeholder, which is no part of history
+     * @param rows without a placeholder, which is no part of history unless it gave the key its spelling
      * @param edited whether someone else has changed what those loads wrote
      * @param verifiable whether the ledger has the digests that would show it
      * @param checked the cells of the rows that the load which is taken back touched, all of which its digests cover
@@ -75,7 +75,7 @@ final class MemberRewinder {
                 edited |= hasDigest && first.differsFrom(row, loads.fieldsOf(first.load()));
                 verifiable &= hasDigest || isTakenBack(first.load());
                 loaded.noteWhole(row, loads.fieldsOf(first.load()));
-            } else if (!row.inferred()) {
+            } else if (!row.inferred() || rules.key().hasSpellings()) {
                 before.add(row);
             }
         }

@@ -114,12 +114,10 @@ final class UnloadedCells {
 
     private boolean isUnloaded(Version row, Field field, MemberRewinder.Past replayed, MemberRewinder.Past earlier) {
         int slot = field.slot();
-        // Someone may have emptied a cell, but a column that joined later starts out empty.
-        boolean isAtStake = row.values().get(slot) != null || earlier.edited() || wasAlwaysLoaded(field.name());
-        // A row that is unedited since the undone load is as the later loads alone would have found it.
-        return isAtStake
+        // A column that joined later starts out empty, and the undone load's digests show that nobody has emptied a cell.
+        boolean mayBeEmptied = wasAlwaysLoaded(field.name()) && !replayed.checked().contains(row, slot);
+        return (row.values().get(slot) != null || earlier.edited() || mayBeEmptied)
                 && !replayed.loaded().contains(row, slot)
-                && (earlier.edited() || !replayed.checked().contains(row, slot))
                 && !(earlier.isIntact() && earlier.loaded().contains(row, slot));
     }
 

@@ -21,6 +21,11 @@ public record Key(List<Field> fields, List<Boolean> ignoresCase) {
         return new Values(parts);
     }
 
+    /** Whether equal keys can be spelled in several ways. */
+    public boolean hasSpellings() {
+        return ignoresCase.contains(true);
+    }
+
     /** The key's parts as the row spells them. */
     public Values partsOf(Values row) {
         return new Values(fields.stream().map(field -> row.get(field.slot())).toArray(String[]::new));

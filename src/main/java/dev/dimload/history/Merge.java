@@ -75,13 +75,26 @@ public record Merge(List<Match> matches, List<Version> added, List<Version> remo
                                 versions.stream().anyMatch(version -> field.same(row.values(), version.values())));
     }
 
+    /** Unlike a load, this also takes over the key's spelling, since the ledger's digests are now those of the rebuilt rows. */
+    private static @Nullable Edit edit(Rules rules, Version row, Version version) {
+        Edit edit = Diff.edit(rules, row, version);
+        List<Field> key = rules.key().fields();
+        if (key.stream().allMatch(field -> field.same(row.values(), version.values()))) {
+            return edit;
+        }
+        Version after = edit == null ? row : edit.after();
+        @Nullable String[] slots = after.values().copy(rules.width());
+        key.forEach(field -> slots[field.slot()] = version.values().get(field.slot()));
+        return new Edit(row, after.with(new Values(slots)));
+    }
+
     private void match(Rules rules, BiPredicate<Version, Version> fits) {
         added.removeIf(version -> {
             for (Iterator<Version> rows = removed.iterator(); rows.hasNext(); ) {
                 Version row = rows.next();
                 if (fits.test(row, version)) {
                     rows.remove();
-                    return matches.add(new Match(row, version, Diff.edit(rules, row, version)));
+                    return matches.add(new Match(row, version, edit(rules, row, version)));
                 }
             }
             return false;

@@ -250,19 +250,20 @@ class HandValuesTest extends WithHome {
         assertThat(whole("item")).containsExactly("A|Fens|9");
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"", "5"})
-    void aBuriedUndoLetsALaterLoadChangeARowFromBeforeDimloadThatNobodyHasEdited(String size) {
+    @Test
+    void aBuriedUndoLetsALaterLoadFillButNotOverwriteARowFromBeforeDimload() {
         home.execute("""
                 create table item (item_sk serial, code text, area text, size text, valid_from date, valid_to date);
-                insert into item values (default, 'A', 'Coast', nullif('%s', ''), '2020-01-01', null)""".formatted(size));
+                insert into item values (default, 'A', 'Coast', null, '2020-01-01'), (default, 'B', 'Fens', 5, '2020-01-01')""");
         home.feed("item", "{key: code, columns: {code: {}, area: {}, size: {scd: 1, overwrite: current}}}");
-        home.load("item", "i_2024-01-01.csv", "code,area,size\nA,Wrong," + size + "\n");
-        home.load("item", "i_2024-02-01.csv", "code,area,size\nA,Coast,7\n");
+        home.load("item", "i_2024-01-01.csv", "code,area,size\nA,Wrong,\n");
+        home.load("item", "i_2024-02-01.csv", "code,area,size\nB,Wrong,5\n");
+        home.load("item", "i_2024-03-01.csv", "code,area,size\nA,Coast,7\nB,Fens,8\n");
 
+        assertThat(refused("undo", "item", "--load", "2")).contains("values in the column size", "\"B\"");
         succeeds("undo", "item", "--load", "1");
 
-        assertThat(whole("item")).containsExactly("1|A|Coast|7|2020-01-01|-");
+        assertThat(home.rows("select * from item where code = 'A'")).containsExactly("1|A|Coast|7|2020-01-01|-");
     }
 
     @Test
