@@ -61,7 +61,9 @@ final class Diff {
         }
         Function<Version, Collection<Version>> sameStart =
                 version -> byStart.getOrDefault(version.period().start(), List.of());
-        Function<Version, Collection<Version>> any = version -> free.values();
+        // In time order, so that a replay picks the same row wherever the table has stored it.
+        List<Version> inTime = free.values().stream().sorted(Version.IN_TIME).toList();
+        Function<Version, Collection<Version>> any = version -> inTime;
         match(open, sameStart, this::same);
 
         match(open, sameStart, (row, version) -> alike(row, version) && row.isEmpty() == version.isEmpty());

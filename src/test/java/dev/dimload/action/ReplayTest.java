@@ -228,6 +228,19 @@ class ReplayTest extends WithHome {
                 .containsExactly("A|Coast|2024-01-01|2024-03-01|f", "A|Lakes|2024-03-01|-|t", "B|Hills|2024-01-01|-|t");
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void versionsThatBecomeOneKeepTheEarlierRowWhereverItIsStored(int moved) {
+        home.feed("log", "{key: code, effective: {column: at}, delete: {column: op, values: D}, columns: {code: {}, area: {}}}");
+        home.load("log", "1.csv", "code,at,area,op\nA,2024-01-17,Coast,\nA,2024-01-19,,D\nA,2024-01-20,Coast,\n");
+        home.execute("update log set log_sk = -log_sk where log_sk = %1$d; update log set log_sk = %1$d where log_sk < 0".formatted(moved));
+        home.load("log", "2.csv", "code,at,area,op\nA,2024-01-10,Coast,\nA,2024-01-19,Coast,\n");
+
+        assertThat(home.rows("select log_sk, valid_from::date, valid_to::date from log order by 1"))
+                .containsExactly("1|2024-01-10|-", "2|2024-01-20|2024-01-20");
+        assertThat(succeeds("replay", "log")).contains("no difference");
+    }
+
     @Test
     void aTableOfManyBatchesIsCheckedAndMergedWhole() {
         home.feed("shop", SHOP.formatted(1));
