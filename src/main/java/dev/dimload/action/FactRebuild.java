@@ -97,7 +97,8 @@ final class FactRebuild implements Rebuild {
             }
             keptFacts.realign(scratch.sql()).ifPresent(dimension -> {
                 throw new Refusal(
-                        "the facts from before these loads point at members that %s no longer has", dimension);
+                        "the facts from before these loads point at members that %s no longer has%s",
+                        dimension, all ? "" : ". Replay " + feed.name() + " first, which looks them up again");
             });
         }
         FactTable facts = FactTable.extend(session, feed, scratch);

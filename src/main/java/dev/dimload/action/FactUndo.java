@@ -93,8 +93,9 @@ final class FactUndo {
         }
         KeptFacts.Unpacked unpacked = kept.unpack(List.of(state.load()), effect);
         if (unpacked.lostMemberOf().isPresent() && (effect == Effect.UPDATED || effect == Effect.REMOVED)) {
-            throw new Refusal("the facts to put back point at members that "
-                    + unpacked.lostMemberOf().get() + " no longer has, so undo cannot be exact");
+            throw new Refusal(
+                    "the facts to put back point at members that %s no longer has. Replay %s first, which looks up again those that its loads wrote",
+                    unpacked.lostMemberOf().get(), feed);
         }
         String rows = unpacked.relation();
         long count = session.number("select count(*) from " + rows);

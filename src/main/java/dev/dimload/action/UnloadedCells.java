@@ -114,8 +114,10 @@ final class UnloadedCells {
 
     private boolean isUnloaded(Version row, Field field, MemberRewinder.Past replayed, MemberRewinder.Past earlier) {
         int slot = field.slot();
-        // A column that joined later starts out empty, and the undone load's digests show that nobody has emptied a cell.
-        boolean mayBeEmptied = wasAlwaysLoaded(field.name()) && !replayed.checked().contains(row, slot);
+        // A column that joined later starts out empty, and the undone load's digests show that nobody has emptied a
+        // cell.
+        boolean mayBeEmptied =
+                wasAlwaysLoaded(field.name()) && !replayed.checked().contains(row, slot);
         return (row.values().get(slot) != null || earlier.edited() || mayBeEmptied)
                 && !replayed.loaded().contains(row, slot)
                 && !(earlier.isIntact() && earlier.loaded().contains(row, slot));

@@ -1,10 +1,12 @@
 package dev.dimload.action;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.junit.jupiter.api.BeforeEach;
 import dev.dimload.WithHome;
 import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+
 /** Repairs of a dimension whose keys match in any case. */
 class KeySpellingTest extends WithHome {
     @BeforeEach

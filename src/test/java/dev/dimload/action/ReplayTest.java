@@ -197,6 +197,25 @@ class ReplayTest extends WithHome {
                 .containsExactly("2024-01-01|1", "2024-01-02|2");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"undo call", "undo call --force"})
+    void aFactWhoseMemberHasGoneMeanwhileComesBackAfterAReplay(String undo) {
+        home.feed("site", "{key: code, columns: {code: {}, area: {}}}");
+        home.feed("call", "{kind: fact, key: n, columns: {n: {}}, lookups: {site_sk: {dimension: site, from: code}}}");
+        home.load("site", "s_2024-01-01.csv", "code,area\nA,Coast\n");
+        home.load("site", "s_2024-02-01.csv", "code,area\nB,Hills\n");
+        home.load("call", "1.csv", "n,code\n1,B\n");
+        home.load("call", "2.csv", "n,code\n1,A\n");
+        succeeds("undo", "site");
+
+        assertThat(refused(undo.split(" "))).contains("members that site no longer has. Replay call first");
+        succeeds("replay", "call");
+        succeeds(undo.split(" "));
+
+        assertThat(home.rows("select n, code, is_inferred from call join site using (site_sk)"))
+                .containsExactly("1|B|t");
+    }
+
     @Test
     void aFactThatWasEditedByHandIsListed() {
         home.feed("pay", "{kind: fact, append: true, columns: {n: {}, total: {}}}");
@@ -231,9 +250,13 @@ class ReplayTest extends WithHome {
     @ParameterizedTest
     @ValueSource(ints = {1, 2})
     void versionsThatBecomeOneKeepTheEarlierRowWhereverItIsStored(int moved) {
-        home.feed("log", "{key: code, effective: {column: at}, delete: {column: op, values: D}, columns: {code: {}, area: {}}}");
+        home.feed(
+                "log",
+                "{key: code, effective: {column: at}, delete: {column: op, values: D}, columns: {code: {}, area: {}}}");
         home.load("log", "1.csv", "code,at,area,op\nA,2024-01-17,Coast,\nA,2024-01-19,,D\nA,2024-01-20,Coast,\n");
-        home.execute("update log set log_sk = -log_sk where log_sk = %1$d; update log set log_sk = %1$d where log_sk < 0".formatted(moved));
+        home.execute(
+                "update log set log_sk = -log_sk where log_sk = %1$d; update log set log_sk = %1$d where log_sk < 0"
+                        .formatted(moved));
         home.load("log", "2.csv", "code,at,area,op\nA,2024-01-10,Coast,\nA,2024-01-19,Coast,\n");
 
         assertThat(home.rows("select log_sk, valid_from::date, valid_to::date from log order by 1"))
