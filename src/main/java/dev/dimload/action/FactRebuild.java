@@ -26,6 +26,7 @@ import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /** Rewinds a fact table into a scratch table, and hands that to a {@link FactMerge} once it is loaded. */
@@ -96,9 +97,7 @@ final class FactRebuild implements Rebuild {
                 }
             }
             keptFacts.realign(scratch.sql()).ifPresent(dimension -> {
-                throw new Refusal(
-                        "the facts from before these loads point at members that %s no longer has%s",
-                        dimension, all ? "" : ". Replay " + feed.name() + " first, which looks them up again");
+                throw new MemberGone(Rebuild.firstOf(loads), dimension);
             });
         }
         FactTable facts = FactTable.extend(session, feed, scratch);
@@ -162,7 +161,10 @@ final class FactRebuild implements Rebuild {
     }
 
     private FeedState undone() {
-        return rewound.loads().get(0);
+        return rewound.loads().stream()
+                .filter(state -> Objects.equals(state.load(), options.without()))
+                .findFirst()
+                .orElseThrow();
     }
 
     private boolean isKeyed() {

@@ -93,9 +93,7 @@ final class FactUndo {
         }
         KeptFacts.Unpacked unpacked = kept.unpack(List.of(state.load()), effect);
         if (unpacked.lostMemberOf().isPresent() && (effect == Effect.UPDATED || effect == Effect.REMOVED)) {
-            throw new Refusal(
-                    "the facts to put back point at members that %s no longer has. Replay %s first, which looks up again those that its loads wrote",
-                    unpacked.lostMemberOf().get(), feed);
+            throw new MemberGone(state.load(), unpacked.lostMemberOf().get());
         }
         String rows = unpacked.relation();
         long count = session.number("select count(*) from " + rows);

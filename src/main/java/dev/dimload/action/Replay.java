@@ -47,18 +47,39 @@ public record Replay(Session session, Feeds feeds, KeptInputs inputs, Reloader r
     public Differences run(Options options, Consumer<String> progress) {
         inputs.archiveCopies();
         try {
-            return replay(options, progress);
+            return replayAsFewAsNeeded(options, progress);
         } catch (Refusal refusal) {
             throw new Refusal(refusal.getMessage() + ". Nothing was changed", refusal);
         }
     }
 
-    private Differences replay(Options options, Consumer<String> progress) {
+    private Differences replayAsFewAsNeeded(Options options, Consumer<String> progress) {
+        try {
+            return replay(options, false, progress);
+        } catch (MemberGone gone) {
+            if (options.without() == null) {
+                throw gone;
+            }
+            session.rollback();
+            String reason = gone.getMessage() + ", so all loads must be done again";
+            try {
+                Differences differences = replay(options, true, progress);
+                differences.note(reason);
+                return differences;
+            } catch (Refusal refusal) {
+                throw refusal instanceof MemberGone
+                        ? refusal
+                        : new Refusal(reason + ", but " + refusal.getMessage(), refusal);
+            }
+        }
+    }
+
+    private Differences replay(Options options, boolean fromTheStart, Consumer<String> progress) {
         RowFeed feed = inputs.feed();
         Differences differences = new Differences();
         // Opened only to follow renames, since hashing the inputs takes too long to do inside the transaction.
         TrackedTable.follow(session, feed);
-        List<Inputs.Input> needed = ReplayPlan.of(session, feed, options).steps().stream()
+        List<Inputs.Input> needed = ReplayPlan.of(session, feed, options, fromTheStart).steps().stream()
                 .map(ReplayPlan.Step::input)
                 .toList();
         session.rollback();
@@ -74,7 +95,7 @@ public record Replay(Session session, Feeds feeds, KeptInputs inputs, Reloader r
                     feed.table(), feed.name());
         }
         // Planned again, since the rollback also took back the renames that were followed.
-        ReplayPlan plan = ReplayPlan.of(session, feed, options);
+        ReplayPlan plan = ReplayPlan.of(session, feed, options, fromTheStart);
         rebuild.rewind(plan.rewound(), plan.rewindsAll());
         new FeedStates(session, feed.name()).forgetForReplay(Rebuild.firstOf(plan.rewound()));
         for (int i = 0; i < files.size(); i++) {

@@ -26,13 +26,14 @@ record ReplayPlan(List<FeedState> rewound, boolean rewindsAll, List<Step> steps)
     /** {@code laterColumns} were added to the feed after this load, and so are not expected of its file. */
     record Step(Inputs.Input input, List<String> laterColumns) {}
 
-    static ReplayPlan of(Session session, RowFeed feed, Replay.Options options) {
+    /** An undo does only the later loads again, unless it goes {@code fromTheStart}. */
+    static ReplayPlan of(Session session, RowFeed feed, Replay.Options options, boolean fromTheStart) {
         List<FeedState> inForce = new FeedStates(session, feed.name()).all();
         Long without = options.without();
         List<FeedState> rewound = inForce.stream()
-                .filter(state -> without == null || state.load() >= without)
+                .filter(state -> without == null || fromTheStart || state.load() >= without)
                 .toList();
-        if (without != null && Rebuild.firstOf(rewound) != without) {
+        if (without != null && rewound.stream().noneMatch(state -> state.load() == without)) {
             throw new Refusal("%s has no load %d in force; dimload status %1$s lists its loads", feed.name(), without);
         }
         List<Step> steps = new ArrayList<>();

@@ -107,6 +107,8 @@ public final class Undo {
                 ledger.markUndone(rows.load(), keepsPlace);
             });
             return undone;
+        } catch (MemberGone gone) {
+            throw gone;
         } catch (Refusal refusal) {
             throw new Refusal(refusal.getMessage() + "; nothing was undone", refusal);
         }

@@ -1,5 +1,6 @@
 package dev.dimload.cli;
 
+import dev.dimload.action.MemberGone;
 import dev.dimload.action.Undo;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.LoadRecord;
@@ -36,27 +37,34 @@ final class UndoCommand implements Callable<Integer> {
     public Integer call() {
         Feeds feeds = dimload.feeds();
         try (Workspace workspace = dimload.workspace()) {
-            if (number != null || options.anyGiven()) {
-                Optional<Long> latest = Undo.latestLoad(workspace.database(), feeds.rowFeed(name));
-                long wanted = number != null ? number : latest.orElseThrow(() -> Undo.noLoad(name));
-                boolean isLatest = latest.equals(Optional.of(wanted));
-                if (isLatest && options.isUnforcedDryRun()) {
-                    // The differences come from a replay, which does not refuse all that plain undo does.
-                    Undo.rehearse(workspace.database(), feeds, name);
-                }
-                if (!isLatest || options.anyGiven()) {
-                    return options.run(dimload, workspace, feeds, name, wanted, null);
-                }
+            try {
+                return undo(workspace, feeds);
+            } catch (MemberGone gone) {
+                return options.run(dimload, workspace, feeds, name, gone.load(), null);
             }
-            Undo.Undone undone = Undo.latest(workspace.database(), feeds, name, number);
-            LoadRecord load = undone.load();
-            PrintStream out = dimload.terminal().out();
-            String counts = load.counts().summary();
-            out.printf(
-                    "undone  %s/%s  (load %d, which had %s)%n", name, MessageText.line(load.name()), load.id(), counts);
-            out.println("        " + undone.rows().summary());
-            undone.note().ifPresent(note -> out.println("        " + note));
-            return 0;
         }
+    }
+
+    private int undo(Workspace workspace, Feeds feeds) {
+        if (number != null || options.anyGiven()) {
+            Optional<Long> latest = Undo.latestLoad(workspace.database(), feeds.rowFeed(name));
+            long wanted = number != null ? number : latest.orElseThrow(() -> Undo.noLoad(name));
+            boolean isLatest = latest.equals(Optional.of(wanted));
+            if (isLatest && options.isUnforcedDryRun()) {
+                // The differences come from a replay, which does not refuse all that plain undo does.
+                Undo.rehearse(workspace.database(), feeds, name);
+            }
+            if (!isLatest || options.anyGiven()) {
+                return options.run(dimload, workspace, feeds, name, wanted, null);
+            }
+        }
+        Undo.Undone undone = Undo.latest(workspace.database(), feeds, name, number);
+        LoadRecord load = undone.load();
+        PrintStream out = dimload.terminal().out();
+        String counts = load.counts().summary();
+        out.printf("undone  %s/%s  (load %d, which had %s)%n", name, MessageText.line(load.name()), load.id(), counts);
+        out.println("        " + undone.rows().summary());
+        undone.note().ifPresent(note -> out.println("        " + note));
+        return 0;
     }
 }

@@ -3,7 +3,7 @@ package dev.dimload.problem;
 import org.jspecify.annotations.Nullable;
 
 /** The data or the request is at fault: the file fails, or the command is refused. Trying again will not help. */
-public final class Refusal extends Problem {
+public non-sealed class Refusal extends Problem {
     public Refusal(String message, @Nullable Object... arguments) {
         super(null, message, arguments);
     }

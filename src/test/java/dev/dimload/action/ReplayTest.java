@@ -197,25 +197,6 @@ class ReplayTest extends WithHome {
                 .containsExactly("2024-01-01|1", "2024-01-02|2");
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"undo call", "undo call --force"})
-    void aFactWhoseMemberHasGoneMeanwhileComesBackAfterAReplay(String undo) {
-        home.feed("site", "{key: code, columns: {code: {}, area: {}}}");
-        home.feed("call", "{kind: fact, key: n, columns: {n: {}}, lookups: {site_sk: {dimension: site, from: code}}}");
-        home.load("site", "s_2024-01-01.csv", "code,area\nA,Coast\n");
-        home.load("site", "s_2024-02-01.csv", "code,area\nB,Hills\n");
-        home.load("call", "1.csv", "n,code\n1,B\n");
-        home.load("call", "2.csv", "n,code\n1,A\n");
-        succeeds("undo", "site");
-
-        assertThat(refused(undo.split(" "))).contains("members that site no longer has. Replay call first");
-        succeeds("replay", "call");
-        succeeds(undo.split(" "));
-
-        assertThat(home.rows("select n, code, is_inferred from call join site using (site_sk)"))
-                .containsExactly("1|B|t");
-    }
-
     @Test
     void aFactThatWasEditedByHandIsListed() {
         home.feed("pay", "{kind: fact, append: true, columns: {n: {}, total: {}}}");
