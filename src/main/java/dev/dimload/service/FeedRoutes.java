@@ -18,7 +18,6 @@ import dev.dimload.route.QueryRoute;
 import dev.dimload.route.step.AfterCommit;
 import dev.dimload.route.step.ClaimThenArchive;
 import dev.dimload.route.step.InboxEndpoint;
-import dev.dimload.route.step.Steps;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,8 +37,10 @@ import org.apache.camel.CamelContext;
 import org.apache.camel.Route;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.pollconsumer.quartz.QuartzScheduledPollConsumerScheduler;
+import org.apache.camel.spi.ScheduledPollConsumerScheduler;
 import org.apache.camel.support.ScheduledPollConsumer;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -86,8 +87,7 @@ final class FeedRoutes {
     synchronized void align() throws Exception {
         addLoadEndpoints();
         for (String name : List.copyOf(schedules.keySet())) {
-            if (!feeds.get().find(name).flatMap(Schedule::find).equals(Optional.ofNullable(schedules.get(name)))
-                    && !running.isBusy(name)) {
+            if (!isInForce(name, schedules.get(name)) && !running.isBusy(name)) {
                 camel.getRouteController().stopRoute(routeId(name));
                 camel.removeRoute(routeId(name));
                 schedules.remove(name);
@@ -134,10 +134,8 @@ final class FeedRoutes {
     /** Does on this thread what the feed's schedule does. */
     void pollNow(String feed) {
         Route route = camel.getRoute(routeId(feed));
-        if (route != null && route.getConsumer() instanceof ScheduledPollConsumer folder) {
-            folder.run();
-        } else if (route != null) {
-            Steps.run(route.getConsumer().getProcessor(), route.getEndpoint().createExchange());
+        if (route != null && route.getConsumer() instanceof ScheduledPollConsumer poll) {
+            poll.run();
         }
     }
 
@@ -146,26 +144,25 @@ final class FeedRoutes {
             inboxes.of(name).create();
             start(name, new InboxRoute(routeId(name), inbox(name, schedule)));
         } else if (mode == Engine.Mode.SERVICE) {
-            start(
-                    name,
-                    new QueryRoute(
-                            routeId(name),
-                            () -> feed(name),
-                            blocked,
-                            schedule.cron(),
-                            schedule.zone(),
-                            () -> awaitPrerequisites(name)));
+            start(name, query(name, schedule));
         }
         schedules.put(name, schedule);
     }
 
+    private QueryRoute query(String name, Schedule schedule) {
+        return new QueryRoute(routeId(name), () -> feed(name), quartz(schedule), run -> {
+            // Otherwise a query that runs for longer than its interval would never be idle, and keep its old schedule.
+            if (isInForce(name, schedule)) {
+                blocked.catching(name, () -> {
+                    awaitPrerequisites(name);
+                    run.run();
+                });
+            }
+        });
+    }
+
     private InboxEndpoint inbox(String name, Schedule schedule) {
-        QuartzScheduledPollConsumerScheduler quartz = null;
-        if (mode == Engine.Mode.SERVICE) {
-            quartz = new QuartzScheduledPollConsumerScheduler();
-            quartz.setCron(schedule.cron());
-            quartz.setTimeZone(schedule.zone());
-        }
+        ScheduledPollConsumerScheduler quartz = mode == Engine.Mode.SERVICE ? quartz(schedule) : null;
         GrownFileRecovery recovery = new GrownFileRecovery(name, feeds, inboxes, running, afterCommit);
         folders.put(name, recovery);
         ClaimThenArchive strategy = new ClaimThenArchive(
@@ -178,6 +175,17 @@ final class FeedRoutes {
                 });
             }
         });
+    }
+
+    private boolean isInForce(String name, @Nullable Schedule schedule) {
+        return feeds.get().find(name).flatMap(Schedule::find).equals(Optional.ofNullable(schedule));
+    }
+
+    private static ScheduledPollConsumerScheduler quartz(Schedule schedule) {
+        QuartzScheduledPollConsumerScheduler quartz = new QuartzScheduledPollConsumerScheduler();
+        quartz.setCron(schedule.cron());
+        quartz.setTimeZone(schedule.zone());
+        return quartz;
     }
 
     private void start(String feed, RouteBuilder route) {

@@ -9,13 +9,22 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import java.util.concurrent.CountDownLatch;
+import org.apache.camel.CamelContext;
+import org.apache.camel.component.quartz.QuartzComponent;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.quartz.JobExecutionContext;
+import org.quartz.JobExecutionException;
+import org.quartz.JobListener;
+import org.quartz.listeners.JobListenerSupport;
 
 class ServiceTest {
     private static final String ADA = "id,name\n1,Ada\n";
+    private static final String CLOCK =
+            Scene.MEMBER.replace("settle: 100ms", "query: 'select 1 as id, clock_timestamp()::text as name'%s");
     private static final ZoneId FAR_EAST = ZoneId.of("Pacific/Kiritimati");
 
     @AutoClose
@@ -115,6 +124,59 @@ class ServiceTest {
         eventually(() -> assertThat(scene.versions()).containsExactly("1|Ada", "1|Adele"));
         assertThat(scene.home.rows("select sum(rows_read) from dimload.load where name = 'query'"))
                 .containsExactly("2");
+    }
+
+    @Test
+    void aScheduleThatFiresAsItIsTakenAwayDoesNotSpoilTheNextOne() throws Exception {
+        scene.seed();
+        scene.home.feed("member", CLOCK.formatted(", schedule: '* * * * * ?'"));
+        CamelContext camel = scene.serve().engine().camel();
+        CountDownLatch fired = new CountDownLatch(1);
+        CountDownLatch finished = new CountDownLatch(1);
+        JobListener holdsTheFirstFiring = new JobListenerSupport() {
+            @Override
+            public String getName() {
+                return "hold";
+            }
+
+            @Override
+            public void jobToBeExecuted(JobExecutionContext firing) {
+                if (fired.getCount() > 0) {
+                    fired.countDown();
+                    Scene.until(() -> !camel.getRouteIds().contains("dimload-poll-member"));
+                }
+            }
+
+            @Override
+            public void jobWasExecuted(JobExecutionContext firing, JobExecutionException failure) {
+                finished.countDown();
+            }
+        };
+        camel.getComponent("quartz", QuartzComponent.class)
+                .getScheduler()
+                .getListenerManager()
+                .addJobListener(holdsTheFirstFiring);
+        Scene.until(() -> fired.getCount() == 0);
+        scene.home.feed("member", CLOCK.formatted(""));
+        Scene.until(() -> finished.getCount() == 0);
+        int before = scene.versions().size();
+
+        scene.home.feed("member", CLOCK.formatted(", schedule: '0/1 * * * * ?'"));
+
+        eventually(() -> assertThat(scene.versions()).hasSizeGreaterThan(before + 1));
+    }
+
+    @Test
+    void aQueryThatNeverRestsStillGetsItsNewSchedule() {
+        String slow = CLOCK.replace("as name", "as name from pg_sleep(1.2)");
+        scene.seed();
+        scene.home.feed("member", slow.formatted(", schedule: '* * * * * ?'"));
+        CamelContext camel = scene.serve().engine().camel();
+        eventually(() -> assertThat(scene.versions()).isNotEmpty());
+
+        scene.home.feed("member", slow.formatted(""));
+
+        eventually(() -> assertThat(camel.getRoute("dimload-poll-member")).isNull());
     }
 
     @Test
