@@ -37,7 +37,7 @@ final class FactMerge {
 
     /**
      * Facts with no key are paired by the {@code alwaysLoaded} columns. {@code stored} is the table as
-     * {@link FactTwins#marking} gives it.
+     * {@link UndoneFacts#marking} gives it.
      */
     static FactMerge compare(
             Session session,
@@ -78,8 +78,8 @@ final class FactMerge {
         new FactOverwrites(session, inForce.get(), address, guard).check(changes);
         guard.checkRemoval(removed().filter(), facts.columns());
         if (!isKeyed(facts)) {
-            new FactTwins(session, feed, facts.table(), facts.columns())
-                    .checkChanges("(select * from " + changes + " where not dimload_taken_back)");
+            FactTwins.of(session, feed, facts.table(), facts.columns())
+                    .checkChanges("(select * from " + changes + " where not dimload_taken_back)", "false");
         }
     }
 

@@ -17,7 +17,7 @@ import java.util.List;
 record FactPairs(Session session, FactTable facts, Table scratch, String identity, List<TableColumn> others) {
     /**
      * Gives a temporary table with each stored row's address, the place of the {@code rebuilt} one, and their values
-     * {@code before} and {@code after}. {@code stored} is the table as {@link FactTwins#marking} gives it.
+     * {@code before} and {@code after}. {@code stored} is the table as {@link UndoneFacts#marking} gives it.
      */
     String find(String stored) {
         String unlike = others.isEmpty() ? unlike(stored) : withoutReloaded(unlike(stored));

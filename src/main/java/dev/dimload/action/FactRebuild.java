@@ -26,7 +26,6 @@ import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 
 /** Rewinds a fact table into a scratch table, and hands that to a {@link FactMerge} once it is loaded. */
@@ -44,6 +43,7 @@ final class FactRebuild implements Rebuild {
     private final EarlierChoices choices = new EarlierChoices();
 
     private final List<FeedState> inForce;
+    private final List<String> forgotten;
     private LoadedFacts rewound;
     private List<String> editedByHand = List.of();
 
@@ -69,7 +69,9 @@ final class FactRebuild implements Rebuild {
         this.scratch = ScratchTables.create(session, live, FactTable.filled(feed, live));
         this.former = new FormerValues(session, feed.name());
         this.foreignKeys = FactForeignKey.ofFacts(session, feed.name());
-        this.inForce = new FeedStates(session, feed.name()).all();
+        FeedStates states = new FeedStates(session, feed.name());
+        this.inForce = states.all();
+        this.forgotten = options.without() == null ? List.of() : states.forgottenSince(options.without());
         this.rewound = loaded(List.of(), "");
     }
 
@@ -97,7 +99,9 @@ final class FactRebuild implements Rebuild {
                 }
             }
             keptFacts.realign(scratch.sql()).ifPresent(dimension -> {
-                throw new MemberGone(Rebuild.firstOf(loads), dimension);
+                MemberGone gone = new MemberGone(Rebuild.firstOf(loads), dimension);
+                // With all loads rewound, these facts are from before dimload, and no file has their keys.
+                throw all ? new Refusal(gone.getMessage(), gone) : gone;
             });
         }
         FactTable facts = FactTable.extend(session, feed, scratch);
@@ -132,8 +136,7 @@ final class FactRebuild implements Rebuild {
                 throw Rebuild.handEdits(live, editedByHand);
             }
             merge.checkNothingLost(this::allInForce);
-            undoneTwins(facts.table())
-                    .ifPresent(twins -> twins.checkRemoval(twins.writtenBy(undone().load(), rewound.stillAsAdded())));
+            undoneFacts(facts.table()).ifPresent(UndoneFacts::checkCertain);
         }
         merge.apply();
         facts.index(session);
@@ -144,27 +147,21 @@ final class FactRebuild implements Rebuild {
 
     /** The table's rows, with those marked that go with the load that is taken back. */
     private String stored(Table table) {
-        return undoneTwins(table)
-                .map(twins -> twins.marking(undone().load(), rewound.stillAsAdded()))
-                .orElseGet(() -> FactTwins.unmarked(table));
+        return undoneFacts(table).map(UndoneFacts::marking).orElseGet(() -> UndoneFacts.noneMarked(table));
     }
 
     /** Nothing unless a load is taken back whose facts have no key, and may differ from their twins in some column. */
-    private Optional<FactTwins> undoneTwins(Table table) {
-        if (options.without() == null || isKeyed()) {
+    private Optional<UndoneFacts> undoneFacts(Table table) {
+        Long load = options.without();
+        if (load == null || isKeyed()) {
             return Optional.empty();
         }
-        List<TableColumn> known = rewound.columnsOf(undone());
-        boolean mayDiffer =
-                !rewound.others().isEmpty() || !live.storedColumnsExcept(known).isEmpty();
-        return mayDiffer ? Optional.of(new FactTwins(session, feed.name(), table, known)) : Optional.empty();
-    }
-
-    private FeedState undone() {
-        return rewound.loads().stream()
-                .filter(state -> Objects.equals(state.load(), options.without()))
-                .findFirst()
-                .orElseThrow();
+        List<TableColumn> known = rewound.columnsOf(load);
+        if (rewound.others().isEmpty() && live.storedColumnsExcept(known).isEmpty()) {
+            return Optional.empty();
+        }
+        FactTwins twins = FactTwins.of(session, feed.name(), table, known);
+        return Optional.of(new UndoneFacts(twins, load, rewound.stillAsAdded(), forgotten));
     }
 
     private boolean isKeyed() {

@@ -25,12 +25,12 @@ record FactRewinder(Session session, Feeds feeds, FactFeed feed, LoadedFacts loa
         return session.texts("select min(%s) from %s group by %s having sum(dimload_sign) < 0 limit %d"
                 .formatted(
                         TableColumn.rowText(columns),
-                        signedRows(FactTwins.unmarked(loaded.table())),
+                        signedRows(UndoneFacts.noneMarked(loaded.table())),
                         comparable(columns),
                         MessageText.MAX_LISTED + 1));
     }
 
-    /** {@code stored} is the table as {@link FactTwins#marking} gives it. */
+    /** {@code stored} is the table as {@link UndoneFacts#marking} gives it. */
     void copyEarlierRows(String stored) {
         List<TableColumn> all = loaded.table().columns();
         List<TableColumn> key = loaded.key();
@@ -39,9 +39,8 @@ record FactRewinder(Session session, Feeds feeds, FactFeed feed, LoadedFacts loa
         String weight = keyed
                 ? "case when dimload_effect in ('UPDATED', 'WRITTEN') then 0 else dimload_sign end"
                 : "dimload_sign";
-        // Twins may differ in a column that some load lacked or, with no time, in their version. The earlier ones are
-        // then
-        // those that no load wrote exactly.
+        // Twins may differ in a column that some load lacked or, with no time, in their version.
+        // The earlier ones are then those that no load wrote exactly.
         boolean mayDiffer =
                 !keyed && (!feed.lookups().isEmpty() || !loaded.written().equals(loaded.shared()));
         String accountedFor = mayDiffer

@@ -7,6 +7,7 @@ import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.FactBlocks;
 import dev.dimload.ledger.FactBlocks.Effect;
 import dev.dimload.ledger.FeedState;
+import dev.dimload.ledger.FeedStates;
 import dev.dimload.ledger.FormerValues;
 import dev.dimload.problem.Refusal;
 import dev.dimload.warehouse.PickedRows;
@@ -61,7 +62,7 @@ final class FactUndo {
         reverse(
                 Effect.WRITTEN,
                 (rows, columns) -> session.number(
-                        "select count(*) from " + twins(columns).writtenBy(state.load(), rows) + " found"));
+                        "select count(*) from " + stored(rows, columns).rows() + " found"));
         long removed = reverse(Effect.ADDED, this::delete);
         long restored = reverse(Effect.UPDATED, this::overwrite) + reverse(Effect.REMOVED, this::insert);
         return new Undo.UndoResult(state.load(), removed, restored, 0, 0);
@@ -105,19 +106,20 @@ final class FactUndo {
     }
 
     private long delete(String rows, List<TableColumn> columns) {
-        FactTwins twins = twins(columns);
-        String stored = twins.writtenBy(state.load(), rows);
-        PickedRows added = PickedRows.pick(session, address, "select " + address.names() + " from " + stored + " t");
+        UndoneFacts stored = stored(rows, columns);
+        PickedRows added =
+                PickedRows.pick(session, address, "select " + address.names() + " from " + stored.rows() + " t");
         FormerValues former = new FormerValues(session, feed);
         former.reconcile(table);
         new HandValueGuard(session, feed, key.isEmpty() ? columns : key).checkRemoval(added.filter(), columns);
-        twins.checkRemoval(stored);
+        stored.checkCertain();
         long removed = added.delete();
         former.reconcile(table);
         return removed;
     }
 
-    private FactTwins twins(List<TableColumn> columns) {
-        return new FactTwins(session, feed, table, columns);
+    private UndoneFacts stored(String rows, List<TableColumn> columns) {
+        List<String> forgotten = new FeedStates(session, feed).forgottenSince(state.load());
+        return new UndoneFacts(FactTwins.of(session, feed, table, columns), state.load(), rows, forgotten);
     }
 }

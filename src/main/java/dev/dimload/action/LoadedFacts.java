@@ -84,8 +84,10 @@ final class LoadedFacts {
         return staysKeyed ? key : alwaysFilled();
     }
 
-    List<TableColumn> columnsOf(FeedState load) {
-        return table.columns().stream().filter(column -> wrote(load, column)).toList();
+    List<TableColumn> columnsOf(long load) {
+        return table.columns().stream()
+                .filter(column -> writersOf(column).contains(load))
+                .toList();
     }
 
     /** A relation with the facts whose value in this column is still the one that a load gave them. */

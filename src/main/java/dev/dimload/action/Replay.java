@@ -57,20 +57,18 @@ public record Replay(Session session, Feeds feeds, KeptInputs inputs, Reloader r
         try {
             return replay(options, false, progress);
         } catch (MemberGone gone) {
-            if (options.without() == null) {
-                throw gone;
-            }
             session.rollback();
-            String reason = gone.getMessage() + ", so all loads must be done again";
-            try {
-                Differences differences = replay(options, true, progress);
-                differences.note(reason);
-                return differences;
-            } catch (Refusal refusal) {
-                throw refusal instanceof MemberGone
-                        ? refusal
-                        : new Refusal(reason + ", but " + refusal.getMessage(), refusal);
-            }
+            return replayAllBecause(gone.getMessage() + ", so all loads must be done again", options, progress);
+        }
+    }
+
+    private Differences replayAllBecause(String reason, Options options, Consumer<String> progress) {
+        try {
+            Differences differences = replay(options, true, progress);
+            differences.note(reason);
+            return differences;
+        } catch (Refusal refusal) {
+            throw new Refusal(reason + ", but " + refusal.getMessage(), refusal);
         }
     }
 
@@ -112,7 +110,7 @@ public record Replay(Session session, Feeds feeds, KeptInputs inputs, Reloader r
         FormerValues former = new FormerValues(session, feed.name());
         former.forgetUnneeded();
         if (options.without() != null) {
-            former.noteForUndo(feed.table()).ifPresent(differences::note);
+            former.noteForUndo(feed.table(), options.without()).ifPresent(differences::note);
         }
         finish(options, files, differences);
         return differences;

@@ -19,6 +19,7 @@ import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.server.Database;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Takes back a feed's latest load, in one transaction. */
@@ -28,31 +29,20 @@ public final class Undo {
     /** The load, what became of its rows, and what else its user should know. */
     public record Undone(LoadRecord load, UndoResult rows, Optional<String> note) {}
 
-    /** With {@code expected}, it is refused if another load has come since that one. */
-    public static Undone latest(Database database, Feeds feeds, String feed, @Nullable Long expected) {
+    /** With {@code expected}, it is refused if another load has come since that one. A {@code rehearsal} changes nothing. */
+    public static Undone latest(
+            Database database, Feeds feeds, String feed, @Nullable Long expected, boolean rehearsal) {
         RowFeed definition = feeds.rowFeed(feed);
         try (Session session = new Session(database)) {
             session.lockFeed(feed);
-            UndoResult rows = takeBack(session, feeds, definition, false).orElseThrow(() -> noLoad(feed));
-            if (expected != null && expected != rows.load()) {
-                throw new Refusal(
-                        "load %d has come after load %d meanwhile; nothing was undone, so run the command again",
-                        rows.load(), expected);
-            }
+            UndoResult rows =
+                    takeBack(session, feeds, definition, expected, false).orElseThrow(() -> noLoad(feed));
             LoadRecord load = new Ledger(session).find(rows.load()).orElseThrow();
-            Optional<String> note = new FormerValues(session, feed).noteForUndo(definition.table());
-            session.commit();
+            Optional<String> note = new FormerValues(session, feed).noteForUndo(definition.table(), load.id());
+            if (!rehearsal) {
+                session.commit();
+            }
             return new Undone(load, rows, note);
-        }
-    }
-
-    /** Refuses where {@link #latest} would, and changes nothing. */
-    public static void rehearse(Database database, Feeds feeds, String feed) {
-        RowFeed definition = feeds.rowFeed(feed);
-        try (Session session = new Session(database)) {
-            session.lockFeed(feed);
-            takeBack(session, feeds, definition, false);
-            session.rollback();
         }
     }
 
@@ -62,7 +52,7 @@ public final class Undo {
         if (!latest.equals(Optional.of(load))) {
             throw new Refusal("later loads build on it");
         }
-        if (takeBack(session, feeds, feeds.rowFeed(feed), true).isEmpty()) {
+        if (takeBack(session, feeds, feeds.rowFeed(feed), load, true).isEmpty()) {
             throw new Refusal("its rows are gone");
         }
         session.commit();
@@ -92,19 +82,18 @@ public final class Undo {
         }
     }
 
-    private static Optional<UndoResult> takeBack(Session session, Feeds feeds, RowFeed feed, boolean keepsPlace) {
+    private static Optional<UndoResult> takeBack(
+            Session session, Feeds feeds, RowFeed feed, @Nullable Long expected, boolean keepsPlace) {
         FeedStates states = new FeedStates(session, feed.name());
-        Ledger ledger = new Ledger(session);
         try {
-            states.latest()
-                    .flatMap(state -> ledger.find(state.load()))
-                    .map(new Inputs(session)::of)
-                    .ifPresent(Undo::checkUndoRecords);
             session.tuneForBatches();
-            Optional<UndoResult> undone = restoreRows(session, feeds, feed);
+            // Only once the table is locked and followed are the loads of a renamed feed under its new name.
+            Supplier<Optional<UndoResult>> restoreRows = lock(session, feeds, feed);
+            states.latest().ifPresent(state -> checkUndoable(session, state.load(), expected));
+            Optional<UndoResult> undone = restoreRows.get();
             undone.ifPresent(rows -> {
                 states.forgetSince(rows.load());
-                ledger.markUndone(rows.load(), keepsPlace);
+                new Ledger(session).markUndone(rows.load(), keepsPlace);
             });
             return undone;
         } catch (MemberGone gone) {
@@ -114,15 +103,24 @@ public final class Undo {
         }
     }
 
-    private static Optional<UndoResult> restoreRows(Session session, Feeds feeds, RowFeed feed) {
+    private static void checkUndoable(Session session, long latest, @Nullable Long expected) {
+        if (expected != null && expected != latest) {
+            throw new Refusal("load %d has come after load %d meanwhile, so run the command again", latest, expected);
+        }
+        checkUndoRecords(new Inputs(session).of(new Ledger(session).find(latest).orElseThrow()));
+    }
+
+    /** Locks the feed's tables, and gives the step that restores its rows. */
+    private static Supplier<Optional<UndoResult>> lock(Session session, Feeds feeds, RowFeed feed) {
         StarSchema star = new StarSchema(session, feeds);
         if (feed instanceof DimensionFeed dimension) {
             TrackedDimension tracked = star.lockDimension(dimension);
             star.followFacts(dimension);
-            return DimensionUndo.latest(session, feeds, tracked);
+            return () -> DimensionUndo.latest(session, feeds, tracked);
         }
         star.lockWithDimensions((FactFeed) feed);
-        return FactUndo.latest(session, TrackedFacts.follow(session, (FactFeed) feed), feeds);
+        TrackedFacts tracked = TrackedFacts.follow(session, (FactFeed) feed);
+        return () -> FactUndo.latest(session, tracked, feeds);
     }
 
     /** What undoing a load did, in rows. */

@@ -114,8 +114,8 @@ final class UnloadedCells {
 
     private boolean isUnloaded(Version row, Field field, MemberRewinder.Past replayed, MemberRewinder.Past earlier) {
         int slot = field.slot();
-        // A column that joined later starts out empty, and the undone load's digests show that nobody has emptied a
-        // cell.
+        // A column that joined later starts out empty.
+        // Where the undone load's digests were checked, they show that nobody has emptied the cell.
         boolean mayBeEmptied =
                 wasAlwaysLoaded(field.name()) && !replayed.checked().contains(row, slot);
         return (row.values().get(slot) != null || earlier.edited() || mayBeEmptied)

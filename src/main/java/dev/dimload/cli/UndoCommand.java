@@ -52,13 +52,13 @@ final class UndoCommand implements Callable<Integer> {
             boolean isLatest = latest.equals(Optional.of(wanted));
             if (isLatest && options.isUnforcedDryRun()) {
                 // The differences come from a replay, which does not refuse all that plain undo does.
-                Undo.rehearse(workspace.database(), feeds, name);
+                Undo.latest(workspace.database(), feeds, name, wanted, true);
             }
             if (!isLatest || options.anyGiven()) {
                 return options.run(dimload, workspace, feeds, name, wanted, null);
             }
         }
-        Undo.Undone undone = Undo.latest(workspace.database(), feeds, name, number);
+        Undo.Undone undone = Undo.latest(workspace.database(), feeds, name, number, false);
         LoadRecord load = undone.load();
         PrintStream out = dimload.terminal().out();
         String counts = load.counts().summary();

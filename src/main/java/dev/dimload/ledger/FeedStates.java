@@ -28,7 +28,7 @@ public record FeedStates(Session session, String feed) {
     /** Enters them among the columns that loads have written, so that replay and erase know them once the lookups are gone. */
     public void insertLookupColumns(List<String> columns) {
         session.update(
-                "insert into dimload.former_shape select ?, ?::text[], '{}'::text[] except select * from dimload.former_shape",
+                "insert into dimload.former_shape select ?, ?::text[], '{}'::text[], null::bigint except select * from dimload.former_shape",
                 feed,
                 columns);
     }
@@ -42,9 +42,22 @@ public record FeedStates(Session session, String feed) {
     public void forgetForReplay(long load) {
         session.update("""
                 insert into dimload.former_shape
-                select feed, columns, rules from dimload.state where feed = ? and load_id >= ?
+                select feed, columns, rules, load_id from dimload.state where feed = ? and load_id >= ?
                 except select * from dimload.former_shape""", feed, load);
         forgetSince(load);
+    }
+
+    /** The columns that this load or a later one once wrote, and was then done again without. */
+    public List<String> forgottenSince(long load) {
+        return session.texts("""
+                select distinct name
+                from dimload.former_shape former join dimload.state using (feed, load_id), unnest(former.columns) as name
+                where feed = ? and load_id >= ? and name <> all (state.columns)""", feed, load);
+    }
+
+    /** The columns that a load had before any replay of it. */
+    List<String> formerColumnsOf(long load) {
+        return session.texts("select unnest(columns) from dimload.former_shape where load_id = ?", load);
     }
 
     /** The Type 3 and Type 6 companions that a column has had. */

@@ -103,11 +103,13 @@ public record FormerValues(Session session, String feed) {
     }
 
     /** For an undo, which cannot take back what its load wrote to these columns. Nothing once the table has none. */
-    public Optional<String> noteForUndo(TableName table) {
+    public Optional<String> noteForUndo(TableName table, long load) {
+        List<String> written = new FeedStates(session, feed).formerColumnsOf(load);
         List<String> columns = Catalog.find(session, table).stream()
                 .flatMap(found -> forms(found).stream())
                 .filter(form -> session.exists("select 1 from dimload.former_value where column_id = ?", form.id()))
                 .map(form -> form.former().name())
+                .filter(written::contains)
                 .distinct()
                 .sorted()
                 .toList();

@@ -18,7 +18,7 @@ import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.constraints.LongRange;
 
 /**
- * Every file has the same few codes, and its own number in each other column. Whichever columns come and go, a repair
+ * Every file has the same few codes, and its own number in the other columns, or now and then nothing. Whichever columns come and go, a repair
  * that is not refused leaves each fact with the values of one load in force, and loses none of those.
  */
 class FactTwinsProperties {
@@ -42,8 +42,6 @@ class FactTwinsProperties {
         private final Map<Integer, List<String>> codes = new TreeMap<>();
 
         private final Map<Integer, Set<String>> filled = new TreeMap<>();
-        /** The loads that were done again without one of their columns, whose values undo then does not take back. */
-        private final Set<Integer> forgotten = new TreeSet<>();
 
         private int loads;
 
@@ -61,8 +59,7 @@ class FactTwinsProperties {
                 } else if (what < 5) {
                     moveColumn();
                 } else {
-                    int load = pick(List.copyOf(codes.keySet()));
-                    repair(what == 5 || forgotten.contains(load) ? 0 : load);
+                    repair(what == 5 ? 0 : pick(List.copyOf(codes.keySet())));
                 }
                 assertThat(home.rows("select code, area, size from item"))
                         .as("%s", told)
@@ -77,7 +74,7 @@ class FactTwinsProperties {
                     .toList();
             told.add("load " + load + " " + own);
             String rows = own.stream()
-                    .map(code -> code + "," + load + "," + load + "\n")
+                    .map(code -> code + "," + cell(load, "area", "") + "," + cell(load, "size", "") + "\n")
                     .collect(joining());
             home.load("item", load + ".csv", "code,area,size\n" + rows);
             codes.put(load, own);
@@ -96,6 +93,7 @@ class FactTwinsProperties {
         /** Takes this load back, or replays for 0. An update has moved some rows, so their places say nothing. */
         private void repair(int undone) {
             home.execute("update item set code = code where area = '%d'".formatted(1 + random.nextInt(loads)));
+
             TestHome.Result result = undone == 0
                     ? home.run("replay", "item")
                     : home.run("undo", "item", "--load", Integer.toString(undone));
@@ -108,11 +106,6 @@ class FactTwinsProperties {
             for (int load : codes.keySet()) {
                 if (load > undone) {
                     filled.get(load).addAll(inFeed);
-                    if (inFeed.containsAll(filled.get(load))) {
-                        forgotten.remove(load);
-                    } else {
-                        forgotten.add(load);
-                    }
                 }
             }
         }
@@ -121,11 +114,15 @@ class FactTwinsProperties {
             List<String> rows = new ArrayList<>();
             codes.forEach((load, own) -> {
                 String cells = COLUMNS.stream()
-                        .map(column -> filled.get(load).contains(column) ? "|" + load : "|-")
+                        .map(column -> "|" + (filled.get(load).contains(column) ? cell(load, column, "-") : "-"))
                         .collect(joining());
                 own.forEach(code -> rows.add(code + cells));
             });
             return rows;
+        }
+
+        private static String cell(int load, String column, String empty) {
+            return load % 4 == COLUMNS.indexOf(column) ? empty : Integer.toString(load);
         }
 
         private void writeFeed() {

@@ -88,6 +88,49 @@ class FactTwinsTest extends WithHome {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"undo item", "undo item --load 2 --dry-run"})
+    void aLoadThatAReplayDidWithoutItsColumnIsNotTakenForOneThatLackedIt(String undo) {
+        home.feed("item", FEED.formatted("")).load("item", "1.csv", "code\nA\n");
+        home.feed("item", FEED.formatted(STATE)).load("item", "2.csv", "code,state\nA,wrong\n");
+        home.feed("item", FEED.formatted(""));
+        succeeds("replay", "item");
+
+        assertThat(refused(undo.split(" "))).contains("differ only in state");
+        assertThat(whole("item")).containsExactlyInAnyOrder("A|-", "A|wrong");
+
+        home.feed("item", FEED.formatted(", state: {optional: true}"));
+        succeeds("replay", "item");
+        succeeds("undo", "item");
+        assertThat(whole("item")).containsExactly("A|-");
+    }
+
+    @Test
+    void afterAReplayByAnOlderReleaseAnyLoadMayHaveHadTheColumn() {
+        home.feed("item", FEED.formatted("")).load("item", "1.csv", "code\nA\n");
+        home.feed("item", FEED.formatted(STATE)).load("item", "2.csv", "code,state\nA,wrong\n");
+        home.feed("item", FEED.formatted(""));
+        succeeds("replay", "item");
+        home.execute("""
+                alter table dimload.former_shape drop load_id;
+                delete from dimload.flyway_schema_history where version = '10'""");
+
+        assertThat(refused("undo", "item")).contains("differ only in state");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"open, ''", "'', open"})
+    void aReplayDoesNotGuessThatTheEmptyTwinIsTheOneToGo(String first, String second) {
+        home.feed("item", FEED.formatted(STATE));
+        home.load("item", "1.csv", "code,state,size\nA," + first + ",1\n");
+        home.load("item", "2.csv", "code,state,size\nA," + second + ",2\nB,,1\n");
+        home.feed(
+                "item",
+                "{kind: fact, append: true, columns: {code: {}}, source: {transform: \"select code from incoming where size = '1'\"}}");
+
+        assertThat(refused("replay", "item")).contains("differ only in state");
+    }
+
+    @ParameterizedTest
     @ValueSource(
             strings = {
                 "{kind: fact, append: true, columns: {code: {}, size: {}}}",

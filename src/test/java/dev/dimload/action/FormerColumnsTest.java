@@ -230,6 +230,16 @@ class FormerColumnsTest extends WithHome {
     }
 
     @Test
+    void undoOfALoadThatNeverHadAFormerColumnSaysNothingOfIt() {
+        home.feed("item", "{kind: fact, key: code, columns: {code: {}, size: {}}}");
+        home.load("item", "1.csv", "code,size\nA,1\n");
+        home.feed("item", "{kind: fact, key: code, columns: {code: {}}}").load("item", "2.csv", "code\nB\n");
+        succeeds("replay", "item");
+
+        assertThat(succeeds("undo", "item")).contains("1 row removed").doesNotContain("not taken back");
+    }
+
+    @Test
     void aFormerColumnMayGainDecimals() {
         home.feed("shop", "{key: code, columns: {code: {}, area: {}, size: {type: 'numeric(4,1)'}}}");
         home.load("shop", "s_2024-01-01.csv", "code,area,size\nA,Coast,1.5\n");

@@ -93,6 +93,18 @@ class KeptInputsTest extends WithHome {
                         "a5|5|2024-05-01|-|t");
     }
 
+    @Test
+    void aPrunedLoadCannotBeUndoneUnderItsFeedsNewName() throws IOException {
+        home.feed("pay", "{kind: fact, table: pay, key: n, keep: {undo: 0d}, columns: {n: {}}}");
+        home.load("pay", "p.csv", "n\n1\n");
+        succeeds("prune");
+        Files.move(home.path().resolve("routes/pay.yaml"), home.path().resolve("routes/payment.yaml"));
+
+        assertThat(refused("undo", "payment")).contains("keep.undo");
+
+        assertThat(home.rows("select status from dimload.load")).containsExactly("loaded");
+    }
+
     private void shops() {
         home.load("shop", "s_2024-01-01.csv", "code,area\nA,Coast\nB,Hills\n");
         home.load("shop", "s_2024-03-01.csv", "code,area\nA,Lakes\nB,Hills\n");

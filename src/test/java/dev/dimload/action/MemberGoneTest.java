@@ -1,8 +1,13 @@
 package dev.dimload.action;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dimload.WithHome;
+import dev.dimload.feed.file.Feeds;
+import dev.dimload.ledger.LedgerSchema;
+import dev.dimload.problem.Refusal;
+import dev.dimload.warehouse.server.Database;
 import java.io.IOException;
 import java.util.List;
 import org.apache.commons.io.FileUtils;
@@ -46,6 +51,18 @@ class MemberGoneTest extends WithHome {
 
         assertThat(refused("undo", "sale")).contains("shop no longer has", "1.csv", "Nothing was changed");
         assertThat(home.rows(FACTS)).containsExactly("1|A|f", "2|A|f");
+    }
+
+    @Test
+    void aLoadThatCameMeanwhileIsNotUndoneInPlaceOfTheOneAskedFor() {
+        loseAMember("key: n");
+        Feeds feeds = Feeds.read(home.path().resolve("routes"), home.env());
+
+        try (Database database = LedgerSchema.open(home.path(), home.env())) {
+            assertThatThrownBy(() -> Undo.latest(database, feeds, "sale", 3L, false))
+                    .isExactlyInstanceOf(Refusal.class)
+                    .hasMessageContaining("load 4 has come after load 3");
+        }
     }
 
     private void loseAMember(String mode) {

@@ -37,7 +37,7 @@ final class Stage implements AutoCloseable {
     }
 
     void undo(String feed) {
-        Undo.latest(engine.database(), engine.feeds(), feed, null);
+        Undo.latest(engine.database(), engine.feeds(), feed, null, false);
     }
 
     @Override

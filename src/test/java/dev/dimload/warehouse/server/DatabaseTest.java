@@ -191,7 +191,7 @@ class DatabaseTest {
         connectOnce(warehouse.url());
 
         assertThat(warehouse.rows("select max(version::int) from dimload.flyway_schema_history"))
-                .as("Migrations.LATEST must be the number of the last script in db/migration")
+                .as("LedgerSchema.LATEST must be the number of the last script in db/migration")
                 .containsExactly(String.valueOf(LedgerSchema.LATEST));
     }
 
