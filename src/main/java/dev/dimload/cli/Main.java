@@ -1,6 +1,7 @@
 package dev.dimload.cli;
 
 import dev.dimload.cli.print.Terminal;
+import dev.dimload.service.ClockChangeJobStore;
 import java.util.Arrays;
 import java.util.List;
 
@@ -30,6 +31,7 @@ public final class Main {
         List.of(
                         "org.apache.camel",
                         "org.quartz",
+                        ClockChangeJobStore.class.getName(),
                         "org.springframework",
                         "com.zaxxer",
                         "org.flywaydb",

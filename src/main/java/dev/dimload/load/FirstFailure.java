@@ -39,10 +39,10 @@ public final class FirstFailure {
         }
     }
 
-    /** Gives the first failure, which this one is only if there was none before. */
+    /** Gives the first failure, which this one is only if there was none before. A driver may call a stop any kind of error. */
     Problem note(Throwable failure) {
         if (first.get() == null) {
-            first.compareAndSet(null, Problems.explain(failure));
+            first.compareAndSet(null, stopping.getAsBoolean() ? RunningLoads.stopped() : Problems.explain(failure));
         }
         return requireNonNull(first.get());
     }

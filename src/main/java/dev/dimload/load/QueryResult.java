@@ -52,10 +52,12 @@ final class QueryResult implements AutoCloseable {
         try {
             file = new InputCopies(inbox).newPrivateFile();
             try (Connection connection = query.url() == null
-                            ? session.database().unpooled()
-                            : SourceDatabases.connect(query.url(), session.database());
-                    QueryRows rows = QueryRows.open(connection, query.sql(), since, feed.settings(), expected)) {
-                QueryFile.write(rows, file, beforeRow);
+                    ? session.database().unpooled()
+                    : SourceDatabases.connect(query.url(), session.database())) {
+                session.readsFrom(connection);
+                try (QueryRows rows = QueryRows.open(connection, query.sql(), since, feed.settings(), expected)) {
+                    QueryFile.write(rows, file, beforeRow);
+                }
             }
             session.tuneForBatches();
             return file;

@@ -41,6 +41,7 @@ public final class Session implements AutoCloseable {
     private final Database database;
     private final Connection connection;
     private final WriteBehind writeBehind = new WriteBehind();
+    private volatile @Nullable Connection source;
     private boolean holdsFeedLock;
     private boolean begun;
     private @Nullable String beginning;
@@ -225,10 +226,24 @@ public final class Session implements AutoCloseable {
         end(connection::rollback);
     }
 
+    /** Names the connection to a query's source, which {@link #cancel} is to stop as well. */
+    public void readsFrom(Connection other) {
+        source = other;
+    }
+
     /** Stops the statement in hand. Another thread may call it. */
     public void cancel() {
+        cancel(connection);
+        Optional.ofNullable(source).ifPresent(Session::cancel);
+    }
+
+    private static void cancel(Connection busy) {
         try {
-            connection.unwrap(PGConnection.class).cancelQuery();
+            if (busy.isWrapperFor(PGConnection.class)) {
+                busy.unwrap(PGConnection.class).cancelQuery();
+            } else {
+                busy.abort(Runnable::run);
+            }
         } catch (SQLException closed) {
             // Then there is nothing left to cancel.
         }

@@ -115,6 +115,32 @@ class MariaDbTest {
                 .containsExactly("2024-03-01 " + utcHour + ":01:00+00");
     }
 
+    @Test
+    void aStopEndsTheQueryInHandAndEntersNothing() {
+        scene.seed();
+        scene.home.feed("member", """
+                key: [id]
+                columns: {id: {type: integer}, name: {}}
+                source: {query: 'select 1 as id, sleep(3600) as name', url: '%s', schedule: '* * * * * ?'}
+                """.formatted(url));
+        Scene.Service service = scene.serve();
+        Scene.until(MariaDbTest::hasSleepingQuery);
+
+        service.close();
+
+        Scene.until(() -> !hasSleepingQuery());
+        assertThat(scene.ledger()).isEmpty();
+    }
+
+    private static boolean hasSleepingQuery() throws SQLException {
+        try (Connection connection = DriverManager.getConnection(url);
+                Statement statement = connection.createStatement()) {
+            return statement
+                    .executeQuery("select 1 from information_schema.processlist where state = 'User sleep'")
+                    .next();
+        }
+    }
+
     private String load() {
         TestHome.Result result = scene.home.run("load", "member", "--json");
         assertThat(result.exit()).as(result.all()).isZero();

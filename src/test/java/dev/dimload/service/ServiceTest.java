@@ -180,6 +180,23 @@ class ServiceTest {
     }
 
     @Test
+    void aStopEndsTheQueryInHandAndEntersNothing() {
+        String running =
+                "select count(*) from pg_stat_activity where datname = current_database() and wait_event = 'PgSleep'";
+        scene.seed();
+        scene.home.feed(
+                "member",
+                CLOCK.replace("as name", "as name from pg_sleep(3600)").formatted(", schedule: '* * * * * ?'"));
+        Scene.Service service = scene.serve();
+        eventually(() -> assertThat(scene.home.rows(running)).containsExactly("1"));
+
+        service.close();
+
+        eventually(() -> assertThat(scene.home.rows(running)).containsExactly("0"));
+        assertThat(scene.ledger()).isEmpty();
+    }
+
+    @Test
     void aQueryThatMetAnOutageDoesNotWaitForItsNextTime() {
         scene.seed();
         scene.home.feed(
