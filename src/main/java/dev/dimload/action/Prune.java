@@ -44,7 +44,16 @@ import org.apache.commons.io.file.PathUtils;
 import org.apache.commons.io.function.Uncheck;
 
 /** Deletes the inputs, reports and undo records that are older than the feed's {@code keep}. Failed files stay. */
-public record Prune(Session session, RowFeed feed, Inbox inbox) {
+public final class Prune {
+    private final KeptInputs kept;
+    private final Session session;
+    private final RowFeed feed;
+
+    public Prune(KeptInputs kept) {
+        this.kept = kept;
+        this.session = kept.session();
+        this.feed = kept.feed();
+    }
     /** Tells what was deleted, if anything. The session must hold the feed's lock. */
     public Optional<String> run() {
         TrackedTable.follow(session, feed);
@@ -54,6 +63,9 @@ public record Prune(Session session, RowFeed feed, Inbox inbox) {
                 keep.undo() == null ? List.of() : inputs.due(feed.name(), Inputs.Kept.UNDO, keep.undo());
         List<LoadRecord> old =
                 keep.files() == null ? List.of() : inputs.due(feed.name(), Inputs.Kept.FILE, keep.files());
+        if (!old.isEmpty()) {
+            requireFilesInPlace();
+        }
         List<Path> files = old.stream().flatMap(this::filesOf).toList();
 
         session.tuneForBatches();
@@ -72,7 +84,17 @@ public record Prune(Session session, RowFeed feed, Inbox inbox) {
         return any ? Optional.of(summary) : Optional.empty();
     }
 
+    /** Files that are elsewhere would count as pruned, and never be deleted. */
+    private void requireFilesInPlace() {
+        kept.formerInboxes().stream().findFirst().ifPresent(folder -> {
+            throw new Refusal(
+                    "%s has files from before the feed was renamed; move them to %s, and prune again",
+                    folder, kept.inbox().folder());
+        });
+    }
+
     private Stream<Path> filesOf(LoadRecord load) {
+        Inbox inbox = kept.inbox();
         Stream<Path> input =
                 Stream.of(inbox.archived(load)).filter(file -> load.status() != Status.FAILED && Files.exists(file));
         return Stream.concat(input, inbox.reportsOf(load.id()).stream());

@@ -182,7 +182,7 @@ public final class Engine implements AutoCloseable {
 
     /** Tells what was deleted, if anything. */
     public Optional<String> prune(RowFeed feed) {
-        return withInputs(feed, inputs -> new Prune(inputs.session(), feed, inputs.inbox()).run());
+        return withInputs(feed, inputs -> new Prune(inputs).run());
     }
 
     private void sendRows(Session session, FileLoad load) {

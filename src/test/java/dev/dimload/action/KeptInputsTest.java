@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -103,6 +104,19 @@ class KeptInputsTest extends WithHome {
         assertThat(refused("undo", "payment")).contains("keep.undo");
 
         assertThat(home.rows("select status from dimload.load")).containsExactly("loaded");
+    }
+
+    @Test
+    void pruningWaitsForTheFilesOfARenamedFeed() throws IOException {
+        home.feed("pay", "{kind: fact, table: pay, key: n, keep: {files: 0d}, columns: {n: {}}}");
+        home.load("pay", "p.csv", "n\n1\n");
+        Files.move(home.path().resolve("routes/pay.yaml"), home.path().resolve("routes/payment.yaml"));
+
+        assertThat(refused("prune")).contains("has files from before the feed was renamed");
+
+        FileUtils.deleteDirectory(home.path().resolve("inbox/payment").toFile());
+        Files.move(home.path().resolve("inbox/pay"), home.path().resolve("inbox/payment"));
+        assertThat(succeeds("prune")).contains("deleted 1 file");
     }
 
     private void shops() {
