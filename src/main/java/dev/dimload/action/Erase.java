@@ -13,8 +13,6 @@ import dev.dimload.feed.file.Feeds;
 import dev.dimload.history.Values;
 import dev.dimload.inbox.Archive;
 import dev.dimload.inbox.Inbox;
-import dev.dimload.inbox.InputCopies;
-import dev.dimload.inbox.Reports;
 import dev.dimload.ledger.Erasures;
 import dev.dimload.ledger.Erasures.Erasure;
 import dev.dimload.ledger.FeedStates;
@@ -27,9 +25,6 @@ import dev.dimload.problem.WrongSetup;
 import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.TableColumn;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -42,8 +37,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
-import org.apache.commons.io.FileUtils;
 
 /**
  * Blanks a member's columns in its table and wherever else dimload keeps them. The inputs go last, since a run after a
@@ -76,10 +69,8 @@ public final class Erase {
     public static String lift(KeptInputs inputs, DimensionFeed feed, List<String> given) {
         Erase erase = new Erase(inputs, feed);
         Values key = erase.dimension.typedKey(erase.session, given);
-        Erasure old = erase.earlier(key)
-                .filter(erasure -> !erasure.lifted())
-                .orElseThrow(() -> erase.dimension.refusal(key, "it has no erasure to lift"));
-        erase.erasures.insert(new Erasure(old.key(), old.columns(), old.starts(), true));
+        erase.erasures.lift(
+                erase.inForce(key).orElseThrow(() -> erase.dimension.refusal(key, "it has no erasure to lift")));
         String summary = erase.name(key) + ": later files may bring its values again";
         new Repairs(erase.session).insert(feed.name(), Repairs.Action.LIFT, summary);
         erase.session.commit();
@@ -94,17 +85,18 @@ public final class Erase {
         } catch (WrongSetup misfit) {
             return List.of(unclean(inputs.inbox().archived(load), misfit.getMessage()));
         }
-        ErasedMembers members = ErasedMembers.of(erase.session, erase.dimension);
+        ErasedMembers members = ErasedMembers.of(erase.session, erase.dimension, load.id());
         ErasedText text = new ErasedText(erase.dimension, members.inForce());
         InputScrubber scrubber = new InputScrubber(inputs, erase.dimension, members, text);
         erase.session.commit();
         InputScrubber.Scan scan = scrubber.scan(
                 file, load.name(), load.receipt().isQuery() && load.receipt().claim() == null);
-        List<String> unclean =
-                new ArrayList<>(erase.scrubTexts(text, load.id(), inputs.inbox().reportsOf(load.id()), List.of()));
+        List<String> unclean = new ArrayList<>(new TextScrubber(inputs, text).ofArriving(load, scan));
         erase.session.commit();
-        scrubber.apply(scan, hash -> erase.addHash(load.id(), hash))
-                .ifPresent(why -> unclean.add(unclean(inputs.inbox().archived(load), why)));
+        if (load.keepsInput()) {
+            scrubber.apply(scan, hash -> erase.addHash(load.id(), hash))
+                    .ifPresent(why -> unclean.add(unclean(inputs.inbox().archived(load), why)));
+        }
         return unclean;
     }
 
@@ -113,9 +105,8 @@ public final class Erase {
         if (Arrays.asList(typed.array()).contains(null)) {
             throw new WrongSetup("a part of the key is empty");
         }
-        Optional<Erasure> earlier = earlier(typed);
-        Erasure erasure = erasure(typed, earlier, columns);
-        ErasedMembers members = new ErasedMembers(dimension, List.of(erasure));
+        Erasure erasure = erasure(typed, inForce(typed), columns);
+        ErasedMembers members = new ErasedMembers(dimension, List.of(erasure), 0);
         ErasedMembers.Erased member = requireNonNull(members.find(typed));
         ErasedText text = new ErasedText(dimension, List.of(member));
         MemberEraser stored = new MemberEraser(session, dimension, member);
@@ -130,14 +121,16 @@ public final class Erase {
 
         new StarSchema(session, feeds).lockDimension(dimension.feed());
         MemberEraser.Erased rows = stored.erase(feeds);
-        if (!rows.wasKnown() && earlier.isEmpty() && scans.stream().noneMatch(InputScrubber.Scan::hasMember)) {
+        if (!rows.wasKnown()
+                && erasuresOf(typed).isEmpty()
+                && scans.stream().noneMatch(InputScrubber.Scan::hasMember)) {
             throw dimension.refusal(typed, "no such member is in the table or in a kept file, so nothing was erased");
         }
         new FormerValues(session, dimension.feed().name()).reconcile(dimension.table());
         Set<Instant> starts = new HashSet<>(erasure.starts());
         starts.addAll(rows.starts());
-        erasures.insert(new Erasure(erasure.key(), erasure.columns(), starts, false));
-        List<String> unclean = new ArrayList<>(scrubTexts(text, 0, inbox.reportFiles(), inbox.reasonFiles()));
+        erasures.insert(new Erasure(erasure.key(), erasure.columns(), starts, null));
+        List<String> unclean = new ArrayList<>(new TextScrubber(inputs, text).ofAllLoads(scans));
         long files = scans.stream().filter(scan -> !scan.cells().isEmpty()).count();
         String summary = name(typed) + ": "
                 + MessageText.line(describe(erasure))
@@ -184,7 +177,7 @@ public final class Erase {
                             .filter(this::isAttribute)
                             .toList());
         }
-        earlier.filter(old -> !old.lifted()).ifPresent(old -> {
+        earlier.ifPresent(old -> {
             if (old.columns().isEmpty() || columns.isEmpty()) {
                 columns.clear();
             } else {
@@ -201,7 +194,7 @@ public final class Erase {
                 earlier.map(Erasure::key).orElse(key),
                 List.copyOf(columns),
                 earlier.map(Erasure::starts).orElse(Set.of()),
-                false);
+                null);
     }
 
     private boolean isAttribute(String name) {
@@ -209,38 +202,14 @@ public final class Erase {
                 .anyMatch(attribute -> attribute.field().name().equals(name));
     }
 
-    private Optional<Erasure> earlier(Values key) {
-        return erasures.all().stream()
-                .filter(erasure -> new ErasedMembers(dimension, List.of(erasure)).find(key) != null)
-                .findFirst();
+    private Optional<Erasure> inForce(Values key) {
+        return erasuresOf(key).stream().filter(erasure -> !erasure.isLifted()).findFirst();
     }
 
-    /** Gives a sentence for each file that could not be rewritten. */
-    private List<String> scrubTexts(ErasedText text, long firstLoad, List<Path> reports, List<Path> reasons) {
-        erasures.scrubSamples(firstLoad, text::covers);
-        erasures.scrubSentences(firstLoad, text::scrub);
-        List<String> unclean = new ArrayList<>();
-        for (Path file : Stream.concat(reports.stream(), reasons.stream()).toList()) {
-            try {
-                Path draft = new InputCopies(inputs.inbox()).newReplacement(file);
-                try {
-                    boolean changed = reasons.contains(file)
-                            ? !FileUtils.contentEquals(
-                                    Files.writeString(draft, text.scrub(Files.readString(file)))
-                                            .toFile(),
-                                    file.toFile())
-                            : Reports.rewrite(file, draft, text::scrubReportRow);
-                    if (changed) {
-                        InputCopies.replace(draft, file);
-                    }
-                } finally {
-                    Files.deleteIfExists(draft);
-                }
-            } catch (IOException | UncheckedIOException failure) {
-                unclean.add(unclean(file, "it cannot be read or rewritten"));
-            }
-        }
-        return unclean;
+    private List<Erasure> erasuresOf(Values key) {
+        return erasures.all().stream()
+                .filter(erasure -> new ErasedMembers(dimension, List.of(erasure), 0).find(key) != null)
+                .toList();
     }
 
     /** Committed before the file is replaced, so that a replay knows it in either form. */
@@ -253,7 +222,7 @@ public final class Erase {
         return "key " + MessageText.value(dimension.rules().key().show(key));
     }
 
-    private static String unclean(Path file, String why) {
+    static String unclean(Path file, String why) {
         return MessageText.line(file.toString()) + " may still hold erased values: " + why;
     }
 

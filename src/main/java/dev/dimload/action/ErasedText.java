@@ -26,6 +26,9 @@ final class ErasedText {
     /** A shorter value is replaced only where a message quotes it, since it may be part of any word or number. */
     private static final int SHORTEST_UNQUOTED = 4;
 
+    /** From the first quote to the last, since a value may have quotes of its own; and the row in a server's message. */
+    private static final Pattern QUOTED = Pattern.compile("\".*\"|(?<=row contains |\\)=)\\(.*\\)");
+
     private final SortedSet<String> values =
             new TreeSet<>(Comparator.comparing(String::length).reversed().thenComparing(Comparator.naturalOrder()));
     private final Map<String, ErasedMembers.Erased> keys = new HashMap<>();
@@ -60,6 +63,10 @@ final class ErasedText {
                 .anyMatch(value -> orPart ? Key.lower(value).contains(Key.lower(text)) : value.equalsIgnoreCase(text));
     }
 
+    boolean isKey(String spelling) {
+        return keys.containsKey(folded(spelling));
+    }
+
     /** Whether what a sample or a report says of this key and column is erased. A column that the feed no longer has is. */
     boolean covers(String key, String column) {
         ErasedMembers.Erased member = keys.get(folded(key));
@@ -82,18 +89,33 @@ final class ErasedText {
                 scrubbed = scrubbed.replaceAll("(?<=\")" + part + "(?=, )|(?<=, )" + part + "(?=\"|, )", MARK);
             }
         }
-        return scrubbed;
+        // A value that was rounded is followed by what became of it.
+        return scrubbed.replaceAll("(?<=" + Pattern.quote(MARK) + ") to -?[\\d.]+", "");
+    }
+
+    /** For a sentence that may quote values which are not known. */
+    String scrubAllQuoted(String sentence) {
+        return scrub(QUOTED.matcher(sentence).replaceAll(MARK));
+    }
+
+    /** For a rejected row of a report whose input was not searched. One with no column is misshapen, and may be anyone's. */
+    List<String> scrubUnsearchedReject(List<String> row) {
+        return row.get(2).isEmpty() && !row.get(0).isEmpty()
+                ? List.of(row.get(0), isKey(row.get(1)) ? row.get(1) : MARK, "", "", scrubAllQuoted(row.get(4)))
+                : scrubReportRow(row);
     }
 
     /** A report's line, key, column, value and reason. */
     List<String> scrubReportRow(List<String> row) {
         // A key that a spreadsheet would take for a formula was written with an apostrophe before it.
-        String key =
-                keys.containsKey(folded(row.get(1))) ? row.get(1) : row.get(1).replaceFirst("^'", "");
+        String key = isKey(row.get(1)) ? row.get(1) : row.get(1).replaceFirst("^'", "");
         if (row.get(2).isEmpty()) {
             return List.of(row.get(0), row.get(1), "", row.get(3), scrub(row.get(4)));
         }
-        return covers(key, row.get(2)) ? List.of(row.get(0), row.get(1), row.get(2), "", MARK) : row;
+        // Since the report was written, its column's name may have gone to another column.
+        boolean quotesValue =
+                isKey(key) && (has(row.get(3), false) || !scrub(row.get(4)).equals(row.get(4)));
+        return quotesValue || covers(key, row.get(2)) ? List.of(row.get(0), row.get(1), row.get(2), "", MARK) : row;
     }
 
     private String folded(String key) {

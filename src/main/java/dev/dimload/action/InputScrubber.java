@@ -1,38 +1,28 @@
 package dev.dimload.action;
 
-import static java.util.stream.Collectors.toSet;
-
-import dev.dimload.dimension.keys.SurrogateKeyResolver;
-import dev.dimload.dimension.load.DimensionLoad;
 import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.dimension.table.ErasedMembers;
 import dev.dimload.feed.DimensionFeed;
-import dev.dimload.history.Values;
 import dev.dimload.inbox.FileContent;
 import dev.dimload.inbox.InputCopies;
-import dev.dimload.load.BadRow;
-import dev.dimload.load.CellReader;
 import dev.dimload.problem.Problems;
 import dev.dimload.problem.Refusal;
-import dev.dimload.source.Header;
 import dev.dimload.source.Header.ExpectedHeader;
 import dev.dimload.source.Rows;
 import dev.dimload.source.SourceFile;
 import dev.dimload.source.SourceRow;
 import dev.dimload.source.query.Transform;
-import dev.dimload.value.CellText;
 import dev.dimload.warehouse.Session;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -64,6 +54,17 @@ final class InputScrubber {
         Path file() {
             return source.path();
         }
+
+        Scan blocked(String why) {
+            return new Scan(source, cells, shape, hasMember, why);
+        }
+    }
+
+    /** Whether the result of a file's transform has a value that is erased. */
+    private enum Transformed {
+        WITH_VALUES,
+        WITHOUT_VALUES,
+        FAILED
     }
 
     InputScrubber(KeptInputs inputs, DimensionTable dimension, ErasedMembers members, ErasedText text) {
@@ -87,14 +88,19 @@ final class InputScrubber {
             return new Scan(source, Map.of(), List.of(), false, null);
         }
         try {
-            boolean inResult = transforms && transformGivesValues(source);
+            Transformed transformed = transforms ? transformed(source) : Transformed.WITHOUT_VALUES;
             try (Rows rows = inputs.formats().open(source)) {
                 Scan scan = scan(source, rows);
-                return inResult && scan.cells().isEmpty()
-                        ? blocked(scan, "the transform hides which cells its values come from")
-                        : scan;
+                return switch (transformed) {
+                    case WITHOUT_VALUES -> scan;
+                    case WITH_VALUES ->
+                        scan.cells().isEmpty()
+                                ? scan.blocked("the transform hides which cells its values come from")
+                                : scan;
+                    case FAILED -> scan.blocked("the transform fails on it");
+                };
             }
-        } catch (IOException | SQLException | UncheckedIOException | Refusal unreadable) {
+        } catch (IOException | UncheckedIOException | Refusal unreadable) {
             return new Scan(source, Map.of(), List.of(), false, "it cannot be read as a file of this feed");
         }
     }
@@ -149,142 +155,49 @@ final class InputScrubber {
     }
 
     private Scan scan(SourceFile source, Rows rows) {
-        List<CellReader> cells = dimension.read().stream()
-                .map(column -> CellReader.of(rows, column))
-                .toList();
-        List<Integer> positions = dimension.read().stream()
-                .map(column -> rows.header().positionOf(ExpectedHeader.of(column)))
-                .toList();
-        // The key, the time and the delete marker say where a row belongs in the history, which stays.
-        Set<Integer> structure =
-                new HashSet<>(positions.subList(0, dimension.key().size()));
-        markers().forEach(header -> structure.add(rows.header().positionOf(header)));
+        RowScrubber scrubber = new RowScrubber(dimension, members, text, rows);
         Map<Long, Map<Integer, String>> blanked = new HashMap<>();
+        boolean hasMember = false;
+        String obstacle = null;
         long count = 0;
         long misshapen = 0;
         long staying = 0;
-        boolean hasMember = false;
-        String obstacle = null;
         for (; rows.hasNext(); count++) {
             SourceRow row = rows.next();
             misshapen += row.problem() == null ? 0 : 1;
-            ErasedMembers.Erased member = memberOf(row, cells);
+            ErasedMembers.Erased member = scrubber.memberOf(row).orElse(null);
             if (member != null) {
                 hasMember = true;
-                addTypedValues(row, member, cells);
-                Map<Integer, String> own = blank(row, member, positions, structure);
-                staying += Stream.concat(positions.stream(), structure.stream())
-                        .filter(position ->
-                                position >= 0 && !own.containsKey(position) && holdsValue(row.cells()[position]))
-                        .count();
-                if (!own.isEmpty()) {
-                    blanked.put(row.line(), own);
+                Map<Integer, String> blanks = scrubber.blanks(row, member);
+                if (!blanks.isEmpty()) {
+                    blanked.put(row.line(), blanks);
                 }
-                obstacle = obstacle != null ? obstacle : lacksHeader(member, positions, rows.header());
+                staying += scrubber.countStaying(row, blanks);
+                obstacle = obstacle != null
+                        ? obstacle
+                        : scrubber.lackingHeader(member).orElse(null);
+            } else if (scrubber.mayBeStray(row)) {
+                obstacle = rows.place(row.line()) + " is misshapen, and may be an erased member's";
             }
         }
         return new Scan(source, blanked, List.of(count, misshapen, staying), hasMember, obstacle);
     }
 
-    /** A message may quote a value as its column would hold it, such as a date in ISO form. */
-    private void addTypedValues(SourceRow row, ErasedMembers.Erased member, List<CellReader> cells) {
-        for (int slot : member.blanking().blanks().keySet()) {
-            try {
-                if (slot < cells.size() && row.problem() == null) {
-                    text.addValue(cells.get(slot)
-                            .value(row, dimension.slots().get(slot).type()));
-                }
-            } catch (BadRow untyped) {
-                // No message can have it in another spelling than the file's.
-            }
-        }
-    }
-
-    private static boolean holdsValue(@Nullable String cell) {
-        return !CellText.isBlank(cell) && !ErasedText.MARK.equals(cell);
-    }
-
-    private Map<Integer, String> blank(
-            SourceRow row, ErasedMembers.Erased member, List<Integer> positions, Set<Integer> structure) {
-        Set<Integer> erased = member.blanking().blanks().keySet().stream()
-                .filter(slot -> slot < positions.size())
-                .map(positions::get)
-                .collect(toSet());
-        erased.stream().filter(position -> position >= 0).forEach(position -> text.addValue(row.cells()[position]));
-        Map<Integer, String> blanks = new HashMap<>();
-        for (int position = 0; position < row.cells().length; position++) {
-            String cell = row.cells()[position];
-            if (cell == null || !holdsValue(cell) || structure.contains(position)) {
-                continue;
-            }
-            // No cell of a misshapen row is sure to be under its header. Were they blank, it might pass for a good one.
-            if (row.problem() != null) {
-                text.addValue(member.coversAll() || position >= positions.size() ? cell : null);
-                blanks.put(position, ErasedText.MARK);
-            } else if (erased.contains(position)
-                    || (!positions.contains(position)
-                            && ((member.coversAll() && !transforms) || text.has(cell, transforms)))) {
-                blanks.put(position, "");
-            }
-        }
-        return blanks;
-    }
-
-    /** An erased column may have been read from a header that the feed file no longer names. */
-    private @Nullable String lacksHeader(ErasedMembers.Erased member, List<Integer> positions, Header header) {
-        if (transforms
-                || member.coversAll()
-                || header.unknown(DimensionLoad.headers(feed)).isEmpty()) {
-            return null;
-        }
-        return IntStream.range(0, positions.size())
-                .filter(slot -> positions.get(slot) < 0
-                        && member.blanking().blanks().containsKey(slot)
-                        && !dimension.read().get(slot).optional())
-                .mapToObj(slot -> "it has no header for "
-                        + dimension.read().get(slot).name() + ", but others that the feed does not read")
-                .findFirst()
-                .orElse(null);
-    }
-
-    /** Whether the transform's result has a value that is erased. Those are added to the erased text. */
-    private boolean transformGivesValues(SourceFile source) throws IOException, SQLException {
+    /** The erased values of the result are added to the erased text. */
+    private Transformed transformed(SourceFile source) throws IOException {
         try (Session session = new Session(inputs.session().database());
                 Rows incoming = inputs.formats().open(source);
                 Rows rows = Transform.apply(
                                 session.connection(), incoming, feed.settings(), keyHeaders(), misshapen -> {})
                         .rows()) {
-            List<CellReader> cells = dimension.read().stream()
-                    .map(column -> CellReader.of(rows, column))
-                    .toList();
-            boolean any = false;
-            while (rows.hasNext()) {
-                SourceRow row = rows.next();
-                ErasedMembers.Erased member = memberOf(row, cells);
-                for (int slot = 0; member != null && slot < cells.size(); slot++) {
-                    if (member.blanking().blanks().containsKey(slot)
-                            && !CellText.isBlank(cells.get(slot).raw(row))) {
-                        text.addValue(cells.get(slot).raw(row));
-                        any = true;
-                    }
-                }
-            }
-            return any;
-        }
-    }
-
-    private ErasedMembers.@Nullable Erased memberOf(SourceRow row, List<CellReader> cells) {
-        List<CellReader> key = cells.subList(0, dimension.key().size());
-        try {
-            Values parts = SurrogateKeyResolver.read(row, key, dimension.key().columns());
-            ErasedMembers.Erased member = parts == null ? null : members.find(parts);
-            if (member == null || !member.isInForce()) {
-                return null;
-            }
-            text.addKey(CellReader.show(key, row), member);
-            return member;
-        } catch (BadRow noKey) {
-            return null;
+            RowScrubber scrubber = new RowScrubber(dimension, members, text, rows);
+            List<String> values = new ArrayList<>();
+            rows.forEachRemaining(row ->
+                    scrubber.memberOf(row).ifPresent(member -> values.addAll(scrubber.erasedValues(row, member))));
+            values.forEach(text::addValue);
+            return values.isEmpty() ? Transformed.WITHOUT_VALUES : Transformed.WITH_VALUES;
+        } catch (SQLException | Refusal failure) {
+            return Transformed.FAILED;
         }
     }
 
@@ -299,16 +212,8 @@ final class InputScrubber {
                 .mapToObj(slot -> new ExpectedHeader(
                         dimension.read().get(slot).from(),
                         slot >= dimension.key().size()));
-        return Stream.concat(columns, markers().map(marker -> new ExpectedHeader(marker.aliases(), true)))
+        return Stream.concat(
+                        columns, RowScrubber.markers(feed).map(marker -> new ExpectedHeader(marker.aliases(), true)))
                 .toList();
-    }
-
-    /** The headers that the feed reads beside its columns. */
-    private Stream<ExpectedHeader> markers() {
-        return DimensionLoad.headers(feed).stream().skip(feed.columns().size());
-    }
-
-    private static Scan blocked(Scan scan, String obstacle) {
-        return new Scan(scan.source(), scan.cells(), scan.shape(), true, obstacle);
     }
 }

@@ -10,7 +10,6 @@ import dev.dimload.ledger.Erasures;
 import dev.dimload.ledger.Inputs;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
-import dev.dimload.ledger.Status;
 import dev.dimload.problem.Problem;
 import dev.dimload.problem.Refusal;
 import dev.dimload.source.Formats;
@@ -44,11 +43,9 @@ public record KeptInputs(Session session, RowFeed feed, Inbox inbox, Formats for
     public void archiveCopies() {
         session.rollback();
         new InputCopies(inbox).held().forEach((id, copy) -> {
-            Optional<LoadRecord> load = new Ledger(session)
-                    .find(id)
-                    .filter(found -> found.status() == Status.LOADED || found.status() == Status.UNDONE);
-            if (load.isPresent()) {
-                Archive.store(inbox, copy, scrub(load.get(), copy));
+            Optional<LoadRecord> load = new Ledger(session).find(id).map(found -> scrub(found, copy));
+            if (load.filter(LoadRecord::keepsInput).isPresent()) {
+                Archive.store(inbox, copy, load.get());
             } else {
                 FileUtils.deleteQuietly(copy.toFile());
             }
@@ -67,7 +64,8 @@ public record KeptInputs(Session session, RowFeed feed, Inbox inbox, Formats for
     /** Takes the erased members' values out of a file that is about to be archived, and gives its load as it then reads. */
     public LoadRecord scrub(LoadRecord load, Path file) {
         if (!(feed instanceof DimensionFeed dimension)
-                || new Erasures(session, feed.name()).all().stream().allMatch(Erasures.Erasure::lifted)) {
+                || new Erasures(session, feed.name())
+                        .all().stream().noneMatch(erasure -> erasure.holdsFor(load.id()))) {
             return load;
         }
         for (String unclean : Erase.scrubArriving(this, dimension, load, file)) {

@@ -2,7 +2,6 @@ package dev.dimload.inbox;
 
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
-import dev.dimload.ledger.Status;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileAlreadyExistsException;
@@ -78,9 +77,7 @@ public final class Archive {
         return idIn(name)
                 .flatMap(ledger::find)
                 .filter(load -> load.feed().equals(feed))
-                .filter(load -> load.receipt().claim() != null
-                        || load.status() == Status.LOADED
-                        || load.status() == Status.UNDONE)
+                .filter(LoadRecord::keepsInput)
                 .filter(load -> Inbox.archivedName(load).equals(name));
     }
 }

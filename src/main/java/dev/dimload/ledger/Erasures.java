@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -28,21 +29,40 @@ public record Erasures(Session session, String feed) {
      * @param key by the name of its column
      * @param columns empty for all but the key
      * @param starts when versions began that differed only in those columns
+     * @param liftedAfter the last load before it was lifted; null while it is in force
      */
-    public record Erasure(Map<String, String> key, List<String> columns, Set<Instant> starts, boolean lifted) {}
+    public record Erasure(
+            Map<String, String> key,
+            List<String> columns,
+            Set<Instant> starts,
+            @Nullable Long liftedAfter) {
+        public boolean isLifted() {
+            return liftedAfter != null;
+        }
+
+        /** A lifted one still holds for the earlier loads, when they are replayed. Load 0 is one that is yet to come. */
+        public boolean holdsFor(long load) {
+            return liftedAfter == null || (load > 0 && load <= liftedAfter);
+        }
+    }
 
     /** The lifted ones too, since their versions stay apart. */
     public List<Erasure> all() {
         return session.list("select * from dimload.erasure where feed = ?", Erasures::read, feed);
     }
 
-    /** In place of any other with that key. */
+    /** In place of any other with that key that is in force. */
     public void insert(Erasure erasure) {
         long[] starts = erasure.starts().stream().mapToLong(Micros::of).toArray();
-        session.update(
-                """
-                insert into dimload.erasure values (?, ?, ?, ?, ?, ?) on conflict (feed, key) do update
-                set (columns, starts, lifted) = (excluded.columns, excluded.starts, excluded.lifted)""", feed, erasure.key().keySet(), erasure.key().values(), erasure.columns(), starts, erasure.lifted());
+        session.update("""
+                insert into dimload.erasure values (?, ?, ?, ?, ?) on conflict (feed, key) where lifted_after is null
+                do update set (columns, starts) = (excluded.columns, excluded.starts)""", feed, erasure.key().keySet(), erasure.key().values(), erasure.columns(), starts);
+    }
+
+    public void lift(Erasure erasure) {
+        session.update("""
+                update dimload.erasure set lifted_after = (select coalesce(max(id), 0) from dimload.load)
+                where feed = ? and key = ?::text[] and lifted_after is null""", feed, erasure.key().values());
     }
 
     /** Blanks the sampled changes that {@code erased} picks by their key and column, from this load on. */
@@ -62,9 +82,10 @@ public record Erasures(Session session, String feed) {
     }
 
     /** Rewrites the errors and the notes, from this load on. */
-    public void scrubSentences(long firstLoad, UnaryOperator<String> scrub) {
+    public void scrubSentences(long firstLoad, Function<LoadRecord, UnaryOperator<String>> scrubbing) {
         for (LoadRecord load : new Ledger(session)
                 .where("feed = ? and id >= ? and (error is not null or notes <> '{}')", feed, firstLoad)) {
+            UnaryOperator<String> scrub = scrubbing.apply(load);
             String error = load.error() == null ? null : scrub.apply(load.error());
             List<String> notes = load.notes().stream().map(scrub).toList();
             if (!Objects.equals(error, load.error()) || !notes.equals(load.notes())) {
@@ -80,6 +101,6 @@ public record Erasures(Session session, String feed) {
         Set<Instant> starts = Arrays.stream((Long[]) row.getArray("starts").getArray())
                 .map(Micros::instant)
                 .collect(toSet());
-        return new Erasure(key, Results.texts(row, "columns"), starts, row.getBoolean("lifted"));
+        return new Erasure(key, Results.texts(row, "columns"), starts, row.getObject("lifted_after", Long.class));
     }
 }

@@ -44,6 +44,11 @@ public record LoadRecord(
                 ticket.id(), receipt, status, error, effective, endedLine, counts, notes, failed, ticket.now(), took);
     }
 
+    /** Whether its input goes to the archive. One that did not come through the inbox does so only if it loaded. */
+    public boolean keepsInput() {
+        return receipt.claim() != null || status == Status.LOADED || status == Status.UNDONE;
+    }
+
     public String feed() {
         return receipt.feed();
     }

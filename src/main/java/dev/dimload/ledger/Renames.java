@@ -19,8 +19,8 @@ public record Renames(Session session) {
         session.update("update dimload.repair set feed = ? where feed = ?", to, from);
         // A history that was set aside left its erasures under the feed's name, where they hold for the next table too.
         session.update("""
-                insert into dimload.erasure select ?, key_columns, key, columns, starts, lifted from dimload.erasure
-                where feed = split_part(?, ' ', 1) on conflict do nothing""", to, from);
+                insert into dimload.erasure select ?, key_columns, key, columns, starts, lifted_after from dimload.erasure
+                where feed = split_part(?, ' ', 1) except select * from dimload.erasure on conflict do nothing""", to, from);
     }
 
     /** Frees a feed's name for another table, and keeps its history for a feed that may come back to this one. */
@@ -55,6 +55,9 @@ public record Renames(Session session) {
             String time = link.time() == null ? null : renamed.getOrDefault(link.time(), link.time());
             links.insert(new FactLinks.Link(feed, link.dimension(), column, time, link.zone(), link.highWaterMark()));
         }
+        session.update("""
+                update dimload.sample set column_name = new from unnest(?::text[], ?::text[]) as u(old, new)
+                where column_name = old and load_id in (select id from dimload.load where feed = ?)""", renamed.keySet(), renamed.values(), feed);
         // A dimension's load notes the facts that it moved under their feed and column.
         session.update("""
                 update dimload.fact_block set columns[2] = new from unnest(?::text[], ?::text[]) as u(old, new)

@@ -216,6 +216,10 @@ public final class LoadTransaction {
             publish(EXPLAIN_FAILURE::contains);
             long rejected = load.tally().of(Outcome.REJECTED);
             String error = MessageText.line(receipt.name() + ": " + load.explain(refusal));
+            if (copy != null) {
+                // It is not kept, but only from it can an erasure learn which values the error quotes.
+                new InputCopies(inbox).hold(copy, ticket.id());
+            }
             LoadRecord entry =
                     commit(Status.FAILED, error, new Counts(rejected, Map.of(Outcome.REJECTED, rejected)), List.of());
             if (isFileFromElsewhere()) {

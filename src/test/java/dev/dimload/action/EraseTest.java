@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dimload.TestHome;
 import dev.dimload.WithHome;
-import dev.dimload.inbox.Inbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -124,6 +123,51 @@ class EraseTest extends WithHome {
     }
 
     @Test
+    void aLiftedErasureStillHoldsForTheLoadsBeforeIt() {
+        home.execute("create table staff (id text, name text not null, town text)");
+        home.feed("staff", "{key: id, columns: {id: {}, name: {scd: 1, placeholder: nobody}, town: {scd: 1}}}");
+        home.load("staff", "a.csv", "id,name,town\n1,Zelda,Quuxford\n");
+        succeeds("erase", "staff", "1", "--columns", "name");
+        succeeds("erase", "staff", "1", "--lift");
+        succeeds("erase", "staff", "1", "--columns", "town");
+        succeeds("erase", "staff", "1", "--lift");
+
+        assertThat(succeeds("replay", "staff")).contains("no difference");
+        assertThat(home.rows("table staff")).containsExactly("1|nobody|-");
+
+        home.load("staff", "b.csv", "id,name,town\n1,Zelda,Ayr\n");
+        assertThat(succeeds("replay", "staff")).contains("no difference");
+        assertThat(home.rows("table staff")).containsExactly("1|Zelda|Ayr");
+    }
+
+    @Test
+    void afterALiftAnErasedCellIsNotTakenForOneThatIsAsBefore() {
+        home.feed("staff", "{key: id, source: {unchanged: ['']}, columns: {id: {}, name: {}}}");
+        home.load("staff", "s_2024-03-01.csv", "id,name\n1,Zelda\n");
+        succeeds("erase", "staff", "1");
+        succeeds("erase", "staff", "1", "--lift");
+        home.load("staff", "s_2024-01-01.csv", "id,name\n1,Bo\n");
+
+        assertThat(succeeds("replay", "staff")).contains("no difference");
+        assertThat(home.history("staff", "name")).containsExactly("Bo|2024-01-01|2024-03-01|f", "-|2024-03-01|-|t");
+    }
+
+    @Test
+    void afterALiftTheOriginalsDoNotBringTheValuesBack() throws IOException {
+        Path original = home.write("given/a.csv", HEADER + "1,Zelda,zelda@example.com,Quuxford,555-0100\n");
+        succeeds("load", "person", original.toString());
+        succeeds("erase", "person", "1");
+        succeeds("erase", "person", "1", "--lift");
+        Files.delete(home.path().resolve("inbox/person/done/1_a.csv"));
+
+        assertThat(succeeds("replay", "person", "--files", original.getParent().toString()))
+                .contains("no difference");
+
+        assertThat(home.files("inbox/person/done")).containsExactly("1_a.csv");
+        assertThat(everything()).doesNotContain(SECRETS);
+    }
+
+    @Test
     void aTransformsInputsAreCleanedByValueOrNamed() throws IOException {
         home.feed(
                 "staff",
@@ -186,16 +230,7 @@ class EraseTest extends WithHome {
         home.load("person", "p_2024-04-01.csv", HEADER + "1,Yolanda,zelda@example.org,Xyzzyham,555-0100\n");
     }
 
-    /** Every table of the database, and every file under the inbox. */
     private String everything() throws IOException {
-        StringBuilder all = new StringBuilder();
-        for (String table : home.rows(
-                "select schemaname || '.' || tablename from pg_tables where schemaname in ('public', 'dimload')")) {
-            all.append(home.rows("table " + table));
-        }
-        for (Path file : Inbox.filesUnder(home.path().resolve("inbox")).toList()) {
-            all.append(Files.readString(file));
-        }
-        return all.toString();
+        return ErasedTracesTest.everything(home);
     }
 }

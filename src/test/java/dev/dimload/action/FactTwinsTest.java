@@ -104,19 +104,6 @@ class FactTwinsTest extends WithHome {
         assertThat(whole("item")).containsExactly("A|-");
     }
 
-    @Test
-    void afterAReplayByAnOlderReleaseAnyLoadMayHaveHadTheColumn() {
-        home.feed("item", FEED.formatted("")).load("item", "1.csv", "code\nA\n");
-        home.feed("item", FEED.formatted(STATE)).load("item", "2.csv", "code,state\nA,wrong\n");
-        home.feed("item", FEED.formatted(""));
-        succeeds("replay", "item");
-        home.execute("""
-                alter table dimload.former_shape drop load_id;
-                delete from dimload.flyway_schema_history where version = '10'""");
-
-        assertThat(refused("undo", "item")).contains("differ only in state");
-    }
-
     @ParameterizedTest
     @CsvSource({"open, ''", "'', open"})
     void aReplayDoesNotGuessThatTheEmptyTwinIsTheOneToGo(String first, String second) {

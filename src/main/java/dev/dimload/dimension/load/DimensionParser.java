@@ -90,7 +90,8 @@ final class DimensionParser {
         this.timing = timing;
         this.coverage = coverage;
         this.memberOf = memberOf;
-        this.erasedMembers = ErasedMembers.of(session, dimension);
+        this.erasedMembers =
+                ErasedMembers.of(session, dimension, timing.arrival().load());
         this.repeatedKeys = repeatedKeys;
         this.cells = dimension.read().stream()
                 .map(column -> CellReader.of(rows, column))

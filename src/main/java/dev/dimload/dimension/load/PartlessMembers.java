@@ -30,7 +30,7 @@ public record PartlessMembers(DimensionFeed feed, List<String> keys) {
     static PartlessMembers of(Session session, DimensionTable dimension) {
         List<Values> erased = !dimension.rules().hasParts()
                 ? List.of()
-                : ErasedMembers.of(session, dimension).inForce().stream()
+                : ErasedMembers.of(session, dimension, 0).inForce().stream()
                         .filter(ErasedMembers.Erased::coversAll)
                         .map(ErasedMembers.Erased::key)
                         .toList();

@@ -1,5 +1,7 @@
 package dev.dimload.dimension.table;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import dev.dimload.history.Attribute;
 import dev.dimload.history.Blanking;
 import dev.dimload.history.Field;
@@ -7,14 +9,18 @@ import dev.dimload.history.Key;
 import dev.dimload.history.Scd;
 import dev.dimload.history.Values;
 import dev.dimload.ledger.Erasures;
+import dev.dimload.ledger.Erasures.Erasure;
 import dev.dimload.problem.WrongSetup;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.TableColumn;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A dimension's erasures, in the slots of its table. */
@@ -26,7 +32,7 @@ public final class ErasedMembers {
      * One member's.
      *
      * @param key as the table spells it
-     * @param blanking blanks nothing once the erasure is lifted
+     * @param blanking blanks nothing for a load that came after its erasures were lifted
      * @param starts when its versions begin whatever their values
      */
     public record Erased(Values key, Blanking blanking, Set<Instant> starts, boolean coversAll) {
@@ -35,34 +41,21 @@ public final class ErasedMembers {
         }
     }
 
-    public ErasedMembers(DimensionTable dimension, List<Erasures.Erasure> erasures) {
+    /** As they are for this load, or with 0 for one that is yet to come. */
+    public ErasedMembers(DimensionTable dimension, List<Erasure> erasures, long load) {
         key = dimension.rules().key();
-        for (Erasures.Erasure erasure : erasures) {
-            List<String> parts = TableColumn.names(dimension.key().columns());
-            if (erasure.key().keySet().equals(Set.copyOf(parts))) {
-                Values member =
-                        new Values(parts.stream().map(erasure.key()::get).toArray(String[]::new));
-                List<Attribute> erased = dimension.rules().attributes().stream()
-                        .filter(attribute -> isErased(dimension, attribute.field(), erasure))
-                        .toList();
-                Set<Instant> starts =
-                        erased.stream().anyMatch(attribute -> attribute.scd().startsVersions())
-                                ? erasure.starts()
-                                : Set.of();
-                byKey.put(
-                        key.of(member),
-                        new Erased(
-                                member,
-                                blanking(dimension, erasure.lifted() ? List.of() : erased),
-                                starts,
-                                erasure.columns().isEmpty()));
-            }
-        }
+        List<String> parts = TableColumn.names(dimension.key().columns());
+        Function<Erasure, Values> member =
+                erasure -> new Values(parts.stream().map(erasure.key()::get).toArray(String[]::new));
+        erasures.stream()
+                .filter(erasure -> erasure.key().keySet().equals(Set.copyOf(parts)))
+                .collect(groupingBy(member.andThen(key::of)))
+                .forEach((folded, own) -> byKey.put(folded, erased(dimension, member.apply(own.get(0)), own, load)));
     }
 
-    public static ErasedMembers of(Session session, DimensionTable dimension) {
+    public static ErasedMembers of(Session session, DimensionTable dimension, long load) {
         return new ErasedMembers(
-                dimension, new Erasures(session, dimension.feed().name()).all());
+                dimension, new Erasures(session, dimension.feed().name()).all(), load);
     }
 
     /** For a row whose first values are its key. */
@@ -74,13 +67,33 @@ public final class ErasedMembers {
         return byKey.values().stream().filter(Erased::isInForce).toList();
     }
 
+    /** A member has several erasures where it was erased again after one was lifted. */
+    private static Erased erased(DimensionTable dimension, Values key, List<Erasure> erasures, long load) {
+        List<Attribute> blanked = new ArrayList<>();
+        Set<Instant> starts = new HashSet<>();
+        boolean coversAll = false;
+        for (Erasure erasure : erasures) {
+            List<Attribute> own = dimension.rules().attributes().stream()
+                    .filter(attribute -> isErased(dimension, attribute.field(), erasure))
+                    .toList();
+            if (own.stream().anyMatch(attribute -> attribute.scd().startsVersions())) {
+                starts.addAll(erasure.starts());
+            }
+            if (erasure.holdsFor(load)) {
+                blanked.addAll(own);
+                coversAll |= erasure.columns().isEmpty();
+            }
+        }
+        return new Erased(key, blanking(dimension, blanked), starts, coversAll);
+    }
+
     /** Like the key, the columns of {@code snapshot_within} stay. Without them no snapshot could retire the member. */
-    private static boolean isErased(DimensionTable dimension, Field field, Erasures.Erasure erasure) {
+    private static boolean isErased(DimensionTable dimension, Field field, Erasure erasure) {
         boolean named = erasure.columns().contains(field.name());
         if (!dimension.rules().part().fields().contains(field)) {
             return named || erasure.columns().isEmpty();
         }
-        if (named && !erasure.lifted()) {
+        if (named && !erasure.isLifted()) {
             throw new WrongSetup(
                     "%s.yaml: %s cannot be both erased and in snapshot_within, which needs it to tell whether a snapshot retires the member; leave it out of one of the two",
                     dimension.feed().name(), field.name());

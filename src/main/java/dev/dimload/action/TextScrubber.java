@@ -1,0 +1,100 @@
+package dev.dimload.action;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.dimload.history.Outcome;
+import dev.dimload.inbox.Archive;
+import dev.dimload.inbox.Inbox;
+import dev.dimload.inbox.InputCopies;
+import dev.dimload.inbox.Reports;
+import dev.dimload.ledger.Erasures;
+import dev.dimload.ledger.LoadRecord;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.apache.commons.io.function.IOPredicate;
+
+/**
+ * Takes erased values out of what dimload wrote about loads: samples, messages, reasons and reports. It gives a sentence
+ * for each file that it could not rewrite.
+ */
+final class TextScrubber {
+    private final Erasures erasures;
+    private final Inbox inbox;
+    private final ErasedText text;
+
+    TextScrubber(KeptInputs inputs, ErasedText text) {
+        this.erasures = new Erasures(inputs.session(), inputs.feed().name());
+        this.inbox = inputs.inbox();
+        this.text = text;
+    }
+
+    /** The values to look for are learnt from a load's input. Where that is gone or unreadable, all that it quotes must go. */
+    List<String> ofAllLoads(List<InputScrubber.Scan> inputs) {
+        List<Path> searched = inputs.stream()
+                .filter(scan -> scan.obstacle() == null)
+                .map(InputScrubber.Scan::file)
+                .toList();
+        Set<Path> reasonsOfSearched = searched.stream().map(Archive::reason).collect(toSet());
+        Function<Path, UnaryOperator<String>> scrubbing =
+                reason -> reasonsOfSearched.contains(reason) ? text::scrub : text::scrubAllQuoted;
+        erasures.scrubSamples(0, text::covers);
+        erasures.scrubSentences(0, load -> scrubbing.apply(Archive.reason(inbox.archived(load))));
+        Set<Optional<Long>> idsOfSearched = searched.stream().map(Archive::idIn).collect(toSet());
+        List<String> unclean =
+                scrubReports(inbox.reportFiles(), report -> idsOfSearched.contains(Archive.idIn(report)));
+        for (Path reason : inbox.reasonFiles()) {
+            rewrite(reason, draft -> {
+                        String old = Files.readString(reason);
+                        String scrubbed = scrubbing.apply(reason).apply(old);
+                        Files.writeString(draft, scrubbed);
+                        return !scrubbed.equals(old);
+                    })
+                    .ifPresent(unclean::add);
+        }
+        return unclean;
+    }
+
+    /** For a load that has just ended, and whose reason is yet to be written. */
+    List<String> ofArriving(LoadRecord load, InputScrubber.Scan input) {
+        erasures.scrubSamples(load.id(), text::covers);
+        erasures.scrubSentences(load.id(), any -> text::scrub);
+        return scrubReports(inbox.reportsOf(load.id()), any -> input.obstacle() == null);
+    }
+
+    private List<String> scrubReports(List<Path> reports, Predicate<Path> isOfSearched) {
+        List<String> unclean = new ArrayList<>();
+        for (Path report : reports) {
+            boolean isOfRejects = String.valueOf(report.getFileName()).contains(Outcome.REJECTED.label());
+            UnaryOperator<List<String>> scrub =
+                    isOfRejects && !isOfSearched.test(report) ? text::scrubUnsearchedReject : text::scrubReportRow;
+            rewrite(report, draft -> Reports.rewrite(report, draft, scrub)).ifPresent(unclean::add);
+        }
+        return unclean;
+    }
+
+    /** {@code write} fills a draft, and tells whether that differs from the file. */
+    private Optional<String> rewrite(Path file, IOPredicate<Path> write) {
+        try {
+            Path draft = new InputCopies(inbox).newReplacement(file);
+            try {
+                if (write.test(draft)) {
+                    InputCopies.replace(draft, file);
+                }
+            } finally {
+                Files.deleteIfExists(draft);
+            }
+            return Optional.empty();
+        } catch (IOException | UncheckedIOException failure) {
+            return Optional.of(Erase.unclean(file, "it cannot be read or rewritten"));
+        }
+    }
+}
