@@ -13,3 +13,10 @@ alter table dimload.erasure drop constraint erasure_pkey, alter column lifted dr
 alter table dimload.erasure alter column lifted type bigint using case when lifted then 0 end;
 alter table dimload.erasure rename column lifted to lifted_after;
 create unique index on dimload.erasure (feed, key) where lifted_after is null;
+
+-- The list of repairs tells when, unless it shows the key shortened.
+update dimload.erasure set lifted_after = (
+    select coalesce(max(load.id), 0) from dimload.repair join dimload.load on load.started_at < repair.done_at
+    where repair.feed = erasure.feed and load.feed = erasure.feed and kind = 'lift'
+      and starts_with(summary, 'key "' || array_to_string(key, ', ') || '":'))
+where lifted_after = 0;

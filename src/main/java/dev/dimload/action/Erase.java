@@ -10,6 +10,7 @@ import dev.dimload.dimension.table.ErasedMembers;
 import dev.dimload.fact.StarSchema;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.file.Feeds;
+import dev.dimload.history.Field;
 import dev.dimload.history.Values;
 import dev.dimload.inbox.Archive;
 import dev.dimload.inbox.Inbox;
@@ -24,7 +25,6 @@ import dev.dimload.ledger.Repairs;
 import dev.dimload.problem.WrongSetup;
 import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.Session;
-import dev.dimload.warehouse.TableColumn;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -35,7 +35,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Consumer;
 
 /**
@@ -69,46 +68,62 @@ public final class Erase {
     public static String lift(KeptInputs inputs, DimensionFeed feed, List<String> given) {
         Erase erase = new Erase(inputs, feed);
         Values key = erase.dimension.typedKey(erase.session, given);
-        erase.erasures.lift(
-                erase.inForce(key).orElseThrow(() -> erase.dimension.refusal(key, "it has no erasure to lift")));
-        String summary = erase.name(key) + ": later files may bring its values again";
-        new Repairs(erase.session).insert(feed.name(), Repairs.Action.LIFT, summary);
-        erase.session.commit();
+        return erase.lift(
+                erase.inForce(key).orElseThrow(() -> erase.dimension.refusal(key, "it has no erasure to lift")),
+                erase.name(key));
+    }
+
+    /** The same if these are the parts of an erasure's key from before the feed's key had other columns. */
+    public static Optional<String> liftUnderFormerKey(KeptInputs inputs, DimensionFeed feed, List<String> given) {
+        Erase erase = new Erase(inputs, feed);
+        return ErasedMembers.of(erase.session, erase.dimension, 0).underFormerKey().stream()
+                .filter(erasure -> List.copyOf(erasure.key().values()).equals(given))
+                .findFirst()
+                .map(erasure -> erase.lift(erasure, "former key " + MessageText.list(given)));
+    }
+
+    private String lift(Erasure erasure, String name) {
+        erasures.lift(erasure);
+        String summary = name + ": later files may bring its values again";
+        new Repairs(session).insert(dimension.feed().name(), Repairs.Action.LIFT, summary);
+        session.commit();
         return summary;
     }
 
     /** For the file of a load that has just ended, with that load's reports and sentences. */
-    static List<String> scrubArriving(KeptInputs inputs, DimensionFeed feed, LoadRecord load, Path file) {
+    static List<UncleanFile> scrubArriving(KeptInputs inputs, DimensionFeed feed, LoadRecord load, Path file) {
         Erase erase;
         try {
             erase = new Erase(inputs, feed);
         } catch (WrongSetup misfit) {
-            return List.of(unclean(inputs.inbox().archived(load), misfit.getMessage()));
+            return List.of(new UncleanFile(inputs.inbox().archived(load), misfit.getMessage()));
         }
         ErasedMembers members = ErasedMembers.of(erase.session, erase.dimension, load.id());
-        ErasedText text = new ErasedText(erase.dimension, members.inForce());
+        ErasedText text = new ErasedText(erase.dimension, members);
         InputScrubber scrubber = new InputScrubber(inputs, erase.dimension, members, text);
         erase.session.commit();
         InputScrubber.Scan scan = scrubber.scan(
                 file, load.name(), load.receipt().isQuery() && load.receipt().claim() == null);
-        List<String> unclean = new ArrayList<>(new TextScrubber(inputs, text).ofArriving(load, scan));
+        List<UncleanFile> unclean = new ArrayList<>(new TextScrubber(inputs, text).ofArriving(load, scan));
         erase.session.commit();
         if (load.keepsInput()) {
             scrubber.apply(scan, hash -> erase.addHash(load.id(), hash))
-                    .ifPresent(why -> unclean.add(unclean(inputs.inbox().archived(load), why)));
+                    .ifPresent(why -> unclean.add(new UncleanFile(inputs.inbox().archived(load), why)));
         }
         return unclean;
     }
 
     private Result erase(Feeds feeds, List<String> given, List<String> columns) {
+        checkKeyIsAsLoaded();
         Values typed = dimension.typedKey(session, given);
         if (Arrays.asList(typed.array()).contains(null)) {
             throw new WrongSetup("a part of the key is empty");
         }
-        Erasure erasure = erasure(typed, inForce(typed), columns);
+        ErasedColumns erasedColumns = new ErasedColumns(session, dimension);
+        Erasure erasure = erasure(typed, erasedColumns.of(columns));
         ErasedMembers members = new ErasedMembers(dimension, List.of(erasure), 0);
         ErasedMembers.Erased member = requireNonNull(members.find(typed));
-        ErasedText text = new ErasedText(dimension, List.of(member));
+        ErasedText text = new ErasedText(dimension, members);
         MemberEraser stored = new MemberEraser(session, dimension, member);
         stored.values().forEach(text::addValue);
         session.commit();
@@ -130,10 +145,10 @@ public final class Erase {
         Set<Instant> starts = new HashSet<>(erasure.starts());
         starts.addAll(rows.starts());
         erasures.insert(new Erasure(erasure.key(), erasure.columns(), starts, null));
-        List<String> unclean = new ArrayList<>(new TextScrubber(inputs, text).ofAllLoads(scans));
-        long files = scans.stream().filter(scan -> !scan.cells().isEmpty()).count();
+        List<UncleanFile> unclean = new ArrayList<>(new TextScrubber(inputs, text).ofAllLoads(scans));
+        long files = scans.stream().filter(scan -> !scan.blanks().isEmpty()).count();
         String summary = name(typed) + ": "
-                + MessageText.line(describe(erasure))
+                + MessageText.line(erasedColumns.describe(erasure.columns()))
                 + " in " + MessageText.count(rows.versions(), "version") + " and "
                 + MessageText.count(files, "kept file");
         new Repairs(session).insert(dimension.feed().name(), Repairs.Action.ERASE, summary);
@@ -145,61 +160,33 @@ public final class Erase {
                             dimension.feed().name(),
                             String.valueOf(scan.file().getFileName()))
                     .ifPresent(load -> addHash(load.id(), hash));
-            scrubber.apply(scan, noteHash).ifPresent(why -> unclean.add(unclean(scan.file(), why)));
+            scrubber.apply(scan, noteHash).ifPresent(why -> unclean.add(new UncleanFile(scan.file(), why)));
         }
         inputs.formerInboxes()
-                .forEach(folder -> unclean.add(unclean(
+                .forEach(folder -> unclean.add(new UncleanFile(
                         folder, "it has files from before the feed was renamed, which belong in " + inbox.folder())));
-        return new Result(summary, unclean);
+        return new Result(
+                summary, unclean.stream().map(file -> file.withAdvice(inbox)).toList());
     }
 
-    private String describe(Erasure erasure) {
-        List<String> parts = new ArrayList<>(dimension.feed().snapshotWithin());
-        parts.removeAll(dimension.feed().key());
-        String all = parts.isEmpty() ? "all columns" : "all columns but " + String.join(", ", parts);
-        return erasure.columns().isEmpty() ? all : String.join(", ", erasure.columns());
+    /** The ledger files a member's values under its key, so they would not be found under another. */
+    private void checkKeyIsAsLoaded() {
+        DimensionFeed feed = dimension.feed();
+        ErasedMembers.of(session, dimension, 0).checkAllHold();
+        new FeedStates(session, feed.name())
+                .latest()
+                .ifPresent(state -> state.checkKey(feed.name(), feed.table(), feed.key()));
     }
 
     /** An erasure that is in force only ever grows. */
-    private Erasure erasure(Values typed, Optional<Erasure> earlier, List<String> given) {
-        Set<String> columns = new TreeSet<>();
-        for (String name : given) {
-            TableColumn column = dimension.table().require(name);
-            if (dimension.rules().attributes().stream()
-                    .noneMatch(attribute -> attribute.field().name().equals(column.name()))) {
-                throw new WrongSetup(
-                        "--columns %s: name a column that the feed reads, and that is no part of its key",
-                        MessageText.line(name));
-            }
-            columns.add(column.name());
-            columns.addAll(new FeedStates(session, dimension.feed().name())
-                    .companionsOf(column.name()).stream()
-                            .filter(this::isAttribute)
-                            .toList());
-        }
-        earlier.ifPresent(old -> {
-            if (old.columns().isEmpty() || columns.isEmpty()) {
-                columns.clear();
-            } else {
-                columns.addAll(old.columns());
-            }
-        });
+    private Erasure erasure(Values typed, List<String> columns) {
         Map<String, String> key = new LinkedHashMap<>();
-        dimension
-                .rules()
-                .key()
-                .fields()
-                .forEach(field -> key.put(field.name(), requireNonNull(typed.get(field.slot()))));
-        return new Erasure(
-                earlier.map(Erasure::key).orElse(key),
-                List.copyOf(columns),
-                earlier.map(Erasure::starts).orElse(Set.of()),
-                null);
-    }
-
-    private boolean isAttribute(String name) {
-        return dimension.rules().attributes().stream()
-                .anyMatch(attribute -> attribute.field().name().equals(name));
+        for (Field field : dimension.rules().key().fields()) {
+            key.put(field.name(), requireNonNull(typed.get(field.slot())));
+        }
+        return inForce(typed)
+                .map(old -> new Erasure(old.key(), ErasedColumns.union(old.columns(), columns), old.starts(), null))
+                .orElse(new Erasure(key, columns, Set.of(), null));
     }
 
     private Optional<Erasure> inForce(Values key) {
@@ -220,10 +207,6 @@ public final class Erase {
 
     private String name(Values key) {
         return "key " + MessageText.value(dimension.rules().key().show(key));
-    }
-
-    static String unclean(Path file, String why) {
-        return MessageText.line(file.toString()) + " may still hold erased values: " + why;
     }
 
     /** With every column that was ever loaded. A table that is missing is made only for as long as it takes to read its types. */

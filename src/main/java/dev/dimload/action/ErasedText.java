@@ -7,6 +7,7 @@ import dev.dimload.dimension.table.ErasedMembers;
 import dev.dimload.history.Key;
 import dev.dimload.value.CellText;
 import dev.dimload.value.MessageText;
+import dev.dimload.warehouse.TableColumn;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -34,9 +35,12 @@ final class ErasedText {
     private final Map<String, ErasedMembers.Erased> keys = new HashMap<>();
     private final DimensionTable dimension;
 
-    ErasedText(DimensionTable dimension, List<ErasedMembers.Erased> members) {
+    private final ErasedMembers members;
+
+    ErasedText(DimensionTable dimension, ErasedMembers members) {
         this.dimension = dimension;
-        members.forEach(member -> addKey(dimension.rules().key().show(member.key()), member));
+        this.members = members;
+        members.inForce().forEach(member -> addKey(dimension.rules().key().show(member.key()), member));
     }
 
     void addValue(@Nullable String value) {
@@ -64,12 +68,12 @@ final class ErasedText {
     }
 
     boolean isKey(String spelling) {
-        return keys.containsKey(folded(spelling));
+        return memberOf(spelling) != null;
     }
 
     /** Whether what a sample or a report says of this key and column is erased. A column that the feed no longer has is. */
     boolean covers(String key, String column) {
-        ErasedMembers.Erased member = keys.get(folded(key));
+        ErasedMembers.Erased member = memberOf(key);
         String name = StringUtils.substringBefore(column, " (");
         return member != null
                 && dimension.rules().fields().stream()
@@ -98,10 +102,13 @@ final class ErasedText {
         return scrub(QUOTED.matcher(sentence).replaceAll(MARK));
     }
 
-    /** For a rejected row of a report whose input was not searched. One with no column is misshapen, and may be anyone's. */
+    /** For a rejected row of a report whose input was not searched. One that is misshapen or has no readable key may be anyone's. */
     List<String> scrubUnsearchedReject(List<String> row) {
-        return row.get(2).isEmpty() && !row.get(0).isEmpty()
-                ? List.of(row.get(0), isKey(row.get(1)) ? row.get(1) : MARK, "", "", scrubAllQuoted(row.get(4)))
+        String column = StringUtils.substringBefore(row.get(2), " (");
+        boolean isAnyones =
+                column.isEmpty() || TableColumn.names(dimension.key().columns()).contains(column);
+        return isAnyones && !row.get(0).isEmpty()
+                ? List.of(row.get(0), isKey(row.get(1)) ? row.get(1) : MARK, row.get(2), "", scrubAllQuoted(row.get(4)))
                 : scrubReportRow(row);
     }
 
@@ -116,6 +123,11 @@ final class ErasedText {
         boolean quotesValue =
                 isKey(key) && (has(row.get(3), false) || !scrub(row.get(4)).equals(row.get(4)));
         return quotesValue || covers(key, row.get(2)) ? List.of(row.get(0), row.get(1), row.get(2), "", MARK) : row;
+    }
+
+    private ErasedMembers.@Nullable Erased memberOf(String spelling) {
+        ErasedMembers.Erased member = keys.getOrDefault(folded(spelling), members.findShown(spelling));
+        return member != null && member.isInForce() ? member : null;
     }
 
     private String folded(String key) {

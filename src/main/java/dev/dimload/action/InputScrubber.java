@@ -11,26 +11,26 @@ import dev.dimload.source.Header.ExpectedHeader;
 import dev.dimload.source.Rows;
 import dev.dimload.source.SourceFile;
 import dev.dimload.source.SourceRow;
-import dev.dimload.source.query.Transform;
-import dev.dimload.warehouse.Session;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the erased members' cells in a kept input, and blanks them. The file then loads as it did, less those values. */
 final class InputScrubber {
+    static final String LOADS_OTHERWISE = "with those cells blank it would no longer load as it did";
+
     private final KeptInputs inputs;
     private final DimensionTable dimension;
     private final DimensionFeed feed;
@@ -41,30 +41,27 @@ final class InputScrubber {
     /**
      * What is to be done about one file.
      *
-     * @param cells by line and position
+     * @param lines those of the erased members' rows
      * @param shape how many rows it has, how many of them are misshapen, and how many of the erased members' values stay
      * @param obstacle why values may remain in it
      */
     record Scan(
             SourceFile source,
-            Map<Long, Map<Integer, String>> cells,
+            Blanks blanks,
+            Set<Long> lines,
             List<Long> shape,
-            boolean hasMember,
             @Nullable String obstacle) {
         Path file() {
             return source.path();
         }
 
-        Scan blocked(String why) {
-            return new Scan(source, cells, shape, hasMember, why);
+        boolean hasMember() {
+            return !lines.isEmpty();
         }
-    }
 
-    /** Whether the result of a file's transform has a value that is erased. */
-    private enum Transformed {
-        WITH_VALUES,
-        WITHOUT_VALUES,
-        FAILED
+        Scan with(Blanks others, @Nullable String why) {
+            return new Scan(source, others, lines, shape, why);
+        }
     }
 
     InputScrubber(KeptInputs inputs, DimensionTable dimension, ErasedMembers members, ErasedText text) {
@@ -85,23 +82,12 @@ final class InputScrubber {
     Scan scan(Path file, String name, boolean isQuery) {
         SourceFile source = source(file, name, isQuery);
         if (Files.isRegularFile(file) && source.size() == 0) {
-            return new Scan(source, Map.of(), List.of(), false, null);
+            return new Scan(source, Blanks.NONE, Set.of(), List.of(), null);
         }
         try {
-            Transformed transformed = transforms ? transformed(source) : Transformed.WITHOUT_VALUES;
-            try (Rows rows = inputs.formats().open(source)) {
-                Scan scan = scan(source, rows);
-                return switch (transformed) {
-                    case WITHOUT_VALUES -> scan;
-                    case WITH_VALUES ->
-                        scan.cells().isEmpty()
-                                ? scan.blocked("the transform hides which cells its values come from")
-                                : scan;
-                    case FAILED -> scan.blocked("the transform fails on it");
-                };
-            }
+            return transforms ? scanUnderTransform(source) : scanRows(source, List.of());
         } catch (IOException | UncheckedIOException | Refusal unreadable) {
-            return new Scan(source, Map.of(), List.of(), false, "it cannot be read as a file of this feed");
+            return new Scan(source, Blanks.NONE, Set.of(), List.of(), "it cannot be read as a file of this feed");
         }
     }
 
@@ -130,16 +116,16 @@ final class InputScrubber {
     }
 
     private Optional<String> blankCells(Scan scan, Consumer<String> beforeReplacing) {
-        if (scan.cells().isEmpty()) {
+        if (scan.blanks().isEmpty()) {
             return Optional.ofNullable(scan.obstacle());
         }
         Path draft = null;
         try {
             draft = new InputCopies(inputs.inbox()).newReplacement(scan.file());
-            inputs.formats().rewrite(scan.source(), scan.cells(), draft);
+            inputs.formats().rewrite(scan.source(), scan.blanks().byLine(), draft);
             Scan again = scan(draft, scan.source().name(), scan.source().isQueryResult());
-            if (!again.shape().equals(scan.shape()) || !again.cells().isEmpty()) {
-                return Optional.of("with those cells blank it would no longer load as it did");
+            if (!again.shape().equals(scan.shape()) || !again.blanks().isEmpty()) {
+                return Optional.of(LOADS_OTHERWISE);
             }
             beforeReplacing.accept(FileContent.of(draft).hash());
             InputCopies.replace(draft, scan.file());
@@ -154,51 +140,41 @@ final class InputScrubber {
         }
     }
 
-    private Scan scan(SourceFile source, Rows rows) {
-        RowScrubber scrubber = new RowScrubber(dimension, members, text, rows);
-        Map<Long, Map<Integer, String>> blanked = new HashMap<>();
-        boolean hasMember = false;
-        String obstacle = null;
+    private Scan scanUnderTransform(SourceFile source) throws IOException {
+        try (TransformScrubber trials = new TransformScrubber(inputs, source, keyHeaders(), this::scrubberOf, text)) {
+            return trials.scan(dropped -> Uncheck.get(() -> scanRows(source, dropped)));
+        }
+    }
+
+    private Scan scanRows(SourceFile source, List<String> droppedByTransform) throws IOException {
+        List<Blanks.Cell> cells = new ArrayList<>();
+        Set<Long> lines = new HashSet<>();
+        Optional<String> obstacle = Optional.empty();
         long count = 0;
         long misshapen = 0;
         long staying = 0;
-        for (; rows.hasNext(); count++) {
-            SourceRow row = rows.next();
-            misshapen += row.problem() == null ? 0 : 1;
-            ErasedMembers.Erased member = scrubber.memberOf(row).orElse(null);
-            if (member != null) {
-                hasMember = true;
-                Map<Integer, String> blanks = scrubber.blanks(row, member);
-                if (!blanks.isEmpty()) {
-                    blanked.put(row.line(), blanks);
+        try (Rows rows = inputs.formats().open(source)) {
+            RowScrubber scrubber = scrubberOf(rows, droppedByTransform);
+            for (; rows.hasNext(); count++) {
+                SourceRow row = rows.next();
+                misshapen += row.problem() == null ? 0 : 1;
+                ErasedMembers.Erased member = scrubber.memberOf(row).orElse(null);
+                if (member != null) {
+                    List<Blanks.Cell> own = scrubber.blanks(row, member);
+                    lines.add(row.line());
+                    cells.addAll(own);
+                    staying += scrubber.countStaying(row, own);
+                    obstacle = obstacle.or(() -> scrubber.lackingHeader(member));
+                } else if (scrubber.mayBeStray(row)) {
+                    obstacle = Optional.of(rows.place(row.line()) + " is misshapen, and may be an erased member's");
                 }
-                staying += scrubber.countStaying(row, blanks);
-                obstacle = obstacle != null
-                        ? obstacle
-                        : scrubber.lackingHeader(member).orElse(null);
-            } else if (scrubber.mayBeStray(row)) {
-                obstacle = rows.place(row.line()) + " is misshapen, and may be an erased member's";
             }
         }
-        return new Scan(source, blanked, List.of(count, misshapen, staying), hasMember, obstacle);
+        return new Scan(source, new Blanks(cells), lines, List.of(count, misshapen, staying), obstacle.orElse(null));
     }
 
-    /** The erased values of the result are added to the erased text. */
-    private Transformed transformed(SourceFile source) throws IOException {
-        try (Session session = new Session(inputs.session().database());
-                Rows incoming = inputs.formats().open(source);
-                Rows rows = Transform.apply(
-                                session.connection(), incoming, feed.settings(), keyHeaders(), misshapen -> {})
-                        .rows()) {
-            RowScrubber scrubber = new RowScrubber(dimension, members, text, rows);
-            List<String> values = new ArrayList<>();
-            rows.forEachRemaining(row ->
-                    scrubber.memberOf(row).ifPresent(member -> values.addAll(scrubber.erasedValues(row, member))));
-            values.forEach(text::addValue);
-            return values.isEmpty() ? Transformed.WITHOUT_VALUES : Transformed.WITH_VALUES;
-        } catch (SQLException | Refusal failure) {
-            return Transformed.FAILED;
-        }
+    private RowScrubber scrubberOf(Rows rows, List<String> droppedByTransform) {
+        return new RowScrubber(dimension, members, text, rows, droppedByTransform);
     }
 
     /** Only the key is asked for, since an old file may lack columns that the feed has now. */

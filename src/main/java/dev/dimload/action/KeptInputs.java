@@ -68,8 +68,8 @@ public record KeptInputs(Session session, RowFeed feed, Inbox inbox, Formats for
                         .all().stream().noneMatch(erasure -> erasure.holdsFor(load.id()))) {
             return load;
         }
-        for (String unclean : Erase.scrubArriving(this, dimension, load, file)) {
-            LOG.warn("{}: {}", feed.name(), unclean);
+        for (UncleanFile unclean : Erase.scrubArriving(this, dimension, load, file)) {
+            LOG.warn("{}: {}", feed.name(), unclean.sentence());
         }
         return new Ledger(session).find(load.id()).orElseThrow();
     }

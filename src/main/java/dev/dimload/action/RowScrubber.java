@@ -18,11 +18,10 @@ import dev.dimload.source.Rows;
 import dev.dimload.source.SourceRow;
 import dev.dimload.value.CellText;
 import dev.dimload.value.Names;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -30,7 +29,6 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
-import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
 /** Tells which rows of one source are an erased member's, and which of their cells must go. It adds those to the erased text. */
@@ -41,19 +39,27 @@ final class RowScrubber {
     private final ErasedMembers members;
     private final ErasedText text;
     private final Header header;
-    private final @Nullable String transform;
+    private final boolean transforms;
+    private final List<String> droppedByTransform;
     private final List<CellReader> cells;
     private final List<Integer> positions;
 
     /** Where the key, the time and the delete marker are. They say where a row belongs in the history, which stays. */
     private final Set<Integer> structure;
 
-    RowScrubber(DimensionTable dimension, ErasedMembers members, ErasedText text, Rows rows) {
+    /** {@code droppedByTransform} are the headers that the feed's transform, if it has one, makes no use of. */
+    RowScrubber(
+            DimensionTable dimension,
+            ErasedMembers members,
+            ErasedText text,
+            Rows rows,
+            List<String> droppedByTransform) {
+        this.droppedByTransform = droppedByTransform;
         this.dimension = dimension;
         this.members = members;
         this.text = text;
         this.header = rows.header();
-        this.transform = dimension.feed().source().transform();
+        this.transforms = dimension.feed().source().transform() != null;
         this.cells = dimension.read().stream()
                 .map(column -> CellReader.of(rows, column))
                 .toList();
@@ -83,14 +89,14 @@ final class RowScrubber {
                 .toList();
     }
 
-    /** What the cells that must go are to become, by their positions. */
-    Map<Integer, String> blanks(SourceRow row, Erased member) {
+    /** The cells that should go. Under a transform, only a trial can tell which of them may. */
+    List<Blanks.Cell> blanks(SourceRow row, Erased member) {
         erasedValues(row, member).forEach(text::addValue);
         if (row.problem() == null) {
             addTypedValues(row, member);
         }
         Set<Integer> erased = erasedSlots(member).mapToObj(positions::get).collect(toSet());
-        Map<Integer, String> blanks = new HashMap<>();
+        List<Blanks.Cell> blanks = new ArrayList<>();
         for (int position = 0; position < row.cells().length; position++) {
             String cell = row.cells()[position];
             if (cell == null || !holdsValue(cell) || structure.contains(position)) {
@@ -99,9 +105,9 @@ final class RowScrubber {
             // No cell of a misshapen row is sure to be under its header. Were they blank, it might pass for a good one.
             if (row.problem() != null) {
                 text.addValue(member.coversAll() || position >= positions.size() ? cell : null);
-                blanks.put(position, ErasedText.MARK);
+                blanks.add(new Blanks.Cell(row.line(), position, cell, ErasedText.MARK));
             } else if (erased.contains(position) || (!positions.contains(position) && isCopy(position, cell, member))) {
-                blanks.put(position, "");
+                blanks.add(new Blanks.Cell(row.line(), position, cell, ""));
             }
         }
         return blanks;
@@ -112,7 +118,8 @@ final class RowScrubber {
      * moved an erased member's key out of its place. It may as well be another member's row, so it is not blanked.
      */
     boolean mayBeStray(SourceRow row) {
-        if (row.problem() == null) {
+        // A surplus cell that is empty is no fault of its row, so only the key shows that the cells have moved.
+        if (row.problem() == null && keyOf(row).isPresent()) {
             return false;
         }
         List<String> written =
@@ -137,16 +144,27 @@ final class RowScrubber {
         return hasKey;
     }
 
+    /** What a load reads of the row, less the values that are erased. */
+    List<String> unerased(SourceRow row) {
+        Set<Integer> erased = memberOf(row).stream()
+                .flatMap(member -> erasedSlots(member).mapToObj(positions::get))
+                .collect(toSet());
+        return Stream.concat(positions.stream().filter(position -> !erased.contains(position)), structure.stream())
+                .map(position -> position < 0 ? "" : Objects.toString(row.cells()[position], "\0"))
+                .toList();
+    }
+
     /** How many of the cells that the feed reads keep a value beside these blanks. */
-    long countStaying(SourceRow row, Map<Integer, String> blanks) {
+    long countStaying(SourceRow row, List<Blanks.Cell> blanks) {
+        Set<Integer> going = blanks.stream().map(Blanks.Cell::position).collect(toSet());
         return Stream.concat(positions.stream(), structure.stream())
-                .filter(position -> position >= 0 && !blanks.containsKey(position) && holdsValue(row.cells()[position]))
+                .filter(position -> position >= 0 && !going.contains(position) && holdsValue(row.cells()[position]))
                 .count();
     }
 
     /** An erased column may have been read from a header that the feed file no longer names. */
     Optional<String> lackingHeader(Erased member) {
-        if (transform != null
+        if (transforms
                 || member.coversAll()
                 || header.unknown(DimensionLoad.headers(dimension.feed())).isEmpty()) {
             return Optional.empty();
@@ -161,17 +179,18 @@ final class RowScrubber {
 
     /** Whether a cell that the feed does not read may hold an erased value all the same. */
     private boolean isCopy(int position, String cell, Erased member) {
-        return (member.coversAll() && transform == null)
-                || text.has(cell, transform != null)
-                || isNamedLikeErased(position, member);
+        boolean isNamed = position < header.names().size();
+        boolean mayFeedTransform = transforms
+                && isNamed
+                && !droppedByTransform.contains(header.names().get(position));
+        return member.coversAll()
+                || mayFeedTransform
+                || text.has(cell, transforms)
+                || (isNamed && isNamedLikeErased(position, member));
     }
 
-    /** As {@code before.email} is like {@code after.email}. One that a transform names may go into another column. */
+    /** As {@code before.email} is like {@code after.email}. */
     private boolean isNamedLikeErased(int position, Erased member) {
-        if (position >= header.names().size()
-                || Strings.CI.contains(transform, header.columnNames().get(position))) {
-            return false;
-        }
         String name = lastName(header.label(position));
         return erasedSlots(member)
                 .mapToObj(dimension.read()::get)
@@ -214,6 +233,6 @@ final class RowScrubber {
     }
 
     private static boolean holdsValue(@Nullable String cell) {
-        return !CellText.isBlank(cell) && !ErasedText.MARK.equals(cell);
+        return !CellText.isBlank(cell) && !ErasedText.MARK.equalsIgnoreCase(cell);
     }
 }

@@ -23,8 +23,8 @@ import java.util.function.UnaryOperator;
 import org.apache.commons.io.function.IOPredicate;
 
 /**
- * Takes erased values out of what dimload wrote about loads: samples, messages, reasons and reports. It gives a sentence
- * for each file that it could not rewrite.
+ * Takes erased values out of what dimload wrote about loads: samples, messages, reasons and reports. It gives the files
+ * that it could not rewrite.
  */
 final class TextScrubber {
     private final Erasures erasures;
@@ -38,7 +38,7 @@ final class TextScrubber {
     }
 
     /** The values to look for are learnt from a load's input. Where that is gone or unreadable, all that it quotes must go. */
-    List<String> ofAllLoads(List<InputScrubber.Scan> inputs) {
+    List<UncleanFile> ofAllLoads(List<InputScrubber.Scan> inputs) {
         List<Path> searched = inputs.stream()
                 .filter(scan -> scan.obstacle() == null)
                 .map(InputScrubber.Scan::file)
@@ -49,7 +49,7 @@ final class TextScrubber {
         erasures.scrubSamples(0, text::covers);
         erasures.scrubSentences(0, load -> scrubbing.apply(Archive.reason(inbox.archived(load))));
         Set<Optional<Long>> idsOfSearched = searched.stream().map(Archive::idIn).collect(toSet());
-        List<String> unclean =
+        List<UncleanFile> unclean =
                 scrubReports(inbox.reportFiles(), report -> idsOfSearched.contains(Archive.idIn(report)));
         for (Path reason : inbox.reasonFiles()) {
             rewrite(reason, draft -> {
@@ -64,14 +64,14 @@ final class TextScrubber {
     }
 
     /** For a load that has just ended, and whose reason is yet to be written. */
-    List<String> ofArriving(LoadRecord load, InputScrubber.Scan input) {
+    List<UncleanFile> ofArriving(LoadRecord load, InputScrubber.Scan input) {
         erasures.scrubSamples(load.id(), text::covers);
         erasures.scrubSentences(load.id(), any -> text::scrub);
         return scrubReports(inbox.reportsOf(load.id()), any -> input.obstacle() == null);
     }
 
-    private List<String> scrubReports(List<Path> reports, Predicate<Path> isOfSearched) {
-        List<String> unclean = new ArrayList<>();
+    private List<UncleanFile> scrubReports(List<Path> reports, Predicate<Path> isOfSearched) {
+        List<UncleanFile> unclean = new ArrayList<>();
         for (Path report : reports) {
             boolean isOfRejects = String.valueOf(report.getFileName()).contains(Outcome.REJECTED.label());
             UnaryOperator<List<String>> scrub =
@@ -82,7 +82,7 @@ final class TextScrubber {
     }
 
     /** {@code write} fills a draft, and tells whether that differs from the file. */
-    private Optional<String> rewrite(Path file, IOPredicate<Path> write) {
+    private Optional<UncleanFile> rewrite(Path file, IOPredicate<Path> write) {
         try {
             Path draft = new InputCopies(inbox).newReplacement(file);
             try {
@@ -94,7 +94,7 @@ final class TextScrubber {
             }
             return Optional.empty();
         } catch (IOException | UncheckedIOException failure) {
-            return Optional.of(Erase.unclean(file, "it cannot be read or rewritten"));
+            return Optional.of(new UncleanFile(file, "it cannot be read or rewritten"));
         }
     }
 }

@@ -8,6 +8,7 @@ import dev.dimload.problem.WrongSetup;
 import dev.dimload.service.Engine;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -49,15 +50,21 @@ final class EraseCommand implements Callable<Integer> {
         if (!(feeds.named(name) instanceof DimensionFeed feed)) {
             throw new WrongSetup(name + " is not a dimension feed, so it has no members to erase");
         }
-        int parts = feed.key().size();
-        if (keys.size() % parts != 0) {
-            throw new WrongSetup("give one value for each column of the key: " + String.join(", ", feed.key()));
-        }
         if (lift && !columns.isEmpty()) {
             throw new WrongSetup("--lift ends the erasure of all of a member's columns, so leave --columns out");
         }
         try (Workspace workspace = dimload.workspace()) {
             Engine engine = workspace.start(feeds, Engine.Mode.COMMAND, result -> {});
+            Optional<String> lifted = lift
+                    ? engine.withInputs(feed, inputs -> Erase.liftUnderFormerKey(inputs, feed, keys))
+                    : Optional.empty();
+            if (lifted.isPresent()) {
+                return printLifted(lifted.get());
+            }
+            int parts = feed.key().size();
+            if (keys.size() % parts != 0) {
+                throw new WrongSetup("give one value for each column of the key: " + String.join(", ", feed.key()));
+            }
             int status = 0;
             for (int start = 0; start < keys.size(); start += parts) {
                 status = Math.max(status, erase(engine, feed, keys.subList(start, start + parts)));
@@ -67,13 +74,10 @@ final class EraseCommand implements Callable<Integer> {
     }
 
     private int erase(Engine engine, DimensionFeed feed, List<String> key) {
-        Terminal terminal = dimload.terminal();
         if (lift) {
-            terminal.out()
-                    .println("lifted  " + name + ", "
-                            + engine.withInputs(feed, inputs -> Erase.lift(inputs, feed, key)));
-            return 0;
+            return printLifted(engine.withInputs(feed, inputs -> Erase.lift(inputs, feed, key)));
         }
+        Terminal terminal = dimload.terminal();
         Erase.Result result = engine.withInputs(
                 feed,
                 inputs -> Erase.member(
@@ -83,9 +87,12 @@ final class EraseCommand implements Callable<Integer> {
                         key,
                         columns.stream().map(String::strip).toList()));
         terminal.out().println("erased  " + name + ", " + result.summary());
-        result.unclean()
-                .forEach(
-                        file -> terminal.err().println("dimload: " + file + "; mend or delete it, and run this again"));
+        result.unclean().forEach(file -> terminal.err().println("dimload: " + file));
         return result.unclean().isEmpty() ? 0 : 1;
+    }
+
+    private int printLifted(String summary) {
+        dimload.terminal().out().println("lifted  " + name + ", " + summary);
+        return 0;
     }
 }

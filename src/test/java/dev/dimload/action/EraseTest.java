@@ -11,6 +11,8 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class EraseTest extends WithHome {
     private static final String HEADER = "id,name,mail,town,phone\n";
@@ -168,19 +170,65 @@ class EraseTest extends WithHome {
     }
 
     @Test
-    void aTransformsInputsAreCleanedByValueOrNamed() throws IOException {
-        home.feed(
-                "staff",
-                "{key: id, columns: {id: {}, name: {}, pay: {}}, source: {transform: \"select id, first || ' ' || last as name, cents::int / 7 as pay from incoming\"}}");
-        home.load("staff", "a.csv", "id,first,last,cents\n1,Zelda,Quuxford,700000\n2,Bo,B,7\n");
+    void aColumnThatReadsTheSameHeaderGoesToo() throws IOException {
+        home.feed("staff", "{key: id, columns: {id: {}, name: {scd: 1}, first_name: {from: name, scd: 0}}}");
+        home.load("staff", "a.csv", "id,name\n1,Zelda\n");
 
-        succeeds("erase", "staff", "1", "--columns", "name");
+        assertThat(succeeds("erase", "staff", "1", "--columns", "name")).contains("first_name, name");
+
         assertThat(everything()).doesNotContain(SECRETS);
+        assertThat(succeeds("replay", "staff")).contains("no difference");
+    }
 
-        TestHome.Result opaque = home.run("erase", "staff", "1", "--columns", "pay");
-        assertThat(opaque.exit()).isEqualTo(1);
-        assertThat(opaque.err()).contains("1_a.csv may still hold erased values: the transform hides");
-        assertThat(home.rows("select name, pay from staff order by id")).containsExactly("-|-", "Bo B|1");
+    @Test
+    void itHoldsWhenTheKeysTypeChanges() throws IOException {
+        home.feed("staff", "{key: id, columns: {id: {}, name: {}}}").load("staff", "a.csv", "id,name\n007,Zelda\n");
+        succeeds("erase", "staff", "007");
+        home.execute("drop table staff");
+        home.feed("staff", "{key: id, columns: {id: {type: integer}, name: {}}}");
+
+        home.load("staff", "b.csv", "id,name\n007,Yolanda\n");
+
+        assertThat(everything()).doesNotContain(SECRETS);
+        succeeds("erase", "staff", "7", "--lift");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            key: code, columns: {code: {from: id}, site: {}, name: {}} | 1
+            key: [id, site], columns: {id: {}, site: {}, name: {}}     | 1 N
+            """)
+    void underAnotherKeyNothingLoadsUntilTheErasureIsLifted(String feed, String key) throws IOException {
+        home.feed("staff", "{key: id, columns: {id: {}, site: {}, name: {}}}");
+        home.load("staff", "a.csv", "id,site,name\n1,N,Zelda\n");
+        succeeds("erase", "staff", "1", "--columns", "name");
+        home.execute("drop table staff");
+        home.feed("staff", "{" + feed + "}");
+        String later = "id,site,name\n1,N,Yolanda\n";
+
+        assertThat(home.tryLoad("staff", "b.csv", later).err()).contains("\"1\" was erased by the key [id]");
+
+        String[] erase = ("erase staff " + key).split(" ");
+        assertThat(succeeds("erase", "staff", "1", "--lift")).contains("former key");
+        assertThat(home.run(erase).err()).contains("was loaded by the key [id]");
+        home.load("staff", "b.csv", later);
+        succeeds(erase);
+        assertThat(everything()).doesNotContain(SECRETS);
+    }
+
+    @Test
+    void afterALiftNewFilesStartNoVersionWhereAnErasedChangeDid() {
+        home.feed("staff", "{key: id, columns: {id: {}, name: {}}}");
+        home.load("staff", "s_2024-01-01.csv", "id,name\n1,Zelda\n");
+        home.load("staff", "s_2024-02-01.csv", "id,name\n1,Yolanda\n");
+        succeeds("erase", "staff", "1");
+        succeeds("erase", "staff", "1", "--lift");
+        List.of(1, 2).forEach(times -> succeeds("undo", "staff"));
+
+        home.load("staff", "t_2024-01-01.csv", "id,name\n1,Bo\n");
+        home.load("staff", "t_2024-02-01.csv", "id,name\n1,Bo\n2,Cy\n");
+
+        assertThat(home.rows("select name from staff where id = '1'")).containsExactly("Bo");
     }
 
     @Test

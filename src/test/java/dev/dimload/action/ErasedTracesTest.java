@@ -67,9 +67,9 @@ class ErasedTracesTest extends WithHome {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"1,Quuxford,x", "1,Quux,1,Quuxford", "1,Quux,-1"})
+    @ValueSource(strings = {"1,Quuxford,x", "001,Quuxford,1", "1,Quux,1,Quuxford", "1,Quux,-1"})
     void soDoesThatOfAFailedFileWhichWasGivenToLoad(String row) throws IOException {
-        home.feed("person", "{key: id, columns: {id: {}, name: {type: varchar(4)}, n: {type: integer}}}");
+        home.feed("person", "{key: id, columns: {id: {type: integer}, name: {type: varchar(4)}, n: {type: integer}}}");
         home.load("person", "1.csv", "id,name,n\n1,Zed,1\n");
         home.execute("alter table person add check (n > 0)");
         assertThat(home.tryLoad("person", "2.csv", "id,name,n\n" + row + "\n").all())
@@ -99,13 +99,15 @@ class ErasedTracesTest extends WithHome {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             town,id,name | Bath,Quuxford,1,Quux | line 2 is misshapen
+            town,id,name | Bath,Quuxford,001,Q  | line 2 is misshapen
+            town,id,name | Bath,Quuxford,1,     | line 2 is misshapen
             town,id,name | 1,Quux               | line 2 is misshapen
             id,town,name | 1;Quuxford;Quux      | line 2 is misshapen
             1,Quuxford,Z | 2,Ayr,Bo             | cannot be read as a file of this feed
             """)
     void aFailedFileThatCannotBeBlankedIsNamedAndLeavesNothingOnceDeleted(String header, String row, String why)
             throws IOException {
-        home.feed("person", "{key: id, source: {settle: 0}, columns: {id: {}, town: {}, name: {}}}");
+        home.feed("person", "{key: id, source: {settle: 0}, columns: {id: {type: integer}, town: {}, name: {}}}");
         home.load("person", "1.csv", "id,town,name\n1,Ayr,Zed\n");
         String content = header + "\n" + row + "\n2,Ayr,Bo\n";
         home.write("inbox/person/2.csv", content);

@@ -29,6 +29,9 @@ class Version9LedgerTest extends WithHome {
 
         goBackToVersion9();
 
+        assertThat(succeeds("replay", "staff")).contains("no difference");
+        assertThat(home.rows("select key, lifted_after from dimload.erasure order by 1"))
+                .containsExactly("{1}|-", "{2}|1");
         home.load("staff", "b.csv", "id,name\n1,c\n2,d\n");
         assertThat(home.rows("select id, name from staff order by id")).containsExactly("1|-", "2|d");
         assertThat(succeeds("replay", "staff")).contains("no difference");

@@ -92,6 +92,7 @@ final class DimensionParser {
         this.memberOf = memberOf;
         this.erasedMembers =
                 ErasedMembers.of(session, dimension, timing.arrival().load());
+        erasedMembers.checkAllHold();
         this.repeatedKeys = repeatedKeys;
         this.cells = dimension.read().stream()
                 .map(column -> CellReader.of(rows, column))

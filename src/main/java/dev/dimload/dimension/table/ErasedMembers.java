@@ -2,6 +2,7 @@ package dev.dimload.dimension.table;
 
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.dimload.feed.DimensionFeed;
 import dev.dimload.history.Attribute;
 import dev.dimload.history.Blanking;
 import dev.dimload.history.Field;
@@ -11,6 +12,9 @@ import dev.dimload.history.Values;
 import dev.dimload.ledger.Erasures;
 import dev.dimload.ledger.Erasures.Erasure;
 import dev.dimload.problem.WrongSetup;
+import dev.dimload.value.BadValue;
+import dev.dimload.value.MessageText;
+import dev.dimload.value.Notation;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.TableColumn;
 import java.time.Instant;
@@ -21,11 +25,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A dimension's erasures, in the slots of its table. */
 public final class ErasedMembers {
+    private final DimensionFeed feed;
     private final Key key;
+    private final List<Erasure> underFormerKey;
     private final Map<Values, Erased> byKey = new HashMap<>();
 
     /**
@@ -43,12 +50,18 @@ public final class ErasedMembers {
 
     /** As they are for this load, or with 0 for one that is yet to come. */
     public ErasedMembers(DimensionTable dimension, List<Erasure> erasures, long load) {
+        feed = dimension.feed();
         key = dimension.rules().key();
         List<String> parts = TableColumn.names(dimension.key().columns());
+        Predicate<Erasure> fits = erasure -> erasure.key().keySet().equals(Set.copyOf(parts));
+        underFormerKey = erasures.stream()
+                .filter(erasure -> !erasure.isLifted() && !fits.test(erasure))
+                .toList();
+        // The key's type may have changed since, as from the text 007 to the number 7.
         Function<Erasure, Values> member =
-                erasure -> new Values(parts.stream().map(erasure.key()::get).toArray(String[]::new));
+                erasure -> typed(parts.stream().map(erasure.key()::get).toList(), Notation.plain(feed.zone()));
         erasures.stream()
-                .filter(erasure -> erasure.key().keySet().equals(Set.copyOf(parts)))
+                .filter(fits)
                 .collect(groupingBy(member.andThen(key::of)))
                 .forEach((folded, own) -> byKey.put(folded, erased(dimension, member.apply(own.get(0)), own, load)));
     }
@@ -63,8 +76,48 @@ public final class ErasedMembers {
         return byKey.isEmpty() ? null : byKey.get(key.of(row));
     }
 
+    /** For a key as a message or a report shows a file's. */
+    public @Nullable Erased findShown(String shown) {
+        List<String> parts = List.of(shown.split(", ", key.fields().size()));
+        return parts.size() == key.fields().size()
+                ? find(typed(parts, feed.settings().notation(false)))
+                : null;
+    }
+
+    /** The erasures in force that were made while the key had other columns, and so find no member. */
+    public List<Erasure> underFormerKey() {
+        return underFormerKey;
+    }
+
+    /** Refuses to go on while an erasure cannot keep its member's values out. */
+    public void checkAllHold() {
+        if (!underFormerKey.isEmpty()) {
+            Map<String, String> old = underFormerKey.get(0).key();
+            throw new WrongSetup(
+                    "%s.yaml: key is %s, but %s was erased by the key %s, so its values would come back (%s in all). Put that key back; or end each erasure with erase --lift and its old key, and erase the member again once the table has loaded",
+                    feed.name(),
+                    feed.key(),
+                    MessageText.list(List.copyOf(old.values())),
+                    old.keySet(),
+                    MessageText.count(underFormerKey.size(), "member"));
+        }
+    }
+
     public List<Erased> inForce() {
         return byKey.values().stream().filter(Erased::isInForce).toList();
+    }
+
+    /** A part that is no value of its type stays as it is. */
+    private Values typed(List<String> written, Notation notation) {
+        @Nullable String[] parts = written.toArray(String[]::new);
+        for (Field field : key.fields()) {
+            try {
+                parts[field.slot()] = notation.read(parts[field.slot()], field.type());
+            } catch (BadValue untyped) {
+                // Then it is the key of no member that can be loaded.
+            }
+        }
+        return new Values(parts);
     }
 
     /** A member has several erasures where it was erased again after one was lifted. */
@@ -72,17 +125,16 @@ public final class ErasedMembers {
         List<Attribute> blanked = new ArrayList<>();
         Set<Instant> starts = new HashSet<>();
         boolean coversAll = false;
-        for (Erasure erasure : erasures) {
+        for (Erasure erasure :
+                erasures.stream().filter(any -> any.holdsFor(load)).toList()) {
             List<Attribute> own = dimension.rules().attributes().stream()
                     .filter(attribute -> isErased(dimension, attribute.field(), erasure))
                     .toList();
             if (own.stream().anyMatch(attribute -> attribute.scd().startsVersions())) {
                 starts.addAll(erasure.starts());
             }
-            if (erasure.holdsFor(load)) {
-                blanked.addAll(own);
-                coversAll |= erasure.columns().isEmpty();
-            }
+            blanked.addAll(own);
+            coversAll |= erasure.columns().isEmpty();
         }
         return new Erased(key, blanking(dimension, blanked), starts, coversAll);
     }
