@@ -3,12 +3,11 @@ package dev.dimload.action;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
 
-import dev.dimload.source.Rows;
 import dev.dimload.source.SourceRow;
-import dev.dimload.value.Notation;
-import java.util.Iterator;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -17,8 +16,21 @@ import org.jspecify.annotations.Nullable;
 record Blanks(List<Cell> cells) {
     static final Blanks NONE = new Blanks(List.of());
 
-    /** {@code text} is empty, or the mark of an erased value. */
-    record Cell(long line, int position, String value, String text) {}
+    /** For a cell that must not be empty. It fits a field of any width. */
+    static final String FILLER = "*";
+
+    /** {@code text} is empty, the filler, or the mark of an erased value. */
+    record Cell(long line, int position, String text) {
+        private Cell with(String other) {
+            return new Cell(line, position, other);
+        }
+    }
+
+    static SourceRow with(SourceRow row, int position, @Nullable String text) {
+        @Nullable String[] cells = row.cells().clone();
+        cells[position] = text;
+        return row.withCells(cells);
+    }
 
     boolean isEmpty() {
         return cells.isEmpty();
@@ -32,10 +44,18 @@ record Blanks(List<Cell> cells) {
         return new Blanks(cells.stream().filter(wanted).toList());
     }
 
-    Blanks asMarks() {
-        return new Blanks(cells.stream()
-                .map(cell -> new Cell(cell.line(), cell.position(), cell.value(), ErasedText.MARK))
-                .toList());
+    boolean hasAny(long line, Set<Integer> positions) {
+        return cells.stream().anyMatch(cell -> cell.line() == line && positions.contains(cell.position()));
+    }
+
+    Blanks asFillers() {
+        return new Blanks(cells.stream().map(cell -> cell.with(FILLER)).toList());
+    }
+
+    /** Whatever texts the others have. */
+    Blanks without(Blanks others) {
+        Set<Cell> gone = Set.copyOf(others.asFillers().cells);
+        return only(cell -> !gone.contains(cell.with(FILLER)));
     }
 
     Blanks and(Blanks others) {
@@ -47,33 +67,15 @@ record Blanks(List<Cell> cells) {
         return cells.stream().collect(groupingBy(Cell::line, toMap(Cell::position, Cell::text)));
     }
 
-    /** Some of a file's rows, as they would read with these cells overwritten. */
-    Rows applyTo(Rows file, Iterator<SourceRow> rows) {
+    /** The rows as they would read with these cells overwritten. */
+    List<SourceRow> applyTo(List<SourceRow> rows) {
         Map<Long, Map<Integer, String>> texts = byLine();
-        return new Rows(file.header()) {
-            @Override
-            protected @Nullable SourceRow readNext() {
-                if (!rows.hasNext()) {
-                    return null;
-                }
-                SourceRow row = rows.next();
-                @Nullable String[] own = row.cells().clone();
-                texts.getOrDefault(row.line(), Map.of()).forEach((position, text) -> own[position] = text);
-                return row.withCells(own);
-            }
-
-            @Override
-            public Notation notation(int position) {
-                return file.notation(position);
-            }
-
-            @Override
-            public String place(long line) {
-                return file.place(line);
-            }
-
-            @Override
-            public void close() {}
-        };
+        List<SourceRow> edited = new ArrayList<>();
+        for (SourceRow row : rows) {
+            @Nullable String[] own = row.cells().clone();
+            texts.getOrDefault(row.line(), Map.of()).forEach((position, text) -> own[position] = text);
+            edited.add(row.withCells(own));
+        }
+        return edited;
     }
 }

@@ -29,6 +29,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -73,13 +74,27 @@ public final class Erase {
                 erase.name(key));
     }
 
-    /** The same if these are the parts of an erasure's key from before the feed's key had other columns. */
-    public static Optional<String> liftUnderFormerKey(KeptInputs inputs, DimensionFeed feed, List<String> given) {
+    /** The same for keys from before the feed's key had other columns. Nothing is lifted unless all are such keys. */
+    public static List<String> liftUnderFormerKey(KeptInputs inputs, DimensionFeed feed, List<String> given) {
         Erase erase = new Erase(inputs, feed);
-        return ErasedMembers.of(erase.session, erase.dimension, 0).underFormerKey().stream()
-                .filter(erasure -> List.copyOf(erasure.key().values()).equals(given))
-                .findFirst()
-                .map(erasure -> erase.lift(erasure, "former key " + MessageText.list(given)));
+        List<Erasure> former =
+                ErasedMembers.of(erase.session, erase.dimension, 0).underFormerKey();
+        List<Erasure> named = new ArrayList<>();
+        for (List<String> rest = given; !rest.isEmpty(); ) {
+            List<String> parts = rest;
+            Erasure next = former.stream()
+                    .filter(erasure -> Collections.indexOfSubList(parts, erasure.keyParts()) == 0)
+                    .findFirst()
+                    .orElse(null);
+            if (next == null) {
+                return List.of();
+            }
+            named.add(next);
+            rest = rest.subList(next.keyParts().size(), rest.size());
+        }
+        return named.stream()
+                .map(erasure -> erase.lift(erasure, "former key " + MessageText.list(erasure.keyParts())))
+                .toList();
     }
 
     private String lift(Erasure erasure, String name) {

@@ -1,5 +1,7 @@
 package dev.dimload.action;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.dimension.table.ErasedMembers;
 import dev.dimload.feed.DimensionFeed;
@@ -7,6 +9,7 @@ import dev.dimload.inbox.FileContent;
 import dev.dimload.inbox.InputCopies;
 import dev.dimload.problem.Problems;
 import dev.dimload.problem.Refusal;
+import dev.dimload.source.Header;
 import dev.dimload.source.Header.ExpectedHeader;
 import dev.dimload.source.Rows;
 import dev.dimload.source.SourceFile;
@@ -16,7 +19,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -24,12 +26,13 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
-import org.apache.commons.io.function.Uncheck;
+import org.apache.commons.lang3.stream.Streams;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the erased members' cells in a kept input, and blanks them. The file then loads as it did, less those values. */
 final class InputScrubber {
-    static final String LOADS_OTHERWISE = "with those cells blank it would no longer load as it did";
+    /** So many rows are tried, to learn what a transform does with a file's columns. */
+    private static final int SAMPLES = 12;
 
     private final KeptInputs inputs;
     private final DimensionTable dimension;
@@ -41,26 +44,28 @@ final class InputScrubber {
     /**
      * What is to be done about one file.
      *
-     * @param lines those of the erased members' rows
+     *
      * @param shape how many rows it has, how many of them are misshapen, and how many of the erased members' values stay
+     * @param transformed a digest of what a transform makes of it, less the erased values
      * @param obstacle why values may remain in it
      */
     record Scan(
             SourceFile source,
             Blanks blanks,
-            Set<Long> lines,
+            boolean hasMember,
             List<Long> shape,
+            long transformed,
             @Nullable String obstacle) {
         Path file() {
             return source.path();
         }
 
-        boolean hasMember() {
-            return !lines.isEmpty();
+        Scan with(Blanks others, @Nullable String why) {
+            return new Scan(source, others, hasMember, shape, transformed, why);
         }
 
-        Scan with(Blanks others, @Nullable String why) {
-            return new Scan(source, others, lines, shape, why);
+        private Scan of(TransformTrials.Result whole) {
+            return new Scan(source, blanks, hasMember || whole.memberRows() > 0, shape, whole.unerased(), obstacle);
         }
     }
 
@@ -82,12 +87,12 @@ final class InputScrubber {
     Scan scan(Path file, String name, boolean isQuery) {
         SourceFile source = source(file, name, isQuery);
         if (Files.isRegularFile(file) && source.size() == 0) {
-            return new Scan(source, Blanks.NONE, Set.of(), List.of(), null);
+            return new Scan(source, Blanks.NONE, false, List.of(), 0, null);
         }
         try {
-            return transforms ? scanUnderTransform(source) : scanRows(source, List.of());
+            return transforms ? scanUnderTransform(source) : scanRows(source, ownHeaders());
         } catch (IOException | UncheckedIOException | Refusal unreadable) {
-            return new Scan(source, Blanks.NONE, Set.of(), List.of(), "it cannot be read as a file of this feed");
+            return new Scan(source, Blanks.NONE, false, List.of(), 0, "it cannot be read as a file of this feed");
         }
     }
 
@@ -124,8 +129,8 @@ final class InputScrubber {
             draft = new InputCopies(inputs.inbox()).newReplacement(scan.file());
             inputs.formats().rewrite(scan.source(), scan.blanks().byLine(), draft);
             Scan again = scan(draft, scan.source().name(), scan.source().isQueryResult());
-            if (!again.shape().equals(scan.shape()) || !again.blanks().isEmpty()) {
-                return Optional.of(LOADS_OTHERWISE);
+            if (!again.shape().equals(scan.shape()) || !again.blanks().isEmpty() || !transformsAlike(scan, again)) {
+                return Optional.of("with those cells blank it would no longer load as it did");
             }
             beforeReplacing.accept(FileContent.of(draft).hash());
             InputCopies.replace(draft, scan.file());
@@ -140,28 +145,86 @@ final class InputScrubber {
         }
     }
 
-    private Scan scanUnderTransform(SourceFile source) throws IOException {
-        try (TransformScrubber trials = new TransformScrubber(inputs, source, keyHeaders(), this::scrubberOf, text)) {
-            return trials.scan(dropped -> Uncheck.get(() -> scanRows(source, dropped)));
+    /** Two scans differ in {@code now()} if the transform uses that, which one transaction does not. */
+    private boolean transformsAlike(Scan one, Scan other) throws IOException {
+        if (one.transformed() == other.transformed()) {
+            return true;
+        }
+        try (TransformTrials trials = trials()) {
+            return runOn(trials, one.source())
+                    .map(TransformTrials.Result::unerased)
+                    .equals(runOn(trials, other.source()).map(TransformTrials.Result::unerased));
         }
     }
 
-    private Scan scanRows(SourceFile source, List<String> droppedByTransform) throws IOException {
+    private Scan scanUnderTransform(SourceFile source) throws IOException {
+        try (TransformTrials trials = trials()) {
+            TransformTrials.Result whole = runOn(trials, source).orElse(null);
+            if (whole == null) {
+                return scanRows(source, ownHeaders()).with(Blanks.NONE, "the transform fails on it");
+            }
+            whole.erased().stream().filter(RowScrubber::holdsValue).forEach(text::addValue);
+            List<SourceRow> samples;
+            List<ExpectedHeader> headers;
+            try (Rows file = inputs.formats().open(source)) {
+                samples = Streams.of(file)
+                        .filter(row -> row.problem() == null)
+                        .limit(SAMPLES)
+                        .toList();
+                headers = withKeySources(
+                        file.header(),
+                        new TransformLineage(trials, file)
+                                .keySources(samples, dimension.key().size()));
+            }
+            Scan scan = scanRows(source, headers).of(whole);
+            if (!scan.hasMember()) {
+                return scan;
+            }
+            try (Rows file = inputs.formats().open(source)) {
+                return new TransformScrubber(trials, file, scrubberOf(file, headers), samples)
+                        .choose(scan, whole, requireNonNull(feed.source().transform()));
+            }
+        }
+    }
+
+    /** A transform may give the key another name than the file does. */
+    private List<ExpectedHeader> withKeySources(Header header, List<List<Integer>> sources) {
+        List<ExpectedHeader> headers = new ArrayList<>(ownHeaders());
+        for (int part = 0; part < sources.size(); part++) {
+            List<Integer> positions = sources.get(part);
+            if (!positions.isEmpty() && !positions.contains(header.positionOf(headers.get(part)))) {
+                headers.set(part, ExpectedHeader.of(header.label(positions.get(0))));
+            }
+        }
+        return headers;
+    }
+
+    private TransformTrials trials() {
+        return new TransformTrials(inputs, keyHeaders(), result -> scrubberOf(result, ownHeaders()));
+    }
+
+    private Optional<TransformTrials.Result> runOn(TransformTrials trials, SourceFile source) throws IOException {
+        try (Rows file = inputs.formats().open(source)) {
+            return trials.run(file);
+        }
+    }
+
+    private Scan scanRows(SourceFile source, List<ExpectedHeader> headers) throws IOException {
         List<Blanks.Cell> cells = new ArrayList<>();
-        Set<Long> lines = new HashSet<>();
+        boolean hasMember = false;
         Optional<String> obstacle = Optional.empty();
         long count = 0;
         long misshapen = 0;
         long staying = 0;
         try (Rows rows = inputs.formats().open(source)) {
-            RowScrubber scrubber = scrubberOf(rows, droppedByTransform);
+            RowScrubber scrubber = scrubberOf(rows, headers);
             for (; rows.hasNext(); count++) {
                 SourceRow row = rows.next();
                 misshapen += row.problem() == null ? 0 : 1;
                 ErasedMembers.Erased member = scrubber.memberOf(row).orElse(null);
                 if (member != null) {
-                    List<Blanks.Cell> own = scrubber.blanks(row, member);
-                    lines.add(row.line());
+                    List<Blanks.Cell> own = scrubber.blanks(row, member, Set.of());
+                    hasMember = true;
                     cells.addAll(own);
                     staying += scrubber.countStaying(row, own);
                     obstacle = obstacle.or(() -> scrubber.lackingHeader(member));
@@ -170,11 +233,16 @@ final class InputScrubber {
                 }
             }
         }
-        return new Scan(source, new Blanks(cells), lines, List.of(count, misshapen, staying), obstacle.orElse(null));
+        return new Scan(
+                source, new Blanks(cells), hasMember, List.of(count, misshapen, staying), 0, obstacle.orElse(null));
     }
 
-    private RowScrubber scrubberOf(Rows rows, List<String> droppedByTransform) {
-        return new RowScrubber(dimension, members, text, rows, droppedByTransform);
+    private RowScrubber scrubberOf(Rows rows, List<ExpectedHeader> headers) {
+        return new RowScrubber(dimension, members, text, rows, headers);
+    }
+
+    private List<ExpectedHeader> ownHeaders() {
+        return dimension.read().stream().map(ExpectedHeader::of).toList();
     }
 
     /** Only the key is asked for, since an old file may lack columns that the feed has now. */

@@ -40,32 +40,25 @@ final class RowScrubber {
     private final ErasedText text;
     private final Header header;
     private final boolean transforms;
-    private final List<String> droppedByTransform;
+
     private final List<CellReader> cells;
     private final List<Integer> positions;
 
     /** Where the key, the time and the delete marker are. They say where a row belongs in the history, which stays. */
     private final Set<Integer> structure;
 
-    /** {@code droppedByTransform} are the headers that the feed's transform, if it has one, makes no use of. */
+    /** {@code headers} are those of the columns that the feed reads. */
     RowScrubber(
-            DimensionTable dimension,
-            ErasedMembers members,
-            ErasedText text,
-            Rows rows,
-            List<String> droppedByTransform) {
-        this.droppedByTransform = droppedByTransform;
+            DimensionTable dimension, ErasedMembers members, ErasedText text, Rows rows, List<ExpectedHeader> headers) {
         this.dimension = dimension;
         this.members = members;
         this.text = text;
         this.header = rows.header();
         this.transforms = dimension.feed().source().transform() != null;
-        this.cells = dimension.read().stream()
-                .map(column -> CellReader.of(rows, column))
+        this.cells = IntStream.range(0, headers.size())
+                .mapToObj(slot -> CellReader.of(rows, dimension.slotNames().get(slot), headers.get(slot)))
                 .toList();
-        this.positions = dimension.read().stream()
-                .map(column -> header.positionOf(ExpectedHeader.of(column)))
-                .toList();
+        this.positions = headers.stream().map(header::positionOf).toList();
         this.structure = new HashSet<>(positions.subList(0, dimension.key().size()));
         markers(dimension.feed()).forEach(marker -> structure.add(header.positionOf(marker)));
     }
@@ -81,17 +74,31 @@ final class RowScrubber {
         return member;
     }
 
-    /** The values of the member's erased columns, as the row spells them. */
-    List<String> erasedValues(SourceRow row, Erased member) {
-        return erasedSlots(member)
-                .mapToObj(slot -> Objects.toString(cells.get(slot).raw(row), ""))
-                .filter(RowScrubber::holdsValue)
+    List<String> keyAsWritten(SourceRow row) {
+        return keyCells().stream()
+                .map(cell -> CellText.trim(Objects.toString(cell.raw(row), "")))
                 .toList();
     }
 
-    /** The cells that should go. Under a transform, only a trial can tell which of them may. */
-    List<Blanks.Cell> blanks(SourceRow row, Erased member) {
-        erasedValues(row, member).forEach(text::addValue);
+    /** Another row of the source, with this one's key. */
+    SourceRow withKeyOf(SourceRow row, SourceRow other) {
+        SourceRow copy = other;
+        for (int position : positions.subList(0, dimension.key().size())) {
+            copy = Blanks.with(copy, position, row.cells()[position]);
+        }
+        return copy;
+    }
+
+    /** Those of the member's erased columns, as the row spells them. */
+    List<String> erasedCells(SourceRow row, Erased member) {
+        return erasedSlots(member)
+                .mapToObj(slot -> Objects.toString(cells.get(slot).raw(row), ""))
+                .toList();
+    }
+
+    /** The cells that should go. {@code sources} are the positions that a transform makes erased values of. */
+    List<Blanks.Cell> blanks(SourceRow row, Erased member, Set<Integer> sources) {
+        erasedCells(row, member).stream().filter(RowScrubber::holdsValue).forEach(text::addValue);
         if (row.problem() == null) {
             addTypedValues(row, member);
         }
@@ -105,9 +112,11 @@ final class RowScrubber {
             // No cell of a misshapen row is sure to be under its header. Were they blank, it might pass for a good one.
             if (row.problem() != null) {
                 text.addValue(member.coversAll() || position >= positions.size() ? cell : null);
-                blanks.add(new Blanks.Cell(row.line(), position, cell, ErasedText.MARK));
-            } else if (erased.contains(position) || (!positions.contains(position) && isCopy(position, cell, member))) {
-                blanks.add(new Blanks.Cell(row.line(), position, cell, ""));
+                blanks.add(new Blanks.Cell(row.line(), position, ErasedText.MARK));
+            } else if (erased.contains(position)
+                    || (!positions.contains(position)
+                            && (sources.contains(position) || isCopy(position, cell, member)))) {
+                blanks.add(new Blanks.Cell(row.line(), position, ""));
             }
         }
         return blanks;
@@ -145,10 +154,10 @@ final class RowScrubber {
     }
 
     /** What a load reads of the row, less the values that are erased. */
-    List<String> unerased(SourceRow row) {
-        Set<Integer> erased = memberOf(row).stream()
-                .flatMap(member -> erasedSlots(member).mapToObj(positions::get))
-                .collect(toSet());
+    List<String> unerased(SourceRow row, @Nullable Erased member) {
+        Set<Integer> erased = member == null
+                ? Set.of()
+                : erasedSlots(member).mapToObj(positions::get).collect(toSet());
         return Stream.concat(positions.stream().filter(position -> !erased.contains(position)), structure.stream())
                 .map(position -> position < 0 ? "" : Objects.toString(row.cells()[position], "\0"))
                 .toList();
@@ -179,14 +188,9 @@ final class RowScrubber {
 
     /** Whether a cell that the feed does not read may hold an erased value all the same. */
     private boolean isCopy(int position, String cell, Erased member) {
-        boolean isNamed = position < header.names().size();
-        boolean mayFeedTransform = transforms
-                && isNamed
-                && !droppedByTransform.contains(header.names().get(position));
         return member.coversAll()
-                || mayFeedTransform
                 || text.has(cell, transforms)
-                || (isNamed && isNamedLikeErased(position, member));
+                || (position < header.names().size() && isNamedLikeErased(position, member));
     }
 
     /** As {@code before.email} is like {@code after.email}. */
@@ -232,7 +236,9 @@ final class RowScrubber {
         return IntStream.range(0, cells.size()).filter(member.blanking().blanks()::containsKey);
     }
 
-    private static boolean holdsValue(@Nullable String cell) {
-        return !CellText.isBlank(cell) && !ErasedText.MARK.equalsIgnoreCase(cell);
+    static boolean holdsValue(@Nullable String cell) {
+        return cell != null
+                && !CellText.isBlank(cell)
+                && !List.of(ErasedText.MARK, Blanks.FILLER).contains(CellText.trim(cell));
     }
 }

@@ -8,7 +8,6 @@ import dev.dimload.problem.WrongSetup;
 import dev.dimload.service.Engine;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -55,11 +54,11 @@ final class EraseCommand implements Callable<Integer> {
         }
         try (Workspace workspace = dimload.workspace()) {
             Engine engine = workspace.start(feeds, Engine.Mode.COMMAND, result -> {});
-            Optional<String> lifted = lift
-                    ? engine.withInputs(feed, inputs -> Erase.liftUnderFormerKey(inputs, feed, keys))
-                    : Optional.empty();
-            if (lifted.isPresent()) {
-                return printLifted(lifted.get());
+            List<String> lifted =
+                    lift ? engine.withInputs(feed, inputs -> Erase.liftUnderFormerKey(inputs, feed, keys)) : List.of();
+            if (!lifted.isEmpty()) {
+                lifted.forEach(this::printLifted);
+                return 0;
             }
             int parts = feed.key().size();
             if (keys.size() % parts != 0) {
@@ -75,7 +74,8 @@ final class EraseCommand implements Callable<Integer> {
 
     private int erase(Engine engine, DimensionFeed feed, List<String> key) {
         if (lift) {
-            return printLifted(engine.withInputs(feed, inputs -> Erase.lift(inputs, feed, key)));
+            printLifted(engine.withInputs(feed, inputs -> Erase.lift(inputs, feed, key)));
+            return 0;
         }
         Terminal terminal = dimload.terminal();
         Erase.Result result = engine.withInputs(
@@ -91,8 +91,7 @@ final class EraseCommand implements Callable<Integer> {
         return result.unclean().isEmpty() ? 0 : 1;
     }
 
-    private int printLifted(String summary) {
+    private void printLifted(String summary) {
         dimload.terminal().out().println("lifted  " + name + ", " + summary);
-        return 0;
     }
 }

@@ -36,6 +36,10 @@ public record Erasures(Session session, String feed) {
             List<String> columns,
             Set<Instant> starts,
             @Nullable Long liftedAfter) {
+        public List<String> keyParts() {
+            return List.copyOf(key.values());
+        }
+
         public boolean isLifted() {
             return liftedAfter != null;
         }

@@ -201,15 +201,17 @@ class EraseTest extends WithHome {
     void underAnotherKeyNothingLoadsUntilTheErasureIsLifted(String feed, String key) throws IOException {
         home.feed("staff", "{key: id, columns: {id: {}, site: {}, name: {}}}");
         home.load("staff", "a.csv", "id,site,name\n1,N,Zelda\n");
-        succeeds("erase", "staff", "1", "--columns", "name");
+        home.load("staff", "aa.csv", "id,site,name\n2,N,Bo\n");
+        succeeds("erase", "staff", "1", "2", "--columns", "name");
         home.execute("drop table staff");
         home.feed("staff", "{" + feed + "}");
         String later = "id,site,name\n1,N,Yolanda\n";
 
-        assertThat(home.tryLoad("staff", "b.csv", later).err()).contains("\"1\" was erased by the key [id]");
+        assertThat(home.tryLoad("staff", "b.csv", later).err())
+                .contains("was erased by the key [id]", "2 members in all");
 
         String[] erase = ("erase staff " + key).split(" ");
-        assertThat(succeeds("erase", "staff", "1", "--lift")).contains("former key");
+        assertThat(succeeds("erase", "staff", "1", "2", "--lift")).contains("former key");
         assertThat(home.run(erase).err()).contains("was loaded by the key [id]");
         home.load("staff", "b.csv", later);
         succeeds(erase);

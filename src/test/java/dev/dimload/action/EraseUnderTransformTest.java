@@ -9,6 +9,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whatever a transform makes of a file's cells, the file loads as it did once they are blanked, or is named. */
 class EraseUnderTransformTest extends WithHome {
@@ -24,6 +25,12 @@ class EraseUnderTransformTest extends WithHome {
             select id, first || last as name, place as town from incoming where status = 'open'     ~ name
             select id, coalesce(first || last, 'none') as name, place as town from incoming         ~
             select id, first || last as name, place as town, now() as seen from incoming            ~ name
+            select id, first || last as name, 'crm' as town, now() as seen from incoming where status = 'open' ~
+            select id, coalesce(first, last, 'n/a') as name, place as town from incoming where status = 'open' ~ name
+            select id, first || last as name, count(*) over () as town from incoming                ~
+            select distinct id, first || last as name, place as town from incoming                  ~ name
+            select distinct on (id) id, first || last as name, place as town from incoming order by id, phone ~ name
+            select id, max(first || last) as name, max(place) as town from incoming group by id     ~ name
             """)
     void theValuesGoAndAReplayChangesNothing(String transform, String columns) throws IOException {
         loadUnder(transform);
@@ -31,7 +38,8 @@ class EraseUnderTransformTest extends WithHome {
 
         succeeds(erase);
         succeeds(erase);
-        home.load("person", "p_2024-03-01.csv", HEADER + "1,Quuxella,Quuxson,,York,open,\n");
+        home.load(
+                "person", "p_2024-03-01.csv", HEADER + "1,Quuxella,Quuxson,,York,open,1\n1,Quuxi,Quuxo,,York,open,2\n");
 
         assertThat(ErasedTracesTest.everything(home)).doesNotContain("Quux").contains("Bo");
         List<String> before = history();
@@ -63,6 +71,7 @@ class EraseUnderTransformTest extends WithHome {
     @CsvSource(delimiter = '~', quoteCharacter = '`', textBlock = """
             select id, status as name, place as town, case status when 'closed' then 'D' end as op from incoming ~ the transform needs such a value
             select id, first || last as name, left(first, 1) as town from incoming                  ~ the transform needs such a value
+            select id, first || ' ' || last as name, place as town from incoming where last similar to '[A-Z]%' ~ the transform needs such a value
             select (id::int + 1)::text as id, first as name, place as town from incoming            ~ the transform hides
             """)
     void aFileWhoseLoadNeedsAnErasedValueIsNamed(String transform, String why) {
@@ -73,6 +82,51 @@ class EraseUnderTransformTest extends WithHome {
 
         assertThat(erased.exit()).isOne();
         assertThat(erased.err()).contains("2_p_2024-02-01.csv may still hold erased values: " + why, "undo its load");
+        assertThat(succeeds("replay", "person")).contains("no difference");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "select *, first as name, place as town from incoming",
+                "select id, first as name, place as town from incoming where status <> 'test'",
+                "select id, first as name, place as town from incoming where status = 'open'",
+                "select id, first as name, town from incoming left join (values ('Ayr', 'A')) t (place, town) using (place)"
+            })
+    void theCellsOfOtherColumnsStayForALaterReplay(String transform) {
+        loadUnder(transform);
+
+        succeeds("erase", "person", "1", "--columns", "name");
+
+        assertThat(home.path().resolve("inbox/person/done/2_p_2024-02-01.csv"))
+                .content()
+                .contains("\n1,,Quuxton,r@york.example,York,closed,555\n");
+    }
+
+    @Test
+    void aKeyThatTheTransformRenamesIsFoundInRowsThatItLeavesOut() throws IOException {
+        home.feed(
+                "person",
+                "{key: id, columns: {id: {}, name: {}}, source: {transform: \"select no as id, who as name from incoming where status = 'open'\"}}");
+        home.load("person", "1.csv", "status,no,who\nopen,1,Quuxa\n");
+        home.load("person", "2.csv", "status,no,who\nclosed,1,Quuxb\nopen,2,Bo\n");
+
+        succeeds("erase", "person", "1", "--columns", "name");
+
+        assertThat(ErasedTracesTest.everything(home)).doesNotContain("Quux").contains("Bo");
+        assertThat(succeeds("replay", "person")).contains("no difference");
+    }
+
+    @Test
+    void aNarrowFieldThatAFilterNeedsIsNotLeftEmpty() throws IOException {
+        home.feed(
+                "person",
+                "{key: id, columns: {id: {}, name: {}}, source: {fixed: {id: 1-2, kind: 3, name: 4-9}, transform: \"select id, name from incoming where kind <> 'T'\"}}");
+        home.load("person", "1.txt", "1 LQuuxa\n2 LBo\n");
+
+        succeeds("erase", "person", "1");
+
+        assertThat(ErasedTracesTest.everything(home)).doesNotContain("Quux");
         assertThat(succeeds("replay", "person")).contains("no difference");
     }
 

@@ -92,13 +92,13 @@ public final class ErasedMembers {
     /** Refuses to go on while an erasure cannot keep its member's values out. */
     public void checkAllHold() {
         if (!underFormerKey.isEmpty()) {
-            Map<String, String> old = underFormerKey.get(0).key();
+            Erasure old = underFormerKey.get(0);
             throw new WrongSetup(
                     "%s.yaml: key is %s, but %s was erased by the key %s, so its values would come back (%s in all). Put that key back; or end each erasure with erase --lift and its old key, and erase the member again once the table has loaded",
                     feed.name(),
                     feed.key(),
-                    MessageText.list(List.copyOf(old.values())),
-                    old.keySet(),
+                    MessageText.list(old.keyParts()),
+                    old.key().keySet(),
                     MessageText.count(underFormerKey.size(), "member"));
         }
     }
