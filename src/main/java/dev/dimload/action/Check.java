@@ -3,7 +3,7 @@ package dev.dimload.action;
 import dev.dimload.dimension.keys.TrackedDimension;
 import dev.dimload.dimension.load.DimensionLoad;
 import dev.dimload.dimension.load.FeedChangeDetector;
-import dev.dimload.dimension.table.ErasedMembers;
+import dev.dimload.dimension.table.FormerKeyErasures;
 import dev.dimload.dimension.table.HistoryCheck;
 import dev.dimload.fact.StarSchema;
 import dev.dimload.feed.CalendarFeed;
@@ -86,8 +86,8 @@ public final class Check {
                     findings.add(Finding.advice(dimension.key().indexAdvice()));
                 }
                 new HistoryCheck(session, dimension).all().forEach(found -> findings.add(Finding.inData(found)));
-                ErasedMembers.of(session, dimension, 0).checkAllHold();
             });
+            new FormerKeyErasures(session, feed).checkNone();
         } catch (WrongSetup misfit) {
             findings.add(Finding.inFeed(misfit.getMessage()));
         }

@@ -7,6 +7,7 @@ import dev.dimload.dimension.table.DimensionBinder;
 import dev.dimload.dimension.table.DimensionDdl;
 import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.dimension.table.ErasedMembers;
+import dev.dimload.dimension.table.FormerKeyErasures;
 import dev.dimload.fact.StarSchema;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.file.Feeds;
@@ -29,7 +30,6 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -77,24 +77,10 @@ public final class Erase {
     /** The same for keys from before the feed's key had other columns. Nothing is lifted unless all are such keys. */
     public static List<String> liftUnderFormerKey(KeptInputs inputs, DimensionFeed feed, List<String> given) {
         Erase erase = new Erase(inputs, feed);
-        List<Erasure> former =
-                ErasedMembers.of(erase.session, erase.dimension, 0).underFormerKey();
-        List<Erasure> named = new ArrayList<>();
-        for (List<String> rest = given; !rest.isEmpty(); ) {
-            List<String> parts = rest;
-            Erasure next = former.stream()
-                    .filter(erasure -> Collections.indexOfSubList(parts, erasure.keyParts()) == 0)
-                    .findFirst()
-                    .orElse(null);
-            if (next == null) {
-                return List.of();
-            }
-            named.add(next);
-            rest = rest.subList(next.keyParts().size(), rest.size());
-        }
-        return named.stream()
-                .map(erasure -> erase.lift(erasure, "former key " + MessageText.list(erasure.keyParts())))
-                .toList();
+        return new FormerKeyErasures(erase.session, feed)
+                .named(given).stream()
+                        .map(erasure -> erase.lift(erasure, "former key " + MessageText.list(erasure.keyParts())))
+                        .toList();
     }
 
     private String lift(Erasure erasure, String name) {
@@ -187,7 +173,7 @@ public final class Erase {
     /** The ledger files a member's values under its key, so they would not be found under another. */
     private void checkKeyIsAsLoaded() {
         DimensionFeed feed = dimension.feed();
-        ErasedMembers.of(session, dimension, 0).checkAllHold();
+        new FormerKeyErasures(session, feed).checkNone();
         new FeedStates(session, feed.name())
                 .latest()
                 .ifPresent(state -> state.checkKey(feed.name(), feed.table(), feed.key()));

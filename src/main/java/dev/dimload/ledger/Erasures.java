@@ -15,7 +15,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -38,6 +40,15 @@ public record Erasures(Session session, String feed) {
             @Nullable Long liftedAfter) {
         public List<String> keyParts() {
             return List.copyOf(key.values());
+        }
+
+        /** Its key's parts in the order of these columns. Nothing if it was made by others. */
+        public Optional<List<String>> keyIn(List<String> names) {
+            Map<String, String> parts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+            parts.putAll(key);
+            return names.size() == key.size() && names.stream().allMatch(parts::containsKey)
+                    ? Optional.of(names.stream().map(parts::get).toList())
+                    : Optional.empty();
         }
 
         public boolean isLifted() {

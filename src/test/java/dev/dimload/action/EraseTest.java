@@ -210,6 +210,7 @@ class EraseTest extends WithHome {
         assertThat(home.tryLoad("staff", "b.csv", later).err())
                 .contains("was erased by the key [id]", "2 members in all");
 
+        assertThat(home.run("check", "staff").all()).contains("was erased by the key [id]");
         String[] erase = ("erase staff " + key).split(" ");
         assertThat(succeeds("erase", "staff", "1", "2", "--lift")).contains("former key");
         assertThat(home.run(erase).err()).contains("was loaded by the key [id]");

@@ -6,6 +6,7 @@ import com.carrotsearch.hppc.LongHashSet;
 import dev.dimload.dimension.keys.LookupCheck;
 import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.dimension.table.ErasedMembers;
+import dev.dimload.dimension.table.FormerKeyErasures;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.Effective;
 import dev.dimload.feed.UnchangedMarkers;
@@ -92,7 +93,7 @@ final class DimensionParser {
         this.memberOf = memberOf;
         this.erasedMembers =
                 ErasedMembers.of(session, dimension, timing.arrival().load());
-        erasedMembers.checkAllHold();
+        new FormerKeyErasures(session, dimension.feed()).checkNone();
         this.repeatedKeys = repeatedKeys;
         this.cells = dimension.read().stream()
                 .map(column -> CellReader.of(rows, column))

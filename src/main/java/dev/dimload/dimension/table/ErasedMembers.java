@@ -13,10 +13,8 @@ import dev.dimload.ledger.Erasures;
 import dev.dimload.ledger.Erasures.Erasure;
 import dev.dimload.problem.WrongSetup;
 import dev.dimload.value.BadValue;
-import dev.dimload.value.MessageText;
 import dev.dimload.value.Notation;
 import dev.dimload.warehouse.Session;
-import dev.dimload.warehouse.TableColumn;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,14 +23,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A dimension's erasures, in the slots of its table. */
 public final class ErasedMembers {
     private final DimensionFeed feed;
     private final Key key;
-    private final List<Erasure> underFormerKey;
+
     private final Map<Values, Erased> byKey = new HashMap<>();
 
     /**
@@ -52,16 +49,11 @@ public final class ErasedMembers {
     public ErasedMembers(DimensionTable dimension, List<Erasure> erasures, long load) {
         feed = dimension.feed();
         key = dimension.rules().key();
-        List<String> parts = TableColumn.names(dimension.key().columns());
-        Predicate<Erasure> fits = erasure -> erasure.key().keySet().equals(Set.copyOf(parts));
-        underFormerKey = erasures.stream()
-                .filter(erasure -> !erasure.isLifted() && !fits.test(erasure))
-                .toList();
         // The key's type may have changed since, as from the text 007 to the number 7.
         Function<Erasure, Values> member =
-                erasure -> typed(parts.stream().map(erasure.key()::get).toList(), Notation.plain(feed.zone()));
+                erasure -> typed(erasure.keyIn(feed.key()).orElseThrow(), Notation.plain(feed.zone()));
         erasures.stream()
-                .filter(fits)
+                .filter(erasure -> erasure.keyIn(feed.key()).isPresent())
                 .collect(groupingBy(member.andThen(key::of)))
                 .forEach((folded, own) -> byKey.put(folded, erased(dimension, member.apply(own.get(0)), own, load)));
     }
@@ -82,25 +74,6 @@ public final class ErasedMembers {
         return parts.size() == key.fields().size()
                 ? find(typed(parts, feed.settings().notation(false)))
                 : null;
-    }
-
-    /** The erasures in force that were made while the key had other columns, and so find no member. */
-    public List<Erasure> underFormerKey() {
-        return underFormerKey;
-    }
-
-    /** Refuses to go on while an erasure cannot keep its member's values out. */
-    public void checkAllHold() {
-        if (!underFormerKey.isEmpty()) {
-            Erasure old = underFormerKey.get(0);
-            throw new WrongSetup(
-                    "%s.yaml: key is %s, but %s was erased by the key %s, so its values would come back (%s in all). Put that key back; or end each erasure with erase --lift and its old key, and erase the member again once the table has loaded",
-                    feed.name(),
-                    feed.key(),
-                    MessageText.list(old.keyParts()),
-                    old.key().keySet(),
-                    MessageText.count(underFormerKey.size(), "member"));
-        }
     }
 
     public List<Erased> inForce() {
