@@ -196,7 +196,7 @@ public final class Erase {
 
     private List<Erasure> erasuresOf(Values key) {
         return erasures.all().stream()
-                .filter(erasure -> new ErasedMembers(dimension, List.of(erasure), 0).find(key) != null)
+                .filter(erasure -> ErasedMembers.isOf(dimension, erasure, key))
                 .toList();
     }
 

@@ -44,7 +44,6 @@ final class InputScrubber {
     /**
      * What is to be done about one file.
      *
-     *
      * @param shape how many rows it has, how many of them are misshapen, and how many of the erased members' values stay
      * @param transformed a digest of what a transform makes of it, less the erased values
      * @param obstacle why values may remain in it

@@ -220,6 +220,19 @@ class EraseTest extends WithHome {
     }
 
     @Test
+    void oneThatConflictsWithAPartialSnapshotCanBeLifted() {
+        home.feed("staff", "{key: id, columns: {id: {}, site: {}}}").load("staff", "a.csv", "id,site\n1,N\n");
+        succeeds("erase", "staff", "1", "--columns", "site");
+        home.feed("staff", "{key: id, snapshot: true, snapshot_within: [site], columns: {id: {}, site: {}}}");
+        assertThat(home.tryLoad("staff", "b.csv", "id,site\n1,S\n").err()).contains("cannot be both erased");
+
+        succeeds("erase", "staff", "1", "--lift");
+
+        home.load("staff", "b.csv", "id,site\n1,S\n");
+        assertThat(home.rows("select site from staff where is_current")).containsExactly("S");
+    }
+
+    @Test
     void afterALiftNewFilesStartNoVersionWhereAnErasedChangeDid() {
         home.feed("staff", "{key: id, columns: {id: {}, name: {}}}");
         home.load("staff", "s_2024-01-01.csv", "id,name\n1,Zelda\n");

@@ -22,7 +22,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A dimension's erasures, in the slots of its table. */
@@ -47,15 +46,22 @@ public final class ErasedMembers {
 
     /** As they are for this load, or with 0 for one that is yet to come. */
     public ErasedMembers(DimensionTable dimension, List<Erasure> erasures, long load) {
+        this(dimension);
+        erasures.stream()
+                .filter(this::fitsKey)
+                .collect(groupingBy(erasure -> key.of(memberOf(erasure))))
+                .forEach((folded, own) -> byKey.put(folded, erased(dimension, memberOf(own.get(0)), own, load)));
+    }
+
+    private ErasedMembers(DimensionTable dimension) {
         feed = dimension.feed();
         key = dimension.rules().key();
-        // The key's type may have changed since, as from the text 007 to the number 7.
-        Function<Erasure, Values> member =
-                erasure -> typed(erasure.keyIn(feed.key()).orElseThrow(), Notation.plain(feed.zone()));
-        erasures.stream()
-                .filter(erasure -> erasure.keyIn(feed.key()).isPresent())
-                .collect(groupingBy(member.andThen(key::of)))
-                .forEach((folded, own) -> byKey.put(folded, erased(dimension, member.apply(own.get(0)), own, load)));
+    }
+
+    /** Whether it is this member's, even where it conflicts with today's feed and so must be lifted. */
+    public static boolean isOf(DimensionTable dimension, Erasure erasure, Values member) {
+        ErasedMembers none = new ErasedMembers(dimension);
+        return none.fitsKey(erasure) && none.key.of(none.memberOf(erasure)).equals(none.key.of(member));
     }
 
     public static ErasedMembers of(Session session, DimensionTable dimension, long load) {
@@ -78,6 +84,15 @@ public final class ErasedMembers {
 
     public List<Erased> inForce() {
         return byKey.values().stream().filter(Erased::isInForce).toList();
+    }
+
+    private boolean fitsKey(Erasure erasure) {
+        return erasure.keyIn(feed.key()).isPresent();
+    }
+
+    /** The key's type may have changed since, as from the text 007 to the number 7. */
+    private Values memberOf(Erasure erasure) {
+        return typed(erasure.keyIn(feed.key()).orElseThrow(), Notation.plain(feed.zone()));
     }
 
     /** A part that is no value of its type stays as it is. */
