@@ -180,8 +180,8 @@ final class InputScrubber {
                 return scan;
             }
             try (Rows file = inputs.formats().open(source)) {
-                return new TransformScrubber(trials, file, scrubberOf(file, headers), samples)
-                        .choose(scan, whole, requireNonNull(feed.source().transform()));
+                String sql = requireNonNull(feed.source().transform());
+                return new TransformScrubber(trials, file, scrubberOf(file, headers), samples, sql).choose(scan, whole);
             }
         }
     }

@@ -10,12 +10,16 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.Strings;
 
 /** Finds which columns of a file a transform makes the key and the erased values of, by running it on single rows. */
 record TransformLineage(TransformTrials trials, Rows file) {
+    private static final Pattern LITERAL = Pattern.compile("'([^']*)'");
+
     /** A row, and what the transform makes of it alone. */
     private record Probe(SourceRow row, Result made) {}
 
@@ -34,7 +38,13 @@ record TransformLineage(TransformTrials trials, Rows file) {
     }
 
     /** The positions that go into erased values. The rows must all have one erased member's key. */
-    Set<Integer> erasedSources(List<SourceRow> rows) {
+    Set<Integer> erasedSources(List<SourceRow> rows, String sql) {
+        // A case may answer only to a text that it names, or to a cell like another row's.
+        List<String> literals =
+                LITERAL.matcher(sql).results().map(literal -> literal.group(1)).toList();
+        IntFunction<Stream<String>> otherCells = position -> Stream.concat(
+                Stream.concat(Stream.of("", Blanks.FILLER), literals.stream()),
+                rows.stream().map(row -> cell(row, position)));
         Set<Integer> sources = new HashSet<>();
         probes(rows)
                 .filter(probe -> probe.made().memberRows() > 0)
@@ -42,40 +52,44 @@ record TransformLineage(TransformTrials trials, Rows file) {
                         .filter(RowScrubber::holdsValue)
                         .count()))
                 .ifPresent(fullest -> {
-                    sources.addAll(sourcesIn(fullest, Set.of()));
+                    sources.addAll(sourcesIn(fullest, Set.of(), otherCells));
                     // With those empty, a coalesce shows what it falls back on.
                     SourceRow emptied = fullest.row();
                     for (int position : sources) {
                         emptied = Blanks.with(emptied, position, "");
                     }
-                    probe(emptied).ifPresent(probe -> sources.addAll(sourcesIn(probe, sources)));
+                    probe(emptied).ifPresent(probe -> sources.addAll(sourcesIn(probe, sources, otherCells)));
                 });
         return sources;
     }
 
-    private List<Integer> sourcesIn(Probe probe, Set<Integer> known) {
+    private List<Integer> sourcesIn(Probe probe, Set<Integer> known, IntFunction<Stream<String>> otherCells) {
         return positions()
                 .filter(position -> !known.contains(position))
                 .filter(position ->
                         !probe.made().dropped().contains(file.header().names().get(position)))
-                .filter(position -> probe.made().memberRows() > 0 && goesIntoErased(probe, position))
+                .filter(position ->
+                        probe.made().memberRows() > 0 && goesIntoErased(probe, position, otherCells.apply(position)))
                 .toList();
     }
 
-    private boolean goesIntoErased(Probe probe, int position) {
+    private boolean goesIntoErased(Probe probe, int position, Stream<String> otherCells) {
         String cell = cell(probe.row(), position);
-        List<Result> withOtherCell = Stream.of("", Blanks.FILLER)
-                .filter(other -> !other.equals(cell))
-                .flatMap(other -> probe(Blanks.with(probe.row(), position, other)).stream())
-                .map(Probe::made)
-                .filter(made -> made.memberRows() > 0)
-                .toList();
+        boolean anyPassed = false;
+        for (String other :
+                otherCells.distinct().filter(text -> !text.equals(cell)).toList()) {
+            Optional<Result> made = probe(Blanks.with(probe.row(), position, other))
+                    .map(Probe::made)
+                    .filter(result -> result.memberRows() > 0);
+            if (made.isPresent() && !made.get().erased().equals(probe.made().erased())) {
+                return true;
+            }
+            anyPassed |= made.isPresent();
+        }
         // Where a filter or a join lets no other cell through, only the text can tell.
-        return withOtherCell.isEmpty()
-                ? cell.length() > 1
-                        && probe.made().erased().stream().anyMatch(value -> Strings.CI.contains(value, cell))
-                : withOtherCell.stream()
-                        .anyMatch(made -> !made.erased().equals(probe.made().erased()));
+        return !anyPassed
+                && cell.length() > 1
+                && probe.made().erased().stream().anyMatch(value -> Strings.CI.contains(value, cell));
     }
 
     private Stream<Probe> probes(List<SourceRow> rows) {

@@ -24,13 +24,15 @@ final class TransformScrubber {
     private final Rows file;
     private final RowScrubber scrubber;
     private final List<SourceRow> samples;
+    private final String sql;
     private final List<SourceRow> own = new ArrayList<>();
 
     /** By the slots that are erased, which most members share. */
     private final Map<Set<Integer>, Set<Integer>> erasedSources = new HashMap<>();
 
     /** It reads the file to its end. {@code samples} are some of its rows. */
-    TransformScrubber(TransformTrials trials, Rows file, RowScrubber scrubber, List<SourceRow> samples) {
+    TransformScrubber(TransformTrials trials, Rows file, RowScrubber scrubber, List<SourceRow> samples, String sql) {
+        this.sql = sql;
         this.trials = trials;
         this.file = file;
         this.scrubber = scrubber;
@@ -39,7 +41,7 @@ final class TransformScrubber {
     }
 
     /** {@code whole} is what the transform makes of the file as it is. */
-    Scan choose(Scan scan, Result whole, String sql) {
+    Scan choose(Scan scan, Result whole) {
         Blanks wanted = new Blanks(own.stream()
                 .flatMap(row -> scrubber.blanks(row, memberOf(row), sourcesFor(row)).stream())
                 .toList());
@@ -53,7 +55,7 @@ final class TransformScrubber {
                 .isPresent();
         boolean isAllBlank =
                 needed.isEmpty() && own.stream().map(this::memberOf).allMatch(Erased::coversAll);
-        return foundAllRows && (isAllBlank || !stillGivesValues(harmless, sql))
+        return foundAllRows && (isAllBlank || !stillGivesValues(harmless))
                 ? scan.with(harmless, scan.obstacle())
                 : scan.with(harmless, "the transform hides which cells its values come from");
     }
@@ -64,9 +66,12 @@ final class TransformScrubber {
         return erasedSources.computeIfAbsent(
                 member.blanking().blanks().keySet(),
                 slots -> new TransformLineage(trials, file)
-                        .erasedSources(Stream.concat(
-                                        Stream.of(row), samples.stream().map(other -> scrubber.withKeyOf(row, other)))
-                                .toList()));
+                        .erasedSources(
+                                Stream.concat(
+                                                Stream.of(row),
+                                                samples.stream().map(other -> scrubber.withKeyOf(row, other)))
+                                        .toList(),
+                                sql));
     }
 
     /** Column by column. A filter that a blank would not pass may let a filler through. */
@@ -92,7 +97,7 @@ final class TransformScrubber {
     }
 
     /** A constant, a default and the time of day are the transform's own, and tell nothing of the member. */
-    private boolean stillGivesValues(Blanks blanks, String sql) {
+    private boolean stillGivesValues(Blanks blanks) {
         List<String> values = trial(blanks).map(Result::erased).orElse(List.of());
         trials.letTimePass();
         return trial(blanks).stream()

@@ -103,6 +103,18 @@ class EraseUnderTransformTest extends WithHome {
                 .contains("\n1,,Quuxton,r@york.example,York,closed,555\n");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"code = 'F'", "length(code) > 4"})
+    void aCellThatOnlyChoosesAnErasedValueGoesToo(String condition) {
+        String transform = "select id, case when " + condition + " then 'one' else 'other' end as kind from incoming";
+        home.feed("person", "{key: id, columns: {id: {}, kind: {}}, source: {transform: \"" + transform + "\"}}");
+        home.load("person", "1.csv", "id,code\n1,Quux\n2,Longer\n");
+
+        succeeds("erase", "person", "1", "--columns", "kind");
+
+        assertThat(home.path().resolve("inbox/person/done/1_1.csv")).hasContent("id,code\n1,\n2,Longer\n");
+    }
+
     @Test
     void aKeyThatTheTransformRenamesIsFoundInRowsThatItLeavesOut() throws IOException {
         home.feed(
