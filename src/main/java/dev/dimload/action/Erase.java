@@ -2,9 +2,6 @@ package dev.dimload.action;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.dimload.dimension.keys.TrackedDimension;
-import dev.dimload.dimension.table.DimensionBinder;
-import dev.dimload.dimension.table.DimensionDdl;
 import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.dimension.table.ErasedMembers;
 import dev.dimload.dimension.table.FormerKeyErasures;
@@ -14,19 +11,16 @@ import dev.dimload.feed.file.Feeds;
 import dev.dimload.history.Field;
 import dev.dimload.history.Values;
 import dev.dimload.inbox.Archive;
-import dev.dimload.inbox.Inbox;
 import dev.dimload.ledger.Erasures;
 import dev.dimload.ledger.Erasures.Erasure;
 import dev.dimload.ledger.FeedStates;
 import dev.dimload.ledger.FormerValues;
-import dev.dimload.ledger.Inputs;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.ledger.Repairs;
 import dev.dimload.problem.WrongSetup;
 import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.Session;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -36,7 +30,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 
 /**
  * Blanks a member's columns in its table and wherever else dimload keeps them. The inputs go last, since a run after a
@@ -55,13 +48,13 @@ public final class Erase {
         this.inputs = inputs;
         this.session = inputs.session();
         this.erasures = new Erasures(session, feed.name());
-        this.dimension = bind(session, feed);
+        this.dimension = ErasedColumns.bind(session, feed);
     }
 
     /** No columns mean all but the key. */
     public static Result member(
             KeptInputs inputs, Feeds feeds, DimensionFeed feed, List<String> key, List<String> columns) {
-        inputs.archiveCopies();
+        new InputKeeper(inputs).archiveCopies();
         return new Erase(inputs, feed).erase(feeds, key, columns);
     }
 
@@ -91,29 +84,6 @@ public final class Erase {
         return summary;
     }
 
-    /** For the file of a load that has just ended, with that load's reports and sentences. */
-    static List<UncleanFile> scrubArriving(KeptInputs inputs, DimensionFeed feed, LoadRecord load, Path file) {
-        Erase erase;
-        try {
-            erase = new Erase(inputs, feed);
-        } catch (WrongSetup misfit) {
-            return List.of(new UncleanFile(inputs.inbox().archived(load), misfit.getMessage()));
-        }
-        ErasedMembers members = ErasedMembers.of(erase.session, erase.dimension, load.id());
-        ErasedText text = new ErasedText(erase.dimension, members);
-        InputScrubber scrubber = new InputScrubber(inputs, erase.dimension, members, text);
-        erase.session.commit();
-        InputScrubber.Scan scan = scrubber.scan(
-                file, load.name(), load.receipt().isQuery() && load.receipt().claim() == null);
-        List<UncleanFile> unclean = new ArrayList<>(new TextScrubber(inputs, text).ofArriving(load, scan));
-        erase.session.commit();
-        if (load.keepsInput()) {
-            scrubber.apply(scan, hash -> erase.addHash(load.id(), hash))
-                    .ifPresent(why -> unclean.add(new UncleanFile(inputs.inbox().archived(load), why)));
-        }
-        return unclean;
-    }
-
     private Result erase(Feeds feeds, List<String> given, List<String> columns) {
         checkKeyIsAsLoaded();
         Values typed = dimension.typedKey(session, given);
@@ -129,17 +99,13 @@ public final class Erase {
         stored.values().forEach(text::addValue);
         session.commit();
 
-        InputScrubber scrubber = new InputScrubber(inputs, dimension, members, text);
-        Inbox inbox = inputs.inbox();
-        List<InputScrubber.Scan> scans = inbox.archivedFiles().stream()
-                .map(file -> scrubber.scan(file, Inbox.isQueryResult(file)))
-                .toList();
+        InputScanner scanner = new InputScanner(inputs, dimension, members, text);
+        List<InputScan> scans =
+                inputs.inbox().archivedFiles().stream().map(scanner::scan).toList();
 
         new StarSchema(session, feeds).lockDimension(dimension.feed());
         MemberEraser.Erased rows = stored.erase(feeds);
-        if (!rows.wasKnown()
-                && erasuresOf(typed).isEmpty()
-                && scans.stream().noneMatch(InputScrubber.Scan::hasMember)) {
+        if (!rows.wasKnown() && erasuresOf(typed).isEmpty() && scans.stream().noneMatch(InputScan::hasMember)) {
             throw dimension.refusal(typed, "no such member is in the table or in a kept file, so nothing was erased");
         }
         new FormerValues(session, dimension.feed().name()).reconcile(dimension.table());
@@ -147,7 +113,7 @@ public final class Erase {
         starts.addAll(rows.starts());
         erasures.insert(new Erasure(erasure.key(), erasure.columns(), starts, null));
         List<UncleanFile> unclean = new ArrayList<>(new TextScrubber(inputs, text).ofAllLoads(scans));
-        long files = scans.stream().filter(scan -> !scan.blanks().isEmpty()).count();
+        long files = scans.stream().filter(scan -> !scan.edits().isEmpty()).count();
         String summary = name(typed) + ": "
                 + MessageText.line(erasedColumns.describe(erasure.columns()))
                 + " in " + MessageText.count(rows.versions(), "version") + " and "
@@ -155,19 +121,24 @@ public final class Erase {
         new Repairs(session).insert(dimension.feed().name(), Repairs.Action.ERASE, summary);
         session.commit();
 
-        for (InputScrubber.Scan scan : scans) {
-            Consumer<String> noteHash = hash -> Archive.loadOf(
-                            new Ledger(session),
-                            dimension.feed().name(),
-                            String.valueOf(scan.file().getFileName()))
-                    .ifPresent(load -> addHash(load.id(), hash));
-            scrubber.apply(scan, noteHash).ifPresent(why -> unclean.add(new UncleanFile(scan.file(), why)));
-        }
-        inputs.formerInboxes()
-                .forEach(folder -> unclean.add(new UncleanFile(
-                        folder, "it has files from before the feed was renamed, which belong in " + inbox.folder())));
+        unclean.addAll(scrubInputs(new InputScrubber(inputs, scanner, text), scans));
         return new Result(
-                summary, unclean.stream().map(file -> file.withAdvice(inbox)).toList());
+                summary,
+                unclean.stream().map(file -> file.withAdvice(inputs.inbox())).toList());
+    }
+
+    private List<UncleanFile> scrubInputs(InputScrubber scrubber, List<InputScan> scans) {
+        List<UncleanFile> unclean = new ArrayList<>();
+        for (InputScan scan : scans) {
+            Optional<LoadRecord> load = Archive.loadOf(
+                    new Ledger(session), dimension.feed().name(), scan.source().name());
+            session.commit();
+            scrubber.apply(scan, load).ifPresent(why -> unclean.add(new UncleanFile(scan.file(), why)));
+        }
+        String misplaced = "it has files from before the feed was renamed, which belong in "
+                + inputs.inbox().folder();
+        inputs.formerInboxes().forEach(folder -> unclean.add(new UncleanFile(folder, misplaced)));
+        return unclean;
     }
 
     /** The ledger files a member's values under its key, so they would not be found under another. */
@@ -200,25 +171,7 @@ public final class Erase {
                 .toList();
     }
 
-    /** Committed before the file is replaced, so that a replay knows it in either form. */
-    private void addHash(long load, String hash) {
-        new Inputs(session).addHash(load, hash);
-        session.commit();
-    }
-
     private String name(Values key) {
         return "key " + MessageText.value(dimension.rules().key().show(key));
-    }
-
-    /** With every column that was ever loaded. A table that is missing is made only for as long as it takes to read its types. */
-    private static DimensionTable bind(Session session, DimensionFeed feed) {
-        Optional<DimensionTable> table = TrackedDimension.follow(session, feed).table();
-        if (table.isPresent()) {
-            return DimensionBinder.withFormerColumns(session, table.get());
-        }
-        session.update("savepoint binding");
-        DimensionTable made = DimensionDdl.create(session, feed);
-        session.update("rollback to savepoint binding");
-        return made;
     }
 }

@@ -1,6 +1,10 @@
 package dev.dimload.action;
 
+import dev.dimload.dimension.keys.TrackedDimension;
+import dev.dimload.dimension.table.DimensionBinder;
+import dev.dimload.dimension.table.DimensionDdl;
 import dev.dimload.dimension.table.DimensionTable;
+import dev.dimload.feed.DimensionFeed;
 import dev.dimload.ledger.FeedStates;
 import dev.dimload.problem.WrongSetup;
 import dev.dimload.value.MessageText;
@@ -9,11 +13,24 @@ import dev.dimload.warehouse.Session;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Which columns an erasure covers. An empty list stands for all but the key. */
 record ErasedColumns(Session session, DimensionTable dimension) {
+    /** The table with every column that was ever loaded. One that is missing is made only for as long as it takes to read its types. */
+    static DimensionTable bind(Session session, DimensionFeed feed) {
+        Optional<DimensionTable> table = TrackedDimension.follow(session, feed).table();
+        if (table.isPresent()) {
+            return DimensionBinder.withFormerColumns(session, table.get());
+        }
+        session.update("savepoint binding");
+        DimensionTable made = DimensionDdl.create(session, feed);
+        session.update("rollback to savepoint binding");
+        return made;
+    }
+
     /** The columns that the user named, with those that hold the same values. */
     List<String> of(List<String> given) {
         FeedStates states = new FeedStates(session, dimension.feed().name());

@@ -1,78 +1,33 @@
 package dev.dimload.action;
 
-import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.RowFeed;
-import dev.dimload.inbox.Archive;
 import dev.dimload.inbox.FileContent;
 import dev.dimload.inbox.Inbox;
 import dev.dimload.inbox.InputCopies;
-import dev.dimload.ledger.Erasures;
 import dev.dimload.ledger.Inputs;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
-import dev.dimload.problem.Problem;
 import dev.dimload.problem.Refusal;
 import dev.dimload.source.Formats;
 import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.Session;
 import java.io.File;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** A feed's archive as the inputs of its loads. The session must hold the feed's lock. */
 public record KeptInputs(Session session, RowFeed feed, Inbox inbox, Formats formats) {
-    private static final Logger LOG = LoggerFactory.getLogger(KeptInputs.class);
 
     /** A load's file, and what it held when it was found. */
     record Found(Inputs.Input input, Path path, FileContent content) {}
-
-    /** Moves the copies of loads that have committed to {@code done/}, and deletes the others. Ends the session's transaction. */
-    public void archiveCopies() {
-        session.rollback();
-        new InputCopies(inbox).held().forEach((id, copy) -> {
-            Optional<LoadRecord> load = new Ledger(session).find(id).map(found -> scrub(found, copy));
-            if (load.filter(LoadRecord::keepsInput).isPresent()) {
-                Archive.store(inbox, copy, load.get());
-            } else {
-                FileUtils.deleteQuietly(copy.toFile());
-            }
-        });
-    }
-
-    /** The same after a load, whose result stands whatever happens here. */
-    public void tryToArchiveCopies() {
-        try {
-            archiveCopies();
-        } catch (Problem | UncheckedIOException failure) {
-            LOG.debug("{}: the copy of an input stays in the work folder until the next load", feed.name(), failure);
-        }
-    }
-
-    /** Takes the erased members' values out of a file that is about to be archived, and gives its load as it then reads. */
-    public LoadRecord scrub(LoadRecord load, Path file) {
-        if (!(feed instanceof DimensionFeed dimension)
-                || new Erasures(session, feed.name())
-                        .all().stream().noneMatch(erasure -> erasure.holdsFor(load.id()))) {
-            return load;
-        }
-        for (UncleanFile unclean : Erase.scrubArriving(this, dimension, load, file)) {
-            LOG.warn("{}: {}", feed.name(), unclean.sentence());
-        }
-        return new Ledger(session).find(load.id()).orElseThrow();
-    }
 
     /** Each load's file, by its content: where it was archived, else anywhere in the archive or under {@code folder}. */
     List<Found> find(List<Inputs.Input> inputs, @Nullable Path folder) {
@@ -122,15 +77,14 @@ public record KeptInputs(Session session, RowFeed feed, Inbox inbox, Formats for
                 .toList();
     }
 
-    /** Keeps the inputs that were found outside the archive, so that the next repair has them. */
-    void adopt(List<Found> files) {
+    /** Makes copies of the inputs that were found outside the archive, and holds them for it. */
+    void holdCopies(List<Found> files) {
         InputCopies copies = new InputCopies(inbox);
         for (Found file : files) {
             if (!file.path().startsWith(inbox.done()) && !file.input().filePruned()) {
                 copies.hold(copies.copy(file.path()), file.input().load().id());
             }
         }
-        tryToArchiveCopies();
     }
 
     private String whyMissing(Inputs.Input input) {

@@ -45,7 +45,7 @@ public record Replay(Session session, Feeds feeds, KeptInputs inputs, Reloader r
 
     /** The session must hold the feed's lock. */
     public Differences run(Options options, Consumer<String> progress) {
-        inputs.archiveCopies();
+        new InputKeeper(inputs).archiveCopies();
         try {
             return replayAsFewAsNeeded(options, progress);
         } catch (Refusal refusal) {
@@ -168,6 +168,7 @@ public record Replay(Session session, Feeds feeds, KeptInputs inputs, Reloader r
                     "load " + options.without() + " was taken back; " + differences.summary());
         }
         session.commit();
-        inputs.adopt(files);
+        inputs.holdCopies(files);
+        new InputKeeper(inputs).tryToArchiveCopies();
     }
 }

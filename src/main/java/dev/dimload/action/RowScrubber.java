@@ -84,7 +84,7 @@ final class RowScrubber {
     SourceRow withKeyOf(SourceRow row, SourceRow other) {
         SourceRow copy = other;
         for (int position : positions.subList(0, dimension.key().size())) {
-            copy = Blanks.with(copy, position, row.cells()[position]);
+            copy = copy.withCell(position, row.cells()[position]);
         }
         return copy;
     }
@@ -97,13 +97,13 @@ final class RowScrubber {
     }
 
     /** The cells that should go. {@code sources} are the positions that a transform makes erased values of. */
-    List<Blanks.Cell> blanks(SourceRow row, Erased member, Set<Integer> sources) {
+    List<CellEdits.Cell> edits(SourceRow row, Erased member, Set<Integer> sources) {
         erasedCells(row, member).stream().filter(RowScrubber::holdsValue).forEach(text::addValue);
         if (row.problem() == null) {
             addTypedValues(row, member);
         }
-        Set<Integer> erased = erasedSlots(member).mapToObj(positions::get).collect(toSet());
-        List<Blanks.Cell> blanks = new ArrayList<>();
+        Set<Integer> erased = erasedPositions(member);
+        List<CellEdits.Cell> edits = new ArrayList<>();
         for (int position = 0; position < row.cells().length; position++) {
             String cell = row.cells()[position];
             if (cell == null || !holdsValue(cell) || structure.contains(position)) {
@@ -112,21 +112,21 @@ final class RowScrubber {
             // No cell of a misshapen row is sure to be under its header. Were they blank, it might pass for a good one.
             if (row.problem() != null) {
                 text.addValue(member.coversAll() || position >= positions.size() ? cell : null);
-                blanks.add(new Blanks.Cell(row.line(), position, ErasedText.MARK));
+                edits.add(new CellEdits.Cell(row.line(), position, ErasedText.MARK));
             } else if (erased.contains(position)
                     || (!positions.contains(position)
                             && (sources.contains(position) || isCopy(position, cell, member)))) {
-                blanks.add(new Blanks.Cell(row.line(), position, ""));
+                edits.add(new CellEdits.Cell(row.line(), position, ""));
             }
         }
-        return blanks;
+        return edits;
     }
 
     /**
      * For a row that {@link #memberOf} does not know: whether a separator too many, too few or of another kind may have
      * moved an erased member's key out of its place. It may as well be another member's row, so it is not blanked.
      */
-    boolean mayBeStray(SourceRow row) {
+    boolean hasSlippedErasedKey(SourceRow row) {
         // A surplus cell that is empty is no fault of its row, so only the key shows that the cells have moved.
         if (row.problem() == null && keyOf(row).isPresent()) {
             return false;
@@ -155,17 +155,15 @@ final class RowScrubber {
 
     /** What a load reads of the row, less the values that are erased. */
     List<String> unerased(SourceRow row, @Nullable Erased member) {
-        Set<Integer> erased = member == null
-                ? Set.of()
-                : erasedSlots(member).mapToObj(positions::get).collect(toSet());
+        Set<Integer> erased = member == null ? Set.of() : erasedPositions(member);
         return Stream.concat(positions.stream().filter(position -> !erased.contains(position)), structure.stream())
                 .map(position -> position < 0 ? "" : Objects.toString(row.cells()[position], "\0"))
                 .toList();
     }
 
-    /** How many of the cells that the feed reads keep a value beside these blanks. */
-    long countStaying(SourceRow row, List<Blanks.Cell> blanks) {
-        Set<Integer> going = blanks.stream().map(Blanks.Cell::position).collect(toSet());
+    /** How many of the cells that the feed reads keep a value beside these edits. */
+    long countStaying(SourceRow row, List<CellEdits.Cell> edits) {
+        Set<Integer> going = edits.stream().map(CellEdits.Cell::position).collect(toSet());
         return Stream.concat(positions.stream(), structure.stream())
                 .filter(position -> position >= 0 && !going.contains(position) && holdsValue(row.cells()[position]))
                 .count();
@@ -231,6 +229,10 @@ final class RowScrubber {
         return cells.subList(0, dimension.key().size());
     }
 
+    private Set<Integer> erasedPositions(Erased member) {
+        return erasedSlots(member).mapToObj(positions::get).collect(toSet());
+    }
+
     /** Those that are read from a file, which a companion is not. */
     private IntStream erasedSlots(Erased member) {
         return IntStream.range(0, cells.size()).filter(member.blanking().blanks()::containsKey);
@@ -239,6 +241,6 @@ final class RowScrubber {
     static boolean holdsValue(@Nullable String cell) {
         return cell != null
                 && !CellText.isBlank(cell)
-                && !List.of(ErasedText.MARK, Blanks.FILLER).contains(CellText.trim(cell));
+                && !List.of(ErasedText.MARK, CellEdits.FILLER).contains(CellText.trim(cell));
     }
 }

@@ -38,10 +38,10 @@ final class TextScrubber {
     }
 
     /** The values to look for are learnt from a load's input. Where that is gone or unreadable, all that it quotes must go. */
-    List<UncleanFile> ofAllLoads(List<InputScrubber.Scan> inputs) {
+    List<UncleanFile> ofAllLoads(List<InputScan> inputs) {
         List<Path> searched = inputs.stream()
-                .filter(scan -> scan.obstacle() == null)
-                .map(InputScrubber.Scan::file)
+                .filter(InputScan::wasSearched)
+                .map(InputScan::file)
                 .toList();
         Set<Path> reasonsOfSearched = searched.stream().map(Archive::reason).collect(toSet());
         Function<Path, UnaryOperator<String>> scrubbing =
@@ -64,10 +64,10 @@ final class TextScrubber {
     }
 
     /** For a load that has just ended, and whose reason is yet to be written. */
-    List<UncleanFile> ofArriving(LoadRecord load, InputScrubber.Scan input) {
+    List<UncleanFile> ofArriving(LoadRecord load, InputScan input) {
         erasures.scrubSamples(load.id(), text::covers);
-        erasures.scrubSentences(load.id(), any -> text::scrub);
-        return scrubReports(inbox.reportsOf(load.id()), any -> input.obstacle() == null);
+        erasures.scrubSentences(load.id(), any -> input.wasSearched() ? text::scrub : text::scrubAllQuoted);
+        return scrubReports(inbox.reportsOf(load.id()), any -> input.wasSearched());
     }
 
     private List<UncleanFile> scrubReports(List<Path> reports, Predicate<Path> isOfSearched) {

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a feed's transform on rows, to see what it makes of the erased members. It keeps nothing. */
@@ -36,7 +37,11 @@ final class TransformTrials implements AutoCloseable {
      * @param firstKey the parts of the first row's key
      * @param dropped the file's headers that the transform makes no use of
      */
-    record Result(long unerased, long memberRows, List<String> erased, List<String> firstKey, List<String> dropped) {}
+    record Result(long unerased, long memberRows, List<String> erased, List<String> firstKey, List<String> dropped) {
+        Stream<String> erasedValues() {
+            return erased.stream().filter(RowScrubber::holdsValue);
+        }
+    }
 
     TransformTrials(KeptInputs inputs, List<ExpectedHeader> expected, Function<Rows, RowScrubber> scrubbers) {
         this.settings = inputs.feed().settings();

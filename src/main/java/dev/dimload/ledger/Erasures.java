@@ -14,7 +14,6 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -100,11 +99,13 @@ public record Erasures(Session session, String feed) {
     public void scrubSentences(long firstLoad, Function<LoadRecord, UnaryOperator<String>> scrubbing) {
         for (LoadRecord load : new Ledger(session)
                 .where("feed = ? and id >= ? and (error is not null or notes <> '{}')", feed, firstLoad)) {
-            UnaryOperator<String> scrub = scrubbing.apply(load);
-            String error = load.error() == null ? null : scrub.apply(load.error());
-            List<String> notes = load.notes().stream().map(scrub).toList();
-            if (!Objects.equals(error, load.error()) || !notes.equals(load.notes())) {
-                session.update("update dimload.load set error = ?, notes = ? where id = ?", error, notes, load.id());
+            LoadRecord scrubbed = load.reworded(scrubbing.apply(load));
+            if (!scrubbed.equals(load)) {
+                session.update(
+                        "update dimload.load set error = ?, notes = ? where id = ?",
+                        scrubbed.error(),
+                        scrubbed.notes(),
+                        load.id());
             }
         }
     }

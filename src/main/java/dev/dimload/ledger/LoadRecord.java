@@ -3,6 +3,7 @@ package dev.dimload.ledger;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +48,22 @@ public record LoadRecord(
     /** Whether its input goes to the archive. One that did not come through the inbox does so only if it loaded. */
     public boolean keepsInput() {
         return receipt.claim() != null || status == Status.LOADED || status == Status.UNDONE;
+    }
+
+    /** With its error and each of its notes rewritten. */
+    public LoadRecord reworded(UnaryOperator<String> rewrite) {
+        return new LoadRecord(
+                id,
+                receipt,
+                status,
+                error == null ? null : rewrite.apply(error),
+                effective,
+                endedLine,
+                counts,
+                notes.stream().map(rewrite).toList(),
+                keepsPlace,
+                startedAt,
+                took);
     }
 
     public String feed() {

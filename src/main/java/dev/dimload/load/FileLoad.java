@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
@@ -236,14 +237,14 @@ public final class FileLoad {
         return opened == null ? null : opened.start().effective();
     }
 
-    /** The file that the rows came from. */
-    Path file() {
-        return opened().file().path();
-    }
-
     /** The rows that were read to their end. */
     Rows rows() {
         return requireNonNull(reader).rows();
+    }
+
+    /** Nothing unless a query has been run. */
+    Optional<QueryResult> queryResult() {
+        return Optional.ofNullable(queryResult);
     }
 
     String explain(Refusal refusal) {
@@ -283,7 +284,7 @@ public final class FileLoad {
         }
     }
 
-    private void endPass() {
+    void endPass() {
         if (reader != null) {
             reader.close();
         }

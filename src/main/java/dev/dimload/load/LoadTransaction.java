@@ -91,7 +91,7 @@ public final class LoadTransaction {
             failure.rethrow();
             return load.isSkipped() ? ending.skip() : ending.keep();
         } catch (RuntimeException | Error thrown) {
-            load.close();
+            load.endPass();
             LOG.debug("load {} stopped", ticket.id(), thrown);
             if (failure.note(thrown) instanceof Refusal refusal) {
                 return ending.fail(refusal);
@@ -195,7 +195,12 @@ public final class LoadTransaction {
                 session.update("set constraints all immediate");
             } else {
                 ledger.insertSample(ticket.id(), sample);
-                keepInput();
+                Inputs inputs = new Inputs(session);
+                inputs.insert(ticket.id(), delivery.options().force());
+                load.queryResult()
+                        .ifPresent(result -> inputs.addHash(
+                                ticket.id(), FileContent.of(result.file()).hash()));
+                holdInput();
             }
             List<String> notes = Stream.concat(load.tally().notes().stream(), load.rows().notes().stream())
                     .toList();
@@ -216,9 +221,9 @@ public final class LoadTransaction {
             publish(EXPLAIN_FAILURE::contains);
             long rejected = load.tally().of(Outcome.REJECTED);
             String error = MessageText.line(receipt.name() + ": " + load.explain(refusal));
-            if (copy != null) {
+            if (!delivery.options().dryRun()) {
                 // It is not kept, but only from it can an erasure learn which values the error quotes.
-                new InputCopies(inbox).hold(copy, ticket.id());
+                holdInput();
             }
             LoadRecord entry =
                     commit(Status.FAILED, error, new Counts(rejected, Map.of(Outcome.REJECTED, rejected)), List.of());
@@ -229,14 +234,11 @@ public final class LoadTransaction {
         }
 
         /** A file of the inbox is archived by its claim. */
-        private void keepInput() {
-            Inputs inputs = new Inputs(session);
-            inputs.insert(ticket.id(), delivery.options().force());
-            if (delivery.file() == null) {
-                inputs.addHash(ticket.id(), FileContent.of(load.file()).hash());
-                new InputCopies(inbox).hold(load.file(), ticket.id());
-            } else if (copy != null) {
-                new InputCopies(inbox).hold(copy, ticket.id());
+        private void holdInput() {
+            InputCopies copies = new InputCopies(inbox);
+            load.queryResult().ifPresent(result -> copies.hold(result.file(), ticket.id()));
+            if (copy != null) {
+                copies.hold(copy, ticket.id());
             }
         }
 

@@ -23,6 +23,7 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one run of a feed's query, in a private file that is deleted unless their load keeps it. */
@@ -33,6 +34,7 @@ final class QueryResult implements AutoCloseable {
     private final RowFeed feed;
     private final Inbox inbox;
     private @Nullable Path file;
+    private boolean isWhole;
     private Instant since = FIRST_SINCE;
 
     QueryResult(Session session, RowFeed feed, Inbox inbox) {
@@ -59,11 +61,17 @@ final class QueryResult implements AutoCloseable {
                     QueryFile.write(rows, file, beforeRow);
                 }
             }
+            isWhole = true;
             session.tuneForBatches();
             return file;
         } catch (SQLException | IOException e) {
             throw Problems.explain(e);
         }
+    }
+
+    /** Empty if the query broke off, since the rows that it gave are not those that its error may quote. */
+    Path file() {
+        return isWhole ? requireNonNull(file) : Uncheck.get(new InputCopies(inbox)::newPrivateFile);
     }
 
     void checkStillValid(Optional<FeedState> state) {

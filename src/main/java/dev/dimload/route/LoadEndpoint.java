@@ -2,7 +2,7 @@ package dev.dimload.route;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.dimload.action.KeptInputs;
+import dev.dimload.action.InputKeeper;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.load.Delivery;
 import dev.dimload.load.LoadResult;
@@ -108,11 +108,11 @@ public final class LoadEndpoint extends RouteBuilder {
         running.holding(delivery.feed().name(), session -> {
             exchange.setProperty(Steps.SESSION, session);
             exchange.getMessage().setBody(delivery);
-            KeptInputs kept = afterCommit.keptInputs(session, delivery.feed());
+            InputKeeper keeper = new InputKeeper(afterCommit.keptInputs(session, delivery.feed()));
             try {
                 load.run();
             } finally {
-                kept.tryToArchiveCopies();
+                keeper.tryToArchiveCopies();
             }
         });
     }

@@ -28,6 +28,12 @@ public record SourceRow(
         return own == null ? usual : own;
     }
 
+    public SourceRow withCell(int position, @Nullable String text) {
+        @Nullable String[] others = cells.clone();
+        others[position] = text;
+        return withCells(others);
+    }
+
     public SourceRow withCells(@Nullable String[] others) {
         return new SourceRow(line, others, problem, notations);
     }

@@ -53,7 +53,7 @@ class EraseUnderTransformTest extends WithHome {
 
         succeeds("erase", "person", "1");
 
-        assertThat(ErasedTracesTest.everything(home)).doesNotContain("Quux", "555", "york.example");
+        assertThat(ErasedTracesTest.everything(home)).doesNotContain("Quux", "+44 555", "york.example");
     }
 
     @Test
@@ -100,19 +100,73 @@ class EraseUnderTransformTest extends WithHome {
 
         assertThat(home.path().resolve("inbox/person/done/2_p_2024-02-01.csv"))
                 .content()
-                .contains("\n1,,Quuxton,r@york.example,York,closed,555\n");
+                .contains("\n1,,Quuxton,r@york.example,York,closed,+44 555\n");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"code = 'F'", "length(code) > 4"})
-    void aCellThatOnlyChoosesAnErasedValueGoesToo(String condition) {
-        String transform = "select id, case when " + condition + " then 'one' else 'other' end as kind from incoming";
-        home.feed("person", "{key: id, columns: {id: {}, kind: {}}, source: {transform: \"" + transform + "\"}}");
-        home.load("person", "1.csv", "id,code\n1,Quux\n2,Longer\n");
+    @CsvSource(delimiter = '~', quoteCharacter = '`', textBlock = """
+            id ~ code = 'F'                                        ~ Quux
+            id ~ length(code) > 12                                 ~ Quux
+            id ~ code::int > 60                                    ~ 45
+            *  ~ code::int % 10 > 8                                ~ 45
+            id ~ code::date > current_date - interval '18 years'   ~ 1970-01-01
+            *  ~ md5(code) = md5(chr(70))                          ~ Quux
+            """)
+    void aCellThatOnlyChoosesAnErasedValueGoesToo(String passed, String condition, String code) {
+        String transform =
+                "select %s, case when %s then 'one' else 'other' end as kind from incoming where state <> 'x'";
+        home.feed(
+                "person",
+                "{key: id, columns: {id: {}, kind: {}}, source: {transform: \"%s\"}}"
+                        .formatted(transform.formatted(passed, condition)));
+        home.load("person", "1.csv", "id,code,state,town\n1,%1$s,a,Ayr\n2,%1$s,a,Ayr\n".formatted(code));
 
         succeeds("erase", "person", "1", "--columns", "kind");
 
-        assertThat(home.path().resolve("inbox/person/done/1_1.csv")).hasContent("id,code\n1,\n2,Longer\n");
+        assertThat(home.path().resolve("inbox/person/done/1_1.csv"))
+                .hasContent("id,code,state,town\n1,,a,Ayr\n2," + code + ",a,Ayr\n");
+        assertThat(succeeds("replay", "person")).contains("no difference");
+    }
+
+    @Test
+    void soDoCellsOfWhichEitherIsEnoughToChooseIt() {
+        home.feed(
+                "person",
+                "{key: id, columns: {id: {}, kind: {}}, source: {transform: \"select id, case when a > '' or b > '' then 'one' end as kind from incoming\"}}");
+        home.load("person", "1.csv", "id,a,b\n1,Quux,Quux\n");
+
+        succeeds("erase", "person", "1", "--columns", "kind");
+
+        assertThat(home.path().resolve("inbox/person/done/1_1.csv")).hasContent("id,a,b\n1,,\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '~', quoteCharacter = '`', textBlock = """
+            status = 'open'        ~ 1,closed,,Ayr
+            status = reverse('nepo') ~ 1,,,
+            """)
+    void theValuesGoFromAFileOfWhichTheFilterPassesNoRow(String filter, String kept) {
+        home.feed(
+                "person",
+                "{key: id, columns: {id: {}, name: {}, town: {}}, source: {transform: \"select id, upper(who) as name, place as town from incoming where %s\"}}"
+                        .formatted(filter));
+        home.load("person", "1.csv", "id,status,who,place\n1,open,Zed,Ayr\n");
+        home.load("person", "2.csv", "id,status,who,place\n1,closed,Quux,Ayr\n");
+
+        succeeds("erase", "person", "1", "--columns", "name");
+
+        assertThat(home.path().resolve("inbox/person/done/2_2.csv")).hasContent("id,status,who,place\n" + kept + "\n");
+        assertThat(succeeds("replay", "person")).contains("no difference");
+    }
+
+    @Test
+    void aCellThatBothChoosesAnErasedValueAndPassesAFilterIsNamed() {
+        home.feed(
+                "person",
+                "{key: id, columns: {id: {}, kind: {}}, source: {transform: \"select id, case when age::int > 60 then 'old' else 'young' end as kind from incoming where age::int >= 18\"}}");
+        home.load("person", "1.csv", "id,age\n1,45\n2,30\n");
+
+        assertThat(refused("erase", "person", "1", "--columns", "kind")).contains("the transform needs such a value");
     }
 
     @Test
@@ -166,8 +220,9 @@ class EraseUnderTransformTest extends WithHome {
                 """.formatted(
                         transform.contains(" as op ") ? "delete: {column: op, values: [D]}" : "", transform));
         String other = "5,Bo,B,b@example.com,Ayr,open,\n";
-        home.load("person", "p_2024-01-01.csv", HEADER + "1,Quuxa,Quuxley,q@york.example,York,open,555\n" + other);
-        home.load("person", "p_2024-02-01.csv", HEADER + "1,Quuxb,Quuxton,r@york.example,York,closed,555\n" + other);
+        home.load("person", "p_2024-01-01.csv", HEADER + "1,Quuxa,Quuxley,q@york.example,York,open,+44 555\n" + other);
+        home.load(
+                "person", "p_2024-02-01.csv", HEADER + "1,Quuxb,Quuxton,r@york.example,York,closed,+44 555\n" + other);
     }
 
     private List<String> history() {

@@ -1,6 +1,7 @@
 package dev.dimload.action;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import dev.dimload.TestHome;
 import dev.dimload.WithHome;
@@ -8,6 +9,7 @@ import dev.dimload.inbox.Inbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -93,6 +95,59 @@ class ErasedTracesTest extends WithHome {
         assertThat(home.tryLoad("person", "2.csv", "id,n\n" + row + "\n").exit())
                 .isOne();
 
+        assertThat(everything(home)).doesNotContain(SECRET);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "query: 'select id, n::int as n from crm.people'",
+                "query: table crm.people, transform: 'select id, n::int as n from incoming'",
+                "query: table crm.people, transform: 'select id, substr(n, 2)::int as n from incoming'"
+            })
+    void soIsThatOfAQuery(String source) throws IOException {
+        home.execute("create schema crm; create table crm.people as select '1' as id, '11' as n");
+        home.feed("person", "{key: id, source: {" + source + "}, columns: {id: {}, n: {}}}");
+        succeeds("load", "person");
+        succeeds("erase", "person", "1");
+        home.execute("update crm.people set n = 'AQuuxford'");
+
+        assertThat(home.run("load", "person").all()).contains(SECRET);
+
+        assertThat(everything(home)).doesNotContain(SECRET).contains("invalid input syntax for type integer: [erased]");
+    }
+
+    @Test
+    void aFailedQueryStillQuotesTheValuesOfOtherMembers() throws IOException {
+        home.execute("create schema crm; create table crm.people as select 'Zed' as name, '1' as id, '1' as n");
+        home.feed(
+                "person",
+                "{key: id, source: {query: table crm.people}, columns: {id: {}, name: {}, n: {type: integer}}}");
+        succeeds("load", "person");
+        succeeds("erase", "person", "1", "--columns", "name");
+        home.execute("insert into crm.people values ('Bo', '2', 'many')");
+
+        assertThat(home.run("load", "person").exit()).isOne();
+
+        assertThat(home.rows("select error from dimload.load where status = 'failed'"))
+                .singleElement(STRING)
+                .contains("\"many\"");
+        assertThat(everything(home)).doesNotContain("Zed");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"1,Quuxford\n", "n,1,Quuxford\n"})
+    void aLaterFileThatCannotBeReadIsQuotedOnlyWhereNothingIsKept(String content) throws IOException {
+        home.feed("person", "{key: id, source: {settle: 0}, columns: {id: {}, n: {}}}");
+        home.load("person", "1.csv", "id,n\n1,1\n");
+        succeeds("erase", "person", "1");
+
+        String given = home.tryLoad("person", "2.csv", content).all();
+        home.write("inbox/person/3.csv", content);
+        String dropped = home.run("run", "--once").all();
+        Files.delete(home.path().resolve("inbox/person/failed/3_3.csv"));
+
+        assertThat(List.of(given, dropped)).allSatisfy(told -> assertThat(told).contains("header", "\"id\""));
         assertThat(everything(home)).doesNotContain(SECRET);
     }
 

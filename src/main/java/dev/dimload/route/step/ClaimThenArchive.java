@@ -2,6 +2,8 @@ package dev.dimload.route.step;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.dimload.action.InputKeeper;
+import dev.dimload.action.KeptInputs;
 import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.Source;
 import dev.dimload.inbox.Claim;
@@ -9,7 +11,6 @@ import dev.dimload.inbox.Inbox;
 import dev.dimload.inbox.Inboxes;
 import dev.dimload.inbox.WaitingFiles;
 import dev.dimload.ledger.Ledger;
-import dev.dimload.ledger.LoadRecord;
 import dev.dimload.load.BlockedFeeds;
 import dev.dimload.load.Delivery;
 import dev.dimload.load.LoadResult;
@@ -125,11 +126,11 @@ public final class ClaimThenArchive implements GenericFileProcessStrategy<File> 
         LoadResult result = Steps.body(exchange, LoadResult.class);
         blocked.catching(name, () -> {
             Claim claim = requireNonNull(delivery(exchange).claim());
-            LoadRecord load = afterCommit
-                    .keptInputs(Steps.session(exchange), delivery(exchange).feed())
-                    .scrub(result.load(), claim.file());
-            claim.archive(load);
-            afterCommit.announce(new LoadResult(load, result.sample()));
+            KeptInputs inputs = afterCommit.keptInputs(
+                    Steps.session(exchange), delivery(exchange).feed());
+            InputKeeper.Scrubbed load = new InputKeeper(inputs).scrub(result.load(), claim.file());
+            claim.archive(load.stored());
+            afterCommit.announce(new LoadResult(load.told(), result.sample()));
             turn = Turn.NEXT_FILE;
         });
         unlock(exchange);

@@ -4,17 +4,15 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
 
 import dev.dimload.source.SourceRow;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The cells of a file that an erasure overwrites. */
-record Blanks(List<Cell> cells) {
-    static final Blanks NONE = new Blanks(List.of());
+record CellEdits(List<Cell> cells) {
+    static final CellEdits NONE = new CellEdits(List.of());
 
     /** For a cell that must not be empty. It fits a field of any width. */
     static final String FILLER = "*";
@@ -26,12 +24,6 @@ record Blanks(List<Cell> cells) {
         }
     }
 
-    static SourceRow with(SourceRow row, int position, @Nullable String text) {
-        @Nullable String[] cells = row.cells().clone();
-        cells[position] = text;
-        return row.withCells(cells);
-    }
-
     boolean isEmpty() {
         return cells.isEmpty();
     }
@@ -40,26 +32,27 @@ record Blanks(List<Cell> cells) {
         return cells.stream().map(Cell::position).distinct().sorted().toList();
     }
 
-    Blanks only(Predicate<Cell> wanted) {
-        return new Blanks(cells.stream().filter(wanted).toList());
+    CellEdits only(Predicate<Cell> wanted) {
+        return new CellEdits(cells.stream().filter(wanted).toList());
     }
 
     boolean hasAny(long line, Set<Integer> positions) {
         return cells.stream().anyMatch(cell -> cell.line() == line && positions.contains(cell.position()));
     }
 
-    Blanks asFillers() {
-        return new Blanks(cells.stream().map(cell -> cell.with(FILLER)).toList());
+    CellEdits asFillers() {
+        return new CellEdits(cells.stream().map(cell -> cell.with(FILLER)).toList());
     }
 
     /** Whatever texts the others have. */
-    Blanks without(Blanks others) {
+    CellEdits without(CellEdits others) {
         Set<Cell> gone = Set.copyOf(others.asFillers().cells);
         return only(cell -> !gone.contains(cell.with(FILLER)));
     }
 
-    Blanks and(Blanks others) {
-        return new Blanks(Stream.concat(cells.stream(), others.cells.stream()).toList());
+    CellEdits and(CellEdits others) {
+        return new CellEdits(
+                Stream.concat(cells.stream(), others.cells.stream()).toList());
     }
 
     /** The new texts by line and position. */
@@ -70,11 +63,15 @@ record Blanks(List<Cell> cells) {
     /** The rows as they would read with these cells overwritten. */
     List<SourceRow> applyTo(List<SourceRow> rows) {
         Map<Long, Map<Integer, String>> texts = byLine();
-        List<SourceRow> edited = new ArrayList<>();
-        for (SourceRow row : rows) {
-            @Nullable String[] own = row.cells().clone();
-            texts.getOrDefault(row.line(), Map.of()).forEach((position, text) -> own[position] = text);
-            edited.add(row.withCells(own));
+        return rows.stream()
+                .map(row -> applyTo(row, texts.getOrDefault(row.line(), Map.of())))
+                .toList();
+    }
+
+    private static SourceRow applyTo(SourceRow row, Map<Integer, String> texts) {
+        SourceRow edited = row;
+        for (Map.Entry<Integer, String> text : texts.entrySet()) {
+            edited = edited.withCell(text.getKey(), text.getValue());
         }
         return edited;
     }
