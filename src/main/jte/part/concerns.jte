@@ -1,4 +1,4 @@
-@import dev.dimload.action.Concern
+@import dev.dimload.action.status.Concern
 @import dev.dimload.web.PageText
 @import java.util.List
 @param List<Concern> concerns

@@ -1,7 +1,7 @@
 package dev.dimload.cli;
 
-import dev.dimload.action.Check;
-import dev.dimload.action.Finding;
+import dev.dimload.action.check.Check;
+import dev.dimload.action.check.Finding;
 import dev.dimload.feed.Feed;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.value.MessageText;

@@ -1,6 +1,6 @@
 package dev.dimload.cli;
 
-import dev.dimload.action.Erase;
+import dev.dimload.action.erase.Erase;
 import dev.dimload.cli.print.Terminal;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.file.Feeds;

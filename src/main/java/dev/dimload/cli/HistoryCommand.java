@@ -1,6 +1,6 @@
 package dev.dimload.cli;
 
-import dev.dimload.action.MemberHistory;
+import dev.dimload.action.status.MemberHistory;
 import dev.dimload.cli.print.HistoryPrinter;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.file.Feeds;

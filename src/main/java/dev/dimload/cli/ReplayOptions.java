@@ -1,7 +1,7 @@
 package dev.dimload.cli;
 
-import dev.dimload.action.Differences;
-import dev.dimload.action.Replay;
+import dev.dimload.action.replay.Differences;
+import dev.dimload.action.replay.Replay;
 import dev.dimload.cli.print.TextTable;
 import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.file.Feeds;

@@ -2,11 +2,11 @@ package dev.dimload.cli;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.dimload.action.Attention;
-import dev.dimload.action.Concern;
-import dev.dimload.action.FeedCondition;
-import dev.dimload.action.OpenFailures;
-import dev.dimload.action.RunState;
+import dev.dimload.action.status.Attention;
+import dev.dimload.action.status.Concern;
+import dev.dimload.action.status.FeedCondition;
+import dev.dimload.action.status.OpenFailures;
+import dev.dimload.action.status.RunState;
 import dev.dimload.cli.print.ConcernPrinter;
 import dev.dimload.cli.print.TextTable;
 import dev.dimload.feed.CalendarFeed;

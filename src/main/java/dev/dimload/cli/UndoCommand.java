@@ -1,7 +1,7 @@
 package dev.dimload.cli;
 
-import dev.dimload.action.MemberGone;
-import dev.dimload.action.Undo;
+import dev.dimload.action.replay.MemberGone;
+import dev.dimload.action.replay.Undo;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.value.MessageText;

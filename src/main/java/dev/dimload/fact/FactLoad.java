@@ -5,7 +5,7 @@ import static dev.dimload.load.BatchWrites.Statement.JOURNAL;
 import static dev.dimload.load.BatchWrites.Statement.OVERWRITE_VALUES;
 import static java.util.Objects.requireNonNull;
 
-import dev.dimload.action.Differences.Change;
+import dev.dimload.action.replay.Differences.Change;
 import dev.dimload.dimension.keys.OpenLookup;
 import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.file.Feeds;

@@ -2,7 +2,7 @@ package dev.dimload.route;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.dimload.action.InputKeeper;
+import dev.dimload.action.erase.InputKeeper;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.load.Delivery;
 import dev.dimload.load.LoadResult;

@@ -2,11 +2,11 @@ package dev.dimload.service;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.dimload.action.Differences;
-import dev.dimload.action.KeptInputs;
-import dev.dimload.action.Prune;
-import dev.dimload.action.Replay;
-import dev.dimload.action.RunState;
+import dev.dimload.action.keep.KeptInputs;
+import dev.dimload.action.keep.Prune;
+import dev.dimload.action.replay.Differences;
+import dev.dimload.action.replay.Replay;
+import dev.dimload.action.status.RunState;
 import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.inbox.Inboxes;

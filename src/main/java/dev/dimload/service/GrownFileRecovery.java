@@ -1,6 +1,6 @@
 package dev.dimload.service;
 
-import dev.dimload.action.Undo;
+import dev.dimload.action.replay.Undo;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.inbox.Archive;
 import dev.dimload.inbox.GrowthWatch;

@@ -2,7 +2,7 @@ package dev.dimload.service;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.dimload.action.RunState;
+import dev.dimload.action.status.RunState;
 import dev.dimload.feed.Feed;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.inbox.Inboxes;

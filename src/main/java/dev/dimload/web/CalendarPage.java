@@ -1,7 +1,7 @@
 package dev.dimload.web;
 
-import dev.dimload.action.CalendarDays;
-import dev.dimload.action.Concern;
+import dev.dimload.action.status.CalendarDays;
+import dev.dimload.action.status.Concern;
 import dev.dimload.feed.CalendarFeed;
 import java.time.Month;
 import java.time.format.TextStyle;

@@ -1,6 +1,6 @@
 package dev.dimload.web;
 
-import dev.dimload.action.FeedCondition;
+import dev.dimload.action.status.FeedCondition;
 import dev.dimload.history.Outcome;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.ledger.Status;

@@ -2,9 +2,9 @@ package dev.dimload.web;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.dimload.action.Attention;
-import dev.dimload.action.Concern;
-import dev.dimload.action.FeedCondition;
+import dev.dimload.action.status.Attention;
+import dev.dimload.action.status.Concern;
+import dev.dimload.action.status.FeedCondition;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.Schedule;

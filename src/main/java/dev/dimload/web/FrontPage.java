@@ -1,8 +1,8 @@
 package dev.dimload.web;
 
-import dev.dimload.action.Attention;
-import dev.dimload.action.Concern;
-import dev.dimload.action.FeedCondition;
+import dev.dimload.action.status.Attention;
+import dev.dimload.action.status.Concern;
+import dev.dimload.action.status.FeedCondition;
 import dev.dimload.feed.CalendarFeed;
 import dev.dimload.problem.Outage;
 import dev.dimload.value.MessageText;

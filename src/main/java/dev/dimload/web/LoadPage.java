@@ -1,6 +1,6 @@
 package dev.dimload.web;
 
-import dev.dimload.action.Concern;
+import dev.dimload.action.status.Concern;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.Feed;

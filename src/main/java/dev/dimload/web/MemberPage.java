@@ -3,7 +3,7 @@ package dev.dimload.web;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.dimload.action.MemberHistory;
+import dev.dimload.action.status.MemberHistory;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.history.Period;
 import dev.dimload.value.MessageText;

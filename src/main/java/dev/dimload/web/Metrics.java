@@ -1,8 +1,8 @@
 package dev.dimload.web;
 
-import dev.dimload.action.Attention;
-import dev.dimload.action.Concern;
-import dev.dimload.action.FeedCondition;
+import dev.dimload.action.status.Attention;
+import dev.dimload.action.status.Concern;
+import dev.dimload.action.status.FeedCondition;
 import dev.dimload.history.Outcome;
 import dev.dimload.ledger.FeedTotals;
 import dev.dimload.ledger.LoadPages;

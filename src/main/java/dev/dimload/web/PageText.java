@@ -2,8 +2,8 @@ package dev.dimload.web;
 
 import static dev.dimload.value.MessageText.count;
 
-import dev.dimload.action.Concern;
-import dev.dimload.action.OpenFailures;
+import dev.dimload.action.status.Concern;
+import dev.dimload.action.status.OpenFailures;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.value.MessageText;
 import java.time.Duration;

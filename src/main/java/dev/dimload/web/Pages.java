@@ -3,7 +3,7 @@ package dev.dimload.web;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.dimload.action.MemberHistory;
+import dev.dimload.action.status.MemberHistory;
 import dev.dimload.feed.CalendarFeed;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.Feed;

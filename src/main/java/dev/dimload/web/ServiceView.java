@@ -1,6 +1,6 @@
 package dev.dimload.web;
 
-import dev.dimload.action.Attention;
+import dev.dimload.action.status.Attention;
 import dev.dimload.feed.Feed;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.inbox.Inbox;

@@ -3,7 +3,7 @@ package dev.dimload.dimension;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dimload.TestHome;
-import dev.dimload.action.Undo;
+import dev.dimload.action.replay.Undo;
 import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.LedgerSchema;

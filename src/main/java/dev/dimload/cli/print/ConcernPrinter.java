@@ -1,6 +1,6 @@
 package dev.dimload.cli.print;
 
-import dev.dimload.action.Concern;
+import dev.dimload.action.status.Concern;
 import dev.dimload.value.MessageText;
 import java.io.PrintStream;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.dimload.cli.print;
 
-import dev.dimload.action.MemberHistory;
-import dev.dimload.action.MemberHistory.ShownVersion;
+import dev.dimload.action.status.MemberHistory;
+import dev.dimload.action.status.MemberHistory.ShownVersion;
 import dev.dimload.history.Overwrite;
 import dev.dimload.history.Period;
 import dev.dimload.history.Version;

@@ -1,6 +1,6 @@
 package dev.dimload.cli.print;
 
-import dev.dimload.action.OpenFailures;
+import dev.dimload.action.status.OpenFailures;
 import dev.dimload.ledger.LoadJson;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.ledger.Status;

@@ -1,6 +1,6 @@
 package dev.dimload.route.step;
 
-import dev.dimload.action.KeptInputs;
+import dev.dimload.action.keep.KeptInputs;
 import dev.dimload.feed.RowFeed;
 import dev.dimload.inbox.Inboxes;
 import dev.dimload.ledger.LoadJson;

@@ -2,8 +2,8 @@ package dev.dimload.route.step;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.dimload.action.InputKeeper;
-import dev.dimload.action.KeptInputs;
+import dev.dimload.action.erase.InputKeeper;
+import dev.dimload.action.keep.KeptInputs;
 import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.Source;
 import dev.dimload.inbox.Claim;

@@ -1,0 +1,78 @@
+package dev.dimload.action.erase;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toMap;
+
+import dev.dimload.source.SourceRow;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The cells of a file that an erasure overwrites. */
+record CellEdits(List<Cell> cells) {
+    static final CellEdits NONE = new CellEdits(List.of());
+
+    /** For a cell that must not be empty. It fits a field of any width. */
+    static final String FILLER = "*";
+
+    /** {@code text} is empty, the filler, or the mark of an erased value. */
+    record Cell(long line, int position, String text) {
+        private Cell with(String other) {
+            return new Cell(line, position, other);
+        }
+    }
+
+    boolean isEmpty() {
+        return cells.isEmpty();
+    }
+
+    List<Integer> positions() {
+        return cells.stream().map(Cell::position).distinct().sorted().toList();
+    }
+
+    CellEdits only(Predicate<Cell> wanted) {
+        return new CellEdits(cells.stream().filter(wanted).toList());
+    }
+
+    boolean hasAny(long line, Set<Integer> positions) {
+        return cells.stream().anyMatch(cell -> cell.line() == line && positions.contains(cell.position()));
+    }
+
+    CellEdits asFillers() {
+        return new CellEdits(cells.stream().map(cell -> cell.with(FILLER)).toList());
+    }
+
+    /** Whatever texts the others have. */
+    CellEdits without(CellEdits others) {
+        Set<Cell> gone = Set.copyOf(others.asFillers().cells);
+        return only(cell -> !gone.contains(cell.with(FILLER)));
+    }
+
+    CellEdits and(CellEdits others) {
+        return new CellEdits(
+                Stream.concat(cells.stream(), others.cells.stream()).toList());
+    }
+
+    /** The new texts by line and position. */
+    Map<Long, Map<Integer, String>> byLine() {
+        return cells.stream().collect(groupingBy(Cell::line, toMap(Cell::position, Cell::text)));
+    }
+
+    /** The rows as they would read with these cells overwritten. */
+    List<SourceRow> applyTo(List<SourceRow> rows) {
+        Map<Long, Map<Integer, String>> texts = byLine();
+        return rows.stream()
+                .map(row -> applyTo(row, texts.getOrDefault(row.line(), Map.of())))
+                .toList();
+    }
+
+    private static SourceRow applyTo(SourceRow row, Map<Integer, String> texts) {
+        SourceRow edited = row;
+        for (Map.Entry<Integer, String> text : texts.entrySet()) {
+            edited = edited.withCell(text.getKey(), text.getValue());
+        }
+        return edited;
+    }
+}

@@ -1,0 +1,178 @@
+package dev.dimload.action.erase;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dimload.action.keep.KeptInputs;
+import dev.dimload.dimension.table.DimensionTable;
+import dev.dimload.dimension.table.ErasedMembers;
+import dev.dimload.dimension.table.FormerKeyErasures;
+import dev.dimload.fact.StarSchema;
+import dev.dimload.feed.DimensionFeed;
+import dev.dimload.feed.file.Feeds;
+import dev.dimload.history.Field;
+import dev.dimload.history.Values;
+import dev.dimload.inbox.Archive;
+import dev.dimload.ledger.Erasures;
+import dev.dimload.ledger.Erasures.Erasure;
+import dev.dimload.ledger.FeedStates;
+import dev.dimload.ledger.FormerValues;
+import dev.dimload.ledger.Ledger;
+import dev.dimload.ledger.LoadRecord;
+import dev.dimload.ledger.Repairs;
+import dev.dimload.problem.WrongSetup;
+import dev.dimload.value.MessageText;
+import dev.dimload.warehouse.Session;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Blanks a member's columns in its table and wherever else dimload keeps them. The inputs go last, since a run after a
+ * crash learns from them which values to look for.
+ */
+public final class Erase {
+    private final KeptInputs inputs;
+    private final Session session;
+    private final DimensionTable dimension;
+    private final Erasures erasures;
+
+    /** {@code unclean} has a sentence for each file in which values may remain. */
+    public record Result(String summary, List<String> unclean) {}
+
+    private Erase(KeptInputs inputs, DimensionFeed feed) {
+        this.inputs = inputs;
+        this.session = inputs.session();
+        this.erasures = new Erasures(session, feed.name());
+        this.dimension = ErasedColumns.bind(session, feed);
+    }
+
+    /** No columns mean all but the key. */
+    public static Result member(
+            KeptInputs inputs, Feeds feeds, DimensionFeed feed, List<String> key, List<String> columns) {
+        new InputKeeper(inputs).archiveCopies();
+        return new Erase(inputs, feed).erase(feeds, key, columns);
+    }
+
+    /** Lets later files bring the member's values again. What is erased stays so. */
+    public static String lift(KeptInputs inputs, DimensionFeed feed, List<String> given) {
+        Erase erase = new Erase(inputs, feed);
+        Values key = erase.dimension.typedKey(erase.session, given);
+        return erase.lift(
+                erase.inForce(key).orElseThrow(() -> erase.dimension.refusal(key, "it has no erasure to lift")),
+                erase.name(key));
+    }
+
+    /** The same for keys from before the feed's key had other columns. Nothing is lifted unless all are such keys. */
+    public static List<String> liftUnderFormerKey(KeptInputs inputs, DimensionFeed feed, List<String> given) {
+        Erase erase = new Erase(inputs, feed);
+        return new FormerKeyErasures(erase.session, feed)
+                .named(given).stream()
+                        .map(erasure -> erase.lift(erasure, "former key " + MessageText.list(erasure.keyParts())))
+                        .toList();
+    }
+
+    private String lift(Erasure erasure, String name) {
+        erasures.lift(erasure);
+        String summary = name + ": later files may bring its values again";
+        new Repairs(session).insert(dimension.feed().name(), Repairs.Action.LIFT, summary);
+        session.commit();
+        return summary;
+    }
+
+    private Result erase(Feeds feeds, List<String> given, List<String> columns) {
+        checkKeyIsAsLoaded();
+        Values typed = dimension.typedKey(session, given);
+        if (Arrays.asList(typed.array()).contains(null)) {
+            throw new WrongSetup("a part of the key is empty");
+        }
+        ErasedColumns erasedColumns = new ErasedColumns(session, dimension);
+        Erasure erasure = erasure(typed, erasedColumns.of(columns));
+        ErasedMembers members = new ErasedMembers(dimension, List.of(erasure), 0);
+        ErasedMembers.Erased member = requireNonNull(members.find(typed));
+        ErasedText text = new ErasedText(dimension, members);
+        MemberEraser stored = new MemberEraser(session, dimension, member);
+        stored.values().forEach(text::addValue);
+        session.commit();
+
+        InputScanner scanner = new InputScanner(inputs, dimension, members, text);
+        List<InputScan> scans =
+                inputs.inbox().archivedFiles().stream().map(scanner::scan).toList();
+
+        new StarSchema(session, feeds).lockDimension(dimension.feed());
+        MemberEraser.Erased rows = stored.erase(feeds);
+        if (!rows.wasKnown() && erasuresOf(typed).isEmpty() && scans.stream().noneMatch(InputScan::hasMember)) {
+            throw dimension.refusal(typed, "no such member is in the table or in a kept file, so nothing was erased");
+        }
+        new FormerValues(session, dimension.feed().name()).reconcile(dimension.table());
+        Set<Instant> starts = new HashSet<>(erasure.starts());
+        starts.addAll(rows.starts());
+        erasures.insert(new Erasure(erasure.key(), erasure.columns(), starts, null));
+        List<UncleanFile> unclean = new ArrayList<>(new TextScrubber(inputs, text).ofAllLoads(scans));
+        long files = scans.stream().filter(scan -> !scan.edits().isEmpty()).count();
+        String summary = name(typed) + ": "
+                + MessageText.line(erasedColumns.describe(erasure.columns()))
+                + " in " + MessageText.count(rows.versions(), "version") + " and "
+                + MessageText.count(files, "kept file");
+        new Repairs(session).insert(dimension.feed().name(), Repairs.Action.ERASE, summary);
+        session.commit();
+
+        unclean.addAll(scrubInputs(new InputScrubber(inputs, scanner, text), scans));
+        return new Result(
+                summary,
+                unclean.stream().map(file -> file.withAdvice(inputs.inbox())).toList());
+    }
+
+    private List<UncleanFile> scrubInputs(InputScrubber scrubber, List<InputScan> scans) {
+        List<UncleanFile> unclean = new ArrayList<>();
+        for (InputScan scan : scans) {
+            Optional<LoadRecord> load = Archive.loadOf(
+                    new Ledger(session), dimension.feed().name(), scan.source().name());
+            session.commit();
+            scrubber.apply(scan, load).ifPresent(why -> unclean.add(new UncleanFile(scan.file(), why)));
+        }
+        String misplaced = "it has files from before the feed was renamed, which belong in "
+                + inputs.inbox().folder();
+        inputs.formerInboxes().forEach(folder -> unclean.add(new UncleanFile(folder, misplaced)));
+        return unclean;
+    }
+
+    /** The ledger files a member's values under its key, so they would not be found under another. */
+    private void checkKeyIsAsLoaded() {
+        DimensionFeed feed = dimension.feed();
+        new FormerKeyErasures(session, feed).checkNone();
+        new FeedStates(session, feed.name())
+                .latest()
+                .ifPresent(state -> state.checkKey(feed.name(), feed.table(), feed.key()));
+    }
+
+    /** An erasure that is in force only ever grows. */
+    private Erasure erasure(Values typed, List<String> columns) {
+        Map<String, String> key = new LinkedHashMap<>();
+        for (Field field : dimension.rules().key().fields()) {
+            key.put(field.name(), requireNonNull(typed.get(field.slot())));
+        }
+        return inForce(typed)
+                .map(old -> new Erasure(old.key(), ErasedColumns.union(old.columns(), columns), old.starts(), null))
+                .orElse(new Erasure(key, columns, Set.of(), null));
+    }
+
+    private Optional<Erasure> inForce(Values key) {
+        return erasuresOf(key).stream().filter(erasure -> !erasure.isLifted()).findFirst();
+    }
+
+    private List<Erasure> erasuresOf(Values key) {
+        return erasures.all().stream()
+                .filter(erasure -> ErasedMembers.isOf(dimension, erasure, key))
+                .toList();
+    }
+
+    private String name(Values key) {
+        return "key " + MessageText.value(dimension.rules().key().show(key));
+    }
+}

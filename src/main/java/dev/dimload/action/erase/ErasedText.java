@@ -1,0 +1,136 @@
+package dev.dimload.action.erase;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.dimload.dimension.table.DimensionTable;
+import dev.dimload.dimension.table.ErasedMembers;
+import dev.dimload.history.Key;
+import dev.dimload.value.CellText;
+import dev.dimload.value.MessageText;
+import dev.dimload.warehouse.TableColumn;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** The values that are being erased, and the ways in which their members' keys are spelled, for finding both in sentences and reports. */
+final class ErasedText {
+    static final String MARK = "[erased]";
+
+    /** A shorter value is replaced only where a message quotes it, since it may be part of any word or number. */
+    private static final int SHORTEST_UNQUOTED = 4;
+
+    /** From the first quote to the last, since a value may have quotes of its own; and the row in a server's message. */
+    private static final Pattern QUOTED = Pattern.compile("\".*\"|(?<=row contains |\\)=)\\(.*\\)");
+
+    private final SortedSet<String> values =
+            new TreeSet<>(Comparator.comparing(String::length).reversed().thenComparing(Comparator.naturalOrder()));
+    private final Map<String, ErasedMembers.Erased> keys = new HashMap<>();
+    private final DimensionTable dimension;
+
+    private final ErasedMembers members;
+
+    ErasedText(DimensionTable dimension, ErasedMembers members) {
+        this.dimension = dimension;
+        this.members = members;
+        members.inForce().forEach(member -> addKey(dimension.rules().key().show(member.key()), member));
+    }
+
+    void addValue(@Nullable String value) {
+        if (value != null && !CellText.isBlank(value) && !value.equals(MARK)) {
+            values.add(value);
+            values.add(CellText.trim(value));
+        }
+    }
+
+    void addKey(String spelling, ErasedMembers.Erased member) {
+        keys.put(folded(spelling), member);
+    }
+
+    /** The values, and each part of the members' keys. */
+    Set<String> valuesAndKeys() {
+        return Stream.concat(values.stream(), keys.keySet().stream().flatMap(key -> Stream.of(key.split(", "))))
+                .collect(toSet());
+    }
+
+    /** Whether a cell is one of the values, or with {@code orPart} a part of one. */
+    boolean has(String cell, boolean orPart) {
+        String text = CellText.trim(cell);
+        return values.stream()
+                .anyMatch(value -> orPart ? Key.lower(value).contains(Key.lower(text)) : value.equalsIgnoreCase(text));
+    }
+
+    boolean isKey(String spelling) {
+        return memberOf(spelling) != null;
+    }
+
+    /** Whether what a sample or a report says of this key and column is erased. A column that the feed no longer has is. */
+    boolean covers(String key, String column) {
+        ErasedMembers.Erased member = memberOf(key);
+        String name = StringUtils.substringBefore(column, " (");
+        return member != null
+                && dimension.rules().fields().stream()
+                        .noneMatch(field -> field.name().equalsIgnoreCase(name)
+                                && !member.blanking().blanks().containsKey(field.slot()));
+    }
+
+    String scrub(String sentence) {
+        String scrubbed = sentence;
+        for (String value : values) {
+            scrubbed = scrubbed.replace(MessageText.value(value), MARK);
+            if (value.length() >= SHORTEST_UNQUOTED) {
+                scrubbed = scrubbed.replace(value, MARK).replace(MessageText.line(value), MARK);
+            } else {
+                // A lookup's key of several parts is quoted as one list.
+                String part = Pattern.quote(MessageText.line(value));
+                scrubbed = scrubbed.replaceAll("(?<=\")" + part + "(?=, )|(?<=, )" + part + "(?=\"|, )", MARK);
+            }
+        }
+        // A value that was rounded is followed by what became of it.
+        return scrubbed.replaceAll("(?<=" + Pattern.quote(MARK) + ") to -?[\\d.]+", "");
+    }
+
+    /** For a sentence that may quote values which are not known. */
+    String scrubAllQuoted(String sentence) {
+        return scrub(QUOTED.matcher(sentence).replaceAll(MARK));
+    }
+
+    /** For a rejected row of a report whose input was not searched. One that is misshapen or has no readable key may be anyone's. */
+    List<String> scrubUnsearchedReject(List<String> row) {
+        String column = StringUtils.substringBefore(row.get(2), " (");
+        boolean isAnyones =
+                column.isEmpty() || TableColumn.names(dimension.key().columns()).contains(column);
+        return isAnyones && !row.get(0).isEmpty()
+                ? List.of(row.get(0), isKey(row.get(1)) ? row.get(1) : MARK, row.get(2), "", scrubAllQuoted(row.get(4)))
+                : scrubReportRow(row);
+    }
+
+    /** A report's line, key, column, value and reason. */
+    List<String> scrubReportRow(List<String> row) {
+        // A key that a spreadsheet would take for a formula was written with an apostrophe before it.
+        String key = isKey(row.get(1)) ? row.get(1) : row.get(1).replaceFirst("^'", "");
+        if (row.get(2).isEmpty()) {
+            return List.of(row.get(0), row.get(1), "", row.get(3), scrub(row.get(4)));
+        }
+        // Since the report was written, its column's name may have gone to another column.
+        boolean quotesValue =
+                isKey(key) && (has(row.get(3), false) || !scrub(row.get(4)).equals(row.get(4)));
+        return quotesValue || covers(key, row.get(2)) ? List.of(row.get(0), row.get(1), row.get(2), "", MARK) : row;
+    }
+
+    private ErasedMembers.@Nullable Erased memberOf(String spelling) {
+        ErasedMembers.Erased member = keys.getOrDefault(folded(spelling), members.findShown(spelling));
+        return member != null && member.isInForce() ? member : null;
+    }
+
+    private String folded(String key) {
+        return dimension.rules().key().ignoresCase().contains(true) ? Key.lower(key) : key;
+    }
+}

@@ -1,0 +1,108 @@
+package dev.dimload.action.erase;
+
+import dev.dimload.dimension.keys.DimensionLookups;
+import dev.dimload.dimension.table.DimensionJournal;
+import dev.dimload.dimension.table.DimensionTable;
+import dev.dimload.dimension.table.ErasedMembers;
+import dev.dimload.dimension.table.VersionStore;
+import dev.dimload.feed.file.Feeds;
+import dev.dimload.history.Blanking;
+import dev.dimload.history.Edit;
+import dev.dimload.history.Field;
+import dev.dimload.history.JournalEntry;
+import dev.dimload.history.StoredMember;
+import dev.dimload.history.Values;
+import dev.dimload.history.Version;
+import dev.dimload.ledger.CreatedKeys;
+import dev.dimload.ledger.FeedState;
+import dev.dimload.ledger.FeedStates;
+import dev.dimload.ledger.Journal;
+import dev.dimload.ledger.Ledger;
+import dev.dimload.warehouse.Catalog;
+import dev.dimload.warehouse.Session;
+import java.time.Instant;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import org.apache.commons.lang3.ArrayUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Blanks one member in its table, its journal and its sightings. */
+record MemberEraser(Session session, DimensionTable dimension, ErasedMembers.Erased member) {
+    /** {@code starts} are the times of the versions that only the erased values set apart. */
+    record Erased(int versions, Set<Instant> starts, boolean wasKnown) {}
+
+    /** Every value that its erased columns have held. It only reads. */
+    Set<String> values() {
+        return member.blanking()
+                .valuesIn(
+                        lines(new DimensionJournal(session, dimension)).stream()
+                                .map(Journal.Line::entry)
+                                .toList(),
+                        rows());
+    }
+
+    Erased erase(Feeds feeds) {
+        Blanking blanking = member.blanking();
+        DimensionJournal journal = new DimensionJournal(session, dimension);
+        List<Version> rows = rows();
+        List<Journal.Line> lines = lines(journal);
+        long epoch = new FeedStates(session, dimension.feed().name())
+                .latest()
+                .map(FeedState::epoch)
+                .orElse(0L);
+        StoredMember stored =
+                journal.recall(List.of(member.key()), List.of(rows), epoch).get(0);
+        Set<Instant> starts = blanking.lostStarts(dimension.rules(), stored);
+
+        Blanking.Blanked blanked =
+                blanking.of(lines.stream().map(Journal.Line::entry).toList(), rows, starts);
+        Iterator<JournalEntry> entries = blanked.entries().iterator();
+        journal.journal()
+                .replace(lines.stream().map(line -> line.with(entries.next())).toList());
+        for (Version first : blanked.firstRows()) {
+            journal.created()
+                    .firstRows(first.id(), first.id(), 0)
+                    .apply(first.id())
+                    .ifPresent(created -> {
+                        List<Field> fields = journal.created().loads().fieldsOf(created.load());
+                        journal.created()
+                                .replaceDigest(
+                                        first.id(),
+                                        created.differsFrom(first, fields)
+                                                ? 0
+                                                : CreatedKeys.digest(blanking.of(first), fields));
+                    });
+        }
+        int before = dimension.rules().firstUntracked();
+        journal.sightings().erase(stored.numbers(), untracked -> {
+            @Nullable String[] slots = ArrayUtils.addAll(new String[before], untracked.array());
+            return dimension.rules().untracked(blanking.of(new Values(slots)));
+        });
+        if (!rows.isEmpty()) {
+            List<Edit> edits = rows.stream()
+                    .filter(row -> !row.inferred())
+                    .map(row -> new Edit(row, blanking.of(row)))
+                    .toList();
+            new VersionStore(session, dimension, note -> {}).apply(edits.stream());
+            // A surrogate key would still tell the value that it was looked up by.
+            DimensionLookups lookups = new DimensionLookups(session, feeds, dimension);
+            lookups.note(edits);
+            lookups.finish(() -> 0, new Ledger(session).open(dimension.feed().name(), true), note -> {});
+        }
+        return new Erased(rows.size(), starts, !rows.isEmpty() || !lines.isEmpty());
+    }
+
+    private List<Version> rows() {
+        boolean exists = Catalog.find(session, dimension.table().oid()).isPresent();
+        return exists
+                ? new VersionStore(session, dimension, note -> {})
+                        .of(List.of(member.key()))
+                        .get(0)
+                : List.of();
+    }
+
+    private List<Journal.Line> lines(DimensionJournal journal) {
+        return journal.journal().recallSince(List.of(member.key()), 0).get(0);
+    }
+}

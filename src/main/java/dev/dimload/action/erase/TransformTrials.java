@@ -1,0 +1,124 @@
+package dev.dimload.action.erase;
+
+import com.dynatrace.hash4j.hashing.Hashing;
+import dev.dimload.action.keep.KeptInputs;
+import dev.dimload.dimension.table.ErasedMembers;
+import dev.dimload.feed.RowSettings;
+import dev.dimload.problem.Refusal;
+import dev.dimload.source.Header.ExpectedHeader;
+import dev.dimload.source.Rows;
+import dev.dimload.source.SourceRow;
+import dev.dimload.source.query.Transform;
+import dev.dimload.value.Notation;
+import dev.dimload.warehouse.Session;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a feed's transform on rows, to see what it makes of the erased members. It keeps nothing. */
+final class TransformTrials implements AutoCloseable {
+    private final Session session;
+    private final RowSettings settings;
+    private final List<ExpectedHeader> expected;
+    private final Function<Rows, RowScrubber> scrubbers;
+
+    /**
+     * What the transform made.
+     *
+     * @param unerased a digest of all that is not erased
+     * @param memberRows how many rows are of erased members
+     * @param erased their cells in the erased columns
+     * @param firstKey the parts of the first row's key
+     * @param dropped the file's headers that the transform makes no use of
+     */
+    record Result(long unerased, long memberRows, List<String> erased, List<String> firstKey, List<String> dropped) {
+        Stream<String> erasedValues() {
+            return erased.stream().filter(RowScrubber::holdsValue);
+        }
+    }
+
+    TransformTrials(KeptInputs inputs, List<ExpectedHeader> expected, Function<Rows, RowScrubber> scrubbers) {
+        this.settings = inputs.feed().settings();
+        this.expected = expected;
+        this.scrubbers = scrubbers;
+        this.session = new Session(inputs.session().database());
+    }
+
+    /** Nothing where the transform fails. */
+    Optional<Result> run(Rows file) {
+        session.update("savepoint trial");
+        try {
+            Transform.Result made = Transform.apply(session.connection(), file, settings, expected, misshapen -> {});
+            try (Rows result = made.rows()) {
+                return Optional.of(read(result, made.dropped()));
+            }
+        } catch (SQLException | Refusal failure) {
+            return Optional.empty();
+        } finally {
+            session.update("rollback to savepoint trial");
+        }
+    }
+
+    /** As if the file had only these rows. */
+    Optional<Result> run(Rows file, List<SourceRow> rows) {
+        Iterator<SourceRow> next = rows.iterator();
+        return run(new Rows(file.header()) {
+            @Override
+            protected @Nullable SourceRow readNext() {
+                return next.hasNext() ? next.next() : null;
+            }
+
+            @Override
+            public Notation notation(int position) {
+                return file.notation(position);
+            }
+
+            @Override
+            public String place(long line) {
+                return file.place(line);
+            }
+
+            @Override
+            public void close() {}
+        });
+    }
+
+    /** Until this is called, all trials share a transaction, and with it {@code now()}. */
+    void letTimePass() {
+        session.rollback();
+    }
+
+    private Result read(Rows result, List<String> dropped) {
+        RowScrubber scrubber = scrubbers.apply(result);
+        List<String> erased = new ArrayList<>();
+        List<String> firstKey = List.of();
+        // A member's rows that differed only in erased values may well become one.
+        Set<Long> ofMembers = new HashSet<>();
+        long unerased = 0;
+        long memberRows = 0;
+        while (result.hasNext()) {
+            SourceRow row = result.next();
+            firstKey = firstKey.isEmpty() ? scrubber.keyAsWritten(row) : firstKey;
+            ErasedMembers.Erased member = scrubber.memberOf(row).orElse(null);
+            long digest = Hashing.komihash5_0().hashCharsToLong(String.join("\n", scrubber.unerased(row, member)));
+            unerased += member == null || ofMembers.add(digest) ? digest : 0;
+            if (member != null) {
+                memberRows++;
+                erased.addAll(scrubber.erasedCells(row, member));
+            }
+        }
+        return new Result(unerased, memberRows, erased, firstKey, dropped);
+    }
+
+    @Override
+    public void close() {
+        session.close();
+    }
+}

@@ -1,0 +1,231 @@
+package dev.dimload.action.erase;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dimload.TestHome;
+import dev.dimload.WithHome;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Whatever a transform makes of a file's cells, the file loads as it did once they are blanked, or is named. */
+class EraseUnderTransformTest extends WithHome {
+    private static final String HEADER = "id,first,last,email,place,status,phone\n";
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '~', quoteCharacter = '`', textBlock = """
+            select id, first || ' ' || last as name, place as town from incoming                    ~ name
+            select id, length(first || last)::text as name, place as town from incoming             ~ name
+            select id, lower(first || last) as name, place as town from incoming where last is not null ~ name
+            select id, first || last as name, place as town from incoming where status <> 'test'    ~
+            select id, first || last as name, place as town from incoming where status = 'open'     ~
+            select id, first || last as name, place as town from incoming where status = 'open'     ~ name
+            select id, coalesce(first || last, 'none') as name, place as town from incoming         ~
+            select id, first || last as name, place as town, now() as seen from incoming            ~ name
+            select id, first || last as name, 'crm' as town, now() as seen from incoming where status = 'open' ~
+            select id, coalesce(first, last, 'n/a') as name, place as town from incoming where status = 'open' ~ name
+            select id, first || last as name, count(*) over () as town from incoming                ~
+            select distinct id, first || last as name, place as town from incoming                  ~ name
+            select distinct on (id) id, first || last as name, place as town from incoming order by id, phone ~ name
+            select id, max(first || last) as name, max(place) as town from incoming group by id     ~ name
+            """)
+    void theValuesGoAndAReplayChangesNothing(String transform, String columns) throws IOException {
+        loadUnder(transform);
+        String[] erase = ("erase person 1" + (columns == null ? "" : " --columns " + columns)).split(" ");
+
+        succeeds(erase);
+        succeeds(erase);
+        home.load(
+                "person", "p_2024-03-01.csv", HEADER + "1,Quuxella,Quuxson,,York,open,1\n1,Quuxi,Quuxo,,York,open,2\n");
+
+        assertThat(ErasedTracesTest.everything(home)).doesNotContain("Quux").contains("Bo");
+        List<String> before = history();
+        succeeds("replay", "person");
+        assertThat(history()).isEqualTo(before);
+    }
+
+    @Test
+    void allColumnsIncludeTheCellsThatTheTransformLeavesOut() throws IOException {
+        loadUnder("select id, first as name, place as town from incoming where status = 'open'");
+
+        succeeds("erase", "person", "1");
+
+        assertThat(ErasedTracesTest.everything(home)).doesNotContain("Quux", "+44 555", "york.example");
+    }
+
+    @Test
+    void aCellThatIsPartOfAnErasedValueStaysIfAnotherColumnIsMadeOfIt() {
+        loadUnder("select id, email as name, place as town from incoming");
+
+        succeeds("erase", "person", "1", "--columns", "name");
+
+        assertThat(succeeds("replay", "person")).contains("no difference");
+        assertThat(home.rows("select distinct name, town from person where id = '1'"))
+                .containsExactly("-|York");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '~', quoteCharacter = '`', textBlock = """
+            select id, status as name, place as town, case status when 'closed' then 'D' end as op from incoming ~ the transform needs such a value
+            select id, first || last as name, left(first, 1) as town from incoming                  ~ the transform needs such a value
+            select id, first || ' ' || last as name, place as town from incoming where last similar to '[A-Z]%' ~ the transform needs such a value
+            select (id::int + 1)::text as id, first as name, place as town from incoming            ~ the transform hides
+            """)
+    void aFileWhoseLoadNeedsAnErasedValueIsNamed(String transform, String why) {
+        loadUnder(transform);
+
+        TestHome.Result erased =
+                home.run("erase", "person", transform.contains("+ 1") ? "2" : "1", "--columns", "name");
+
+        assertThat(erased.exit()).isOne();
+        assertThat(erased.err()).contains("2_p_2024-02-01.csv may still hold erased values: " + why, "undo its load");
+        assertThat(succeeds("replay", "person")).contains("no difference");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "select *, first as name, place as town from incoming",
+                "select id, first as name, place as town from incoming where status <> 'test'",
+                "select id, first as name, place as town from incoming where status = 'open'",
+                "select id, first as name, town from incoming left join (values ('Ayr', 'A')) t (place, town) using (place)"
+            })
+    void theCellsOfOtherColumnsStayForALaterReplay(String transform) {
+        loadUnder(transform);
+
+        succeeds("erase", "person", "1", "--columns", "name");
+
+        assertThat(home.path().resolve("inbox/person/done/2_p_2024-02-01.csv"))
+                .content()
+                .contains("\n1,,Quuxton,r@york.example,York,closed,+44 555\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '~', quoteCharacter = '`', textBlock = """
+            id ~ code = 'F'                                        ~ Quux
+            id ~ length(code) > 12                                 ~ Quux
+            id ~ code::int > 60                                    ~ 45
+            *  ~ code::int % 10 > 8                                ~ 45
+            id ~ code::date > current_date - interval '18 years'   ~ 1970-01-01
+            *  ~ md5(code) = md5(chr(70))                          ~ Quux
+            """)
+    void aCellThatOnlyChoosesAnErasedValueGoesToo(String passed, String condition, String code) {
+        String transform =
+                "select %s, case when %s then 'one' else 'other' end as kind from incoming where state <> 'x'";
+        home.feed(
+                "person",
+                "{key: id, columns: {id: {}, kind: {}}, source: {transform: \"%s\"}}"
+                        .formatted(transform.formatted(passed, condition)));
+        home.load("person", "1.csv", "id,code,state,town\n1,%1$s,a,Ayr\n2,%1$s,a,Ayr\n".formatted(code));
+
+        succeeds("erase", "person", "1", "--columns", "kind");
+
+        assertThat(home.path().resolve("inbox/person/done/1_1.csv"))
+                .hasContent("id,code,state,town\n1,,a,Ayr\n2," + code + ",a,Ayr\n");
+        assertThat(succeeds("replay", "person")).contains("no difference");
+    }
+
+    @Test
+    void soDoCellsOfWhichEitherIsEnoughToChooseIt() {
+        home.feed(
+                "person",
+                "{key: id, columns: {id: {}, kind: {}}, source: {transform: \"select id, case when a > '' or b > '' then 'one' end as kind from incoming\"}}");
+        home.load("person", "1.csv", "id,a,b\n1,Quux,Quux\n");
+
+        succeeds("erase", "person", "1", "--columns", "kind");
+
+        assertThat(home.path().resolve("inbox/person/done/1_1.csv")).hasContent("id,a,b\n1,,\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '~', quoteCharacter = '`', textBlock = """
+            status = 'open'        ~ 1,closed,,Ayr
+            status = reverse('nepo') ~ 1,,,
+            """)
+    void theValuesGoFromAFileOfWhichTheFilterPassesNoRow(String filter, String kept) {
+        home.feed(
+                "person",
+                "{key: id, columns: {id: {}, name: {}, town: {}}, source: {transform: \"select id, upper(who) as name, place as town from incoming where %s\"}}"
+                        .formatted(filter));
+        home.load("person", "1.csv", "id,status,who,place\n1,open,Zed,Ayr\n");
+        home.load("person", "2.csv", "id,status,who,place\n1,closed,Quux,Ayr\n");
+
+        succeeds("erase", "person", "1", "--columns", "name");
+
+        assertThat(home.path().resolve("inbox/person/done/2_2.csv")).hasContent("id,status,who,place\n" + kept + "\n");
+        assertThat(succeeds("replay", "person")).contains("no difference");
+    }
+
+    @Test
+    void aCellThatBothChoosesAnErasedValueAndPassesAFilterIsNamed() {
+        home.feed(
+                "person",
+                "{key: id, columns: {id: {}, kind: {}}, source: {transform: \"select id, case when age::int > 60 then 'old' else 'young' end as kind from incoming where age::int >= 18\"}}");
+        home.load("person", "1.csv", "id,age\n1,45\n2,30\n");
+
+        assertThat(refused("erase", "person", "1", "--columns", "kind")).contains("the transform needs such a value");
+    }
+
+    @Test
+    void aKeyThatTheTransformRenamesIsFoundInRowsThatItLeavesOut() throws IOException {
+        home.feed(
+                "person",
+                "{key: id, columns: {id: {}, name: {}}, source: {transform: \"select no as id, who as name from incoming where status = 'open'\"}}");
+        home.load("person", "1.csv", "status,no,who\nopen,1,Quuxa\n");
+        home.load("person", "2.csv", "status,no,who\nclosed,1,Quuxb\nopen,2,Bo\n");
+
+        succeeds("erase", "person", "1", "--columns", "name");
+
+        assertThat(ErasedTracesTest.everything(home)).doesNotContain("Quux").contains("Bo");
+        assertThat(succeeds("replay", "person")).contains("no difference");
+    }
+
+    @Test
+    void aNarrowFieldThatAFilterNeedsIsNotLeftEmpty() throws IOException {
+        home.feed(
+                "person",
+                "{key: id, columns: {id: {}, name: {}}, source: {fixed: {id: 1-2, kind: 3, name: 4-9}, transform: \"select id, name from incoming where kind <> 'T'\"}}");
+        home.load("person", "1.txt", "1 LQuuxa\n2 LBo\n");
+
+        succeeds("erase", "person", "1");
+
+        assertThat(ErasedTracesTest.everything(home)).doesNotContain("Quux");
+        assertThat(succeeds("replay", "person")).contains("no difference");
+    }
+
+    @Test
+    void theObjectsOfJsonLinesKeepWhatTheTransformReads() throws IOException {
+        home.feed(
+                "person",
+                "{key: id, columns: {id: {}, name: {}, town: {}}, source: {transform: \"select id, after_name as name, after_town as town from incoming where after_state = 'open'\"}}");
+        home.load("person", "1.jsonl", """
+                {"id":1,"before":{"name":"Quux0"},"after":{"name":"Quux1","town":"Quuxford","state":"open"}}
+                """);
+
+        succeeds("erase", "person", "1");
+
+        assertThat(ErasedTracesTest.everything(home)).doesNotContain("Quux");
+        assertThat(succeeds("replay", "person")).contains("no difference");
+    }
+
+    private void loadUnder(String transform) {
+        home.feed("person", """
+                key: id
+                %s
+                columns: {id: {}, name: {}, town: {}, seen: {type: timestamptz, scd: none, optional: true}}
+                source: {transform: "%s"}
+                """.formatted(
+                        transform.contains(" as op ") ? "delete: {column: op, values: [D]}" : "", transform));
+        String other = "5,Bo,B,b@example.com,Ayr,open,\n";
+        home.load("person", "p_2024-01-01.csv", HEADER + "1,Quuxa,Quuxley,q@york.example,York,open,+44 555\n" + other);
+        home.load(
+                "person", "p_2024-02-01.csv", HEADER + "1,Quuxb,Quuxton,r@york.example,York,closed,+44 555\n" + other);
+    }
+
+    private List<String> history() {
+        return home.rows("select person_sk, id, name, town, valid_from, valid_to from person order by 1");
+    }
+}
