@@ -6,6 +6,7 @@ import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.problem.WrongSetup;
 import dev.dimload.service.Engine;
+import dev.dimload.source.LazyIterator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -64,29 +65,22 @@ final class EraseCommand implements Callable<Integer> {
             if (keys.size() % parts != 0) {
                 throw new WrongSetup("give one value for each column of the key: " + String.join(", ", feed.key()));
             }
-            int status = 0;
-            for (int start = 0; start < keys.size(); start += parts) {
-                status = Math.max(status, erase(engine, feed, keys.subList(start, start + parts)));
+            List<List<String>> members = new ArrayList<>();
+            LazyIterator.batches(keys.iterator(), parts).forEachRemaining(members::add);
+            if (!lift) {
+                return erase(engine, feed, members);
             }
-            return status;
+            members.forEach(key -> printLifted(engine.withInputs(feed, inputs -> Erase.lift(inputs, feed, key))));
+            return 0;
         }
     }
 
-    private int erase(Engine engine, DimensionFeed feed, List<String> key) {
-        if (lift) {
-            printLifted(engine.withInputs(feed, inputs -> Erase.lift(inputs, feed, key)));
-            return 0;
-        }
+    private int erase(Engine engine, DimensionFeed feed, List<List<String>> members) {
         Terminal terminal = dimload.terminal();
-        Erase.Result result = engine.withInputs(
-                feed,
-                inputs -> Erase.member(
-                        inputs,
-                        engine.feeds(),
-                        feed,
-                        key,
-                        columns.stream().map(String::strip).toList()));
-        terminal.out().println("erased  " + name + ", " + result.summary());
+        List<String> names = columns.stream().map(String::strip).toList();
+        Erase.Result result =
+                engine.withInputs(feed, inputs -> Erase.members(inputs, engine.feeds(), feed, members, names));
+        result.summaries().forEach(summary -> terminal.out().println("erased  " + name + ", " + summary));
         result.unclean().forEach(file -> terminal.err().println("dimload: " + file));
         return result.unclean().isEmpty() ? 0 : 1;
     }

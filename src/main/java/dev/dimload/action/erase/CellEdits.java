@@ -2,7 +2,9 @@ package dev.dimload.action.erase;
 
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
+import dev.dimload.history.Values;
 import dev.dimload.source.SourceRow;
 import java.util.List;
 import java.util.Map;
@@ -18,14 +20,19 @@ record CellEdits(List<Cell> cells) {
     static final String FILLER = "*";
 
     /** {@code text} is empty, the filler, or the mark of an erased value. */
-    record Cell(long line, int position, String text) {
+    record Cell(Values member, long line, int position, String text) {
         private Cell with(String other) {
-            return new Cell(line, position, other);
+            return new Cell(member, line, position, other);
         }
     }
 
     boolean isEmpty() {
         return cells.isEmpty();
+    }
+
+    /** The keys of those whose cells these are. */
+    Set<Values> members() {
+        return cells.stream().map(Cell::member).collect(toSet());
     }
 
     List<Integer> positions() {

@@ -1,6 +1,8 @@
 package dev.dimload.action.erase;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 
 import dev.dimload.action.keep.KeptInputs;
 import dev.dimload.dimension.table.DimensionTable;
@@ -9,6 +11,7 @@ import dev.dimload.dimension.table.FormerKeyErasures;
 import dev.dimload.fact.StarSchema;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.file.Feeds;
+import dev.dimload.history.Edit;
 import dev.dimload.history.Field;
 import dev.dimload.history.Values;
 import dev.dimload.inbox.Archive;
@@ -33,7 +36,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Blanks a member's columns in its table and wherever else dimload keeps them. The inputs go last, since a run after a
+ * Blanks members' columns in their table and wherever else dimload keeps them. The inputs go last, since a run after a
  * crash learns from them which values to look for.
  */
 public final class Erase {
@@ -41,22 +44,24 @@ public final class Erase {
     private final Session session;
     private final DimensionTable dimension;
     private final Erasures erasures;
+    private final List<Erasure> earlier;
 
-    /** {@code unclean} has a sentence for each file in which values may remain. */
-    public record Result(String summary, List<String> unclean) {}
+    /** A sentence for each member, and one for each file in which values may remain. */
+    public record Result(List<String> summaries, List<String> unclean) {}
 
     private Erase(KeptInputs inputs, DimensionFeed feed) {
         this.inputs = inputs;
         this.session = inputs.session();
         this.erasures = new Erasures(session, feed.name());
         this.dimension = ErasedColumns.bind(session, feed);
+        this.earlier = erasures.all();
     }
 
-    /** No columns mean all but the key. */
-    public static Result member(
-            KeptInputs inputs, Feeds feeds, DimensionFeed feed, List<String> key, List<String> columns) {
+    /** All of them or none, with one pass over the kept files. No columns mean all but the key. */
+    public static Result members(
+            KeptInputs inputs, Feeds feeds, DimensionFeed feed, List<List<String>> keys, List<String> columns) {
         new InputKeeper(inputs).archiveCopies();
-        return new Erase(inputs, feed).erase(feeds, key, columns);
+        return new Erase(inputs, feed).erase(feeds, keys, columns);
     }
 
     /** Lets later files bring the member's values again. What is erased stays so. */
@@ -85,47 +90,80 @@ public final class Erase {
         return summary;
     }
 
-    private Result erase(Feeds feeds, List<String> given, List<String> columns) {
+    private Result erase(Feeds feeds, List<List<String>> keys, List<String> columns) {
         checkKeyIsAsLoaded();
-        Values typed = dimension.typedKey(session, given);
-        if (Arrays.asList(typed.array()).contains(null)) {
-            throw new WrongSetup("a part of the key is empty");
+        List<String> names = new ErasedColumns(session, dimension).of(columns);
+        Map<Values, Erasure> byKey = new LinkedHashMap<>();
+        for (List<String> given : keys) {
+            Values key = typedKey(given);
+            byKey.putIfAbsent(dimension.rules().key().of(key), erasure(key, names));
         }
-        ErasedColumns erasedColumns = new ErasedColumns(session, dimension);
-        Erasure erasure = erasure(typed, erasedColumns.of(columns));
-        ErasedMembers members = new ErasedMembers(dimension, List.of(erasure), 0);
-        ErasedMembers.Erased member = requireNonNull(members.find(typed));
+        ErasedMembers members = new ErasedMembers(dimension, List.copyOf(byKey.values()), 0);
         ErasedText text = new ErasedText(dimension, members);
-        MemberEraser stored = new MemberEraser(session, dimension, member);
-        stored.values().forEach(text::addValue);
+        for (ErasedMembers.Erased member : members.inForce()) {
+            new MemberEraser(session, dimension, member).values().forEach(value -> text.addValue(member, value));
+        }
         session.commit();
-
         InputScanner scanner = new InputScanner(inputs, dimension, members, text);
         List<InputScan> scans =
                 inputs.inbox().archivedFiles().stream().map(scanner::scan).toList();
 
-        new StarSchema(session, feeds).lockDimension(dimension.feed());
-        MemberEraser.Erased rows = stored.erase(feeds);
-        if (!rows.wasKnown() && erasuresOf(typed).isEmpty() && scans.stream().noneMatch(InputScan::hasMember)) {
-            throw dimension.refusal(typed, "no such member is in the table or in a kept file, so nothing was erased");
-        }
-        new FormerValues(session, dimension.feed().name()).reconcile(dimension.table());
-        Set<Instant> starts = new HashSet<>(erasure.starts());
-        starts.addAll(rows.starts());
-        erasures.insert(new Erasure(erasure.key(), erasure.columns(), starts, null));
+        List<String> summaries = eraseStored(feeds, byKey, members, scans);
         List<UncleanFile> unclean = new ArrayList<>(new TextScrubber(inputs, text).ofAllLoads(scans));
-        long files = scans.stream().filter(scan -> !scan.edits().isEmpty()).count();
-        String summary = name(typed) + ": "
-                + MessageText.line(erasedColumns.describe(erasure.columns()))
-                + " in " + MessageText.count(rows.versions(), "version") + " and "
-                + MessageText.count(files, "kept file");
-        new Repairs(session).insert(dimension.feed().name(), Repairs.Action.ERASE, summary);
         session.commit();
 
         unclean.addAll(scrubInputs(new InputScrubber(inputs, scanner, text), scans));
         return new Result(
-                summary,
+                summaries,
                 unclean.stream().map(file -> file.withAdvice(inputs.inbox())).toList());
+    }
+
+    /** Blanks the table and the journal, and enters each erasure. */
+    private List<String> eraseStored(
+            Feeds feeds, Map<Values, Erasure> byKey, ErasedMembers members, List<InputScan> scans) {
+        new StarSchema(session, feeds).lockDimension(dimension.feed());
+        Map<Values, Long> filesByMember = scans.stream()
+                .flatMap(scan -> scan.edits().members().stream())
+                .collect(groupingBy(key -> key, counting()));
+        List<Edit> edits = new ArrayList<>();
+        List<String> summaries = new ArrayList<>();
+        byKey.forEach((folded, erasure) -> {
+            ErasedMembers.Erased member = requireNonNull(members.find(folded));
+            Values key = member.key();
+            MemberEraser.Result stored = new MemberEraser(session, dimension, member).erase();
+            if (!stored.wasKnown()
+                    && erasuresOf(key).isEmpty()
+                    && scans.stream().noneMatch(scan -> scan.members().contains(key))) {
+                throw dimension.refusal(key, "no such member is in the table or in a kept file, so nothing was erased");
+            }
+            edits.addAll(stored.edits());
+            summaries.add(enter(key, erasure, stored, filesByMember.getOrDefault(key, 0L)));
+        });
+        if (!edits.isEmpty()) {
+            MemberEraser.apply(session, feeds, dimension, edits);
+        }
+        new FormerValues(session, dimension.feed().name()).reconcile(dimension.table());
+        return summaries;
+    }
+
+    private String enter(Values key, Erasure erasure, MemberEraser.Result stored, long files) {
+        Set<Instant> starts = new HashSet<>(erasure.starts());
+        starts.addAll(stored.starts());
+        erasures.insert(new Erasure(erasure.key(), erasure.columns(), starts, null));
+        String summary = name(key) + ": "
+                + MessageText.line(new ErasedColumns(session, dimension).describe(erasure.columns()))
+                + " in " + MessageText.count(stored.versions(), "version") + " and "
+                + MessageText.count(files, "kept file");
+        new Repairs(session).insert(dimension.feed().name(), Repairs.Action.ERASE, summary);
+        return summary;
+    }
+
+    private Values typedKey(List<String> given) {
+        Values key = dimension.typedKey(session, given);
+        if (Arrays.asList(key.array()).contains(null)) {
+            throw new WrongSetup("a part of the key is empty");
+        }
+        return key;
     }
 
     private List<UncleanFile> scrubInputs(InputScrubber scrubber, List<InputScan> scans) {
@@ -167,7 +205,7 @@ public final class Erase {
     }
 
     private List<Erasure> erasuresOf(Values key) {
-        return erasures.all().stream()
+        return earlier.stream()
                 .filter(erasure -> ErasedMembers.isOf(dimension, erasure, key))
                 .toList();
     }

@@ -5,11 +5,13 @@ import static java.util.stream.Collectors.toSet;
 import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.dimension.table.ErasedMembers;
 import dev.dimload.history.Key;
+import dev.dimload.history.Values;
 import dev.dimload.value.CellText;
 import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.TableColumn;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -32,6 +34,7 @@ final class ErasedText {
 
     private final SortedSet<String> values =
             new TreeSet<>(Comparator.comparing(String::length).reversed().thenComparing(Comparator.naturalOrder()));
+    private final Map<Values, Set<String>> foldedValuesByMember = new HashMap<>();
     private final Map<String, ErasedMembers.Erased> keys = new HashMap<>();
     private final DimensionTable dimension;
 
@@ -43,10 +46,13 @@ final class ErasedText {
         members.inForce().forEach(member -> addKey(dimension.rules().key().show(member.key()), member));
     }
 
-    void addValue(@Nullable String value) {
+    void addValue(ErasedMembers.Erased member, @Nullable String value) {
         if (value != null && !CellText.isBlank(value) && !value.equals(MARK)) {
             values.add(value);
             values.add(CellText.trim(value));
+            foldedValuesByMember
+                    .computeIfAbsent(member.key(), key -> new HashSet<>())
+                    .add(Key.lower(CellText.trim(value)));
         }
     }
 
@@ -60,11 +66,11 @@ final class ErasedText {
                 .collect(toSet());
     }
 
-    /** Whether a cell is one of the values, or with {@code orPart} a part of one. */
-    boolean has(String cell, boolean orPart) {
-        String text = CellText.trim(cell);
-        return values.stream()
-                .anyMatch(value -> orPart ? Key.lower(value).contains(Key.lower(text)) : value.equalsIgnoreCase(text));
+    /** Whether a cell is one of the member's values, or with {@code orPart} a part of one. */
+    boolean has(ErasedMembers.Erased member, String cell, boolean orPart) {
+        String text = Key.lower(CellText.trim(cell));
+        Set<String> own = foldedValuesByMember.getOrDefault(member.key(), Set.of());
+        return orPart ? own.stream().anyMatch(value -> value.contains(text)) : own.contains(text);
     }
 
     boolean isKey(String spelling) {
@@ -120,12 +126,13 @@ final class ErasedText {
             return List.of(row.get(0), row.get(1), "", row.get(3), scrub(row.get(4)));
         }
         // Since the report was written, its column's name may have gone to another column.
-        boolean quotesValue =
-                isKey(key) && (has(row.get(3), false) || !scrub(row.get(4)).equals(row.get(4)));
+        ErasedMembers.Erased member = memberOf(key);
+        boolean quotesValue = member != null
+                && (has(member, row.get(3), false) || !scrub(row.get(4)).equals(row.get(4)));
         return quotesValue || covers(key, row.get(2)) ? List.of(row.get(0), row.get(1), row.get(2), "", MARK) : row;
     }
 
-    private ErasedMembers.@Nullable Erased memberOf(String spelling) {
+    ErasedMembers.@Nullable Erased memberOf(String spelling) {
         ErasedMembers.Erased member = keys.getOrDefault(folded(spelling), members.findShown(spelling));
         return member != null && member.isInForce() ? member : null;
     }

@@ -1,12 +1,16 @@
 package dev.dimload.action.erase;
 
+import dev.dimload.history.Values;
 import dev.dimload.source.SourceFile;
 import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What an erasure must do about one file.
  *
+ * @param members the keys of the erased members that it has rows of
  * @param shape null for a file that is empty or cannot be read
  * @param transformed a digest of what a transform makes of it, less the erased values
  * @param obstacle why values may remain in it
@@ -14,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 record InputScan(
         SourceFile source,
         CellEdits edits,
-        boolean hasMember,
+        Set<Values> members,
         @Nullable Shape shape,
         long transformed,
         @Nullable String obstacle) {
@@ -23,7 +27,7 @@ record InputScan(
     record Shape(long rows, long misshapenRows, long stayingValues) {}
 
     static InputScan unread(SourceFile source, @Nullable String obstacle) {
-        return new InputScan(source, CellEdits.NONE, false, null, 0, obstacle);
+        return new InputScan(source, CellEdits.NONE, Set.of(), null, 0, obstacle);
     }
 
     Path file() {
@@ -36,10 +40,12 @@ record InputScan(
     }
 
     InputScan with(CellEdits others, @Nullable String why) {
-        return new InputScan(source, others, hasMember, shape, transformed, why);
+        return new InputScan(source, others, members, shape, transformed, why);
     }
 
     InputScan transformedTo(TransformTrials.Result whole) {
-        return new InputScan(source, edits, hasMember || whole.memberRows() > 0, shape, whole.unerased(), obstacle);
+        Set<Values> all = new HashSet<>(members);
+        whole.memberRows().forEach(row -> all.add(row.member().key()));
+        return new InputScan(source, edits, all, shape, whole.unerased(), obstacle);
     }
 }

@@ -6,6 +6,7 @@ import dev.dimload.action.keep.KeptInputs;
 import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.dimension.table.ErasedMembers;
 import dev.dimload.feed.DimensionFeed;
+import dev.dimload.history.Values;
 import dev.dimload.inbox.Inbox;
 import dev.dimload.problem.Refusal;
 import dev.dimload.source.Header;
@@ -18,6 +19,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -88,7 +90,7 @@ final class InputScanner {
             if (whole == null) {
                 return scanAsItIs(source).with(CellEdits.NONE, "the transform fails on it");
             }
-            whole.erasedValues().forEach(text::addValue);
+            whole.memberRows().forEach(row -> row.erasedValues().forEach(value -> text.addValue(row.member(), value)));
             List<SourceRow> samples = samplesOf(source);
             try (Rows file = inputs.formats().open(source)) {
                 TransformLineage lineage = new TransformLineage(
@@ -101,9 +103,9 @@ final class InputScanner {
                 List<SourceRow> ofMembers = new ArrayList<>();
                 InputScan scan =
                         scanRows(source, file, scrubber, ofMembers::add).transformedTo(whole);
-                return scan.hasMember()
-                        ? new TransformScrubber(lineage, scrubber, ofMembers).choose(scan, whole)
-                        : scan;
+                return scan.members().isEmpty()
+                        ? scan
+                        : new TransformScrubber(lineage, scrubber, ofMembers).choose(scan, whole);
             }
         }
     }
@@ -141,7 +143,7 @@ final class InputScanner {
 
     private InputScan scanRows(SourceFile source, Rows rows, RowScrubber scrubber, Consumer<SourceRow> ofMember) {
         List<CellEdits.Cell> cells = new ArrayList<>();
-        boolean hasMember = false;
+        Set<Values> found = new HashSet<>();
         Optional<String> obstacle = Optional.empty();
         long count = 0;
         long misshapen = 0;
@@ -153,7 +155,7 @@ final class InputScanner {
             if (member != null) {
                 List<CellEdits.Cell> own = scrubber.edits(row, member, Set.of());
                 ofMember.accept(row);
-                hasMember = true;
+                found.add(member.key());
                 cells.addAll(own);
                 staying += scrubber.countStaying(row, own);
                 obstacle = obstacle.or(() -> scrubber.lackingHeader(member));
@@ -162,7 +164,7 @@ final class InputScanner {
             }
         }
         InputScan.Shape shape = new InputScan.Shape(count, misshapen, staying);
-        return new InputScan(source, new CellEdits(cells), hasMember, shape, 0, obstacle.orElse(null));
+        return new InputScan(source, new CellEdits(cells), found, shape, 0, obstacle.orElse(null));
     }
 
     private RowScrubber scrubberOf(Rows rows, List<ExpectedHeader> headers) {

@@ -27,10 +27,16 @@ import java.util.Set;
 import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Blanks one member in its table, its journal and its sightings. */
+/** Blanks one member in its journal and its sightings, and tells how its rows must change. */
 record MemberEraser(Session session, DimensionTable dimension, ErasedMembers.Erased member) {
-    /** {@code starts} are the times of the versions that only the erased values set apart. */
-    record Erased(int versions, Set<Instant> starts, boolean wasKnown) {}
+
+    /**
+     * What was found of the member.
+     *
+     * @param edits those that blank its rows, which are yet to be applied
+     * @param starts the times of the versions that only the erased values set apart
+     */
+    record Result(int versions, List<Edit> edits, Set<Instant> starts, boolean wasKnown) {}
 
     /** Every value that its erased columns have held. It only reads. */
     Set<String> values() {
@@ -42,7 +48,16 @@ record MemberEraser(Session session, DimensionTable dimension, ErasedMembers.Era
                         rows());
     }
 
-    Erased erase(Feeds feeds) {
+    /** For all members at once, since one's lookup may point at another. */
+    static void apply(Session session, Feeds feeds, DimensionTable dimension, List<Edit> edits) {
+        new VersionStore(session, dimension, note -> {}).apply(edits.stream());
+        // A surrogate key would still tell the value that it was looked up by.
+        DimensionLookups lookups = new DimensionLookups(session, feeds, dimension);
+        lookups.note(edits);
+        lookups.finish(() -> 0, new Ledger(session).open(dimension.feed().name(), true), note -> {});
+    }
+
+    Result erase() {
         Blanking blanking = member.blanking();
         DimensionJournal journal = new DimensionJournal(session, dimension);
         List<Version> rows = rows();
@@ -79,18 +94,11 @@ record MemberEraser(Session session, DimensionTable dimension, ErasedMembers.Era
             @Nullable String[] slots = ArrayUtils.addAll(new String[before], untracked.array());
             return dimension.rules().untracked(blanking.of(new Values(slots)));
         });
-        if (!rows.isEmpty()) {
-            List<Edit> edits = rows.stream()
-                    .filter(row -> !row.inferred())
-                    .map(row -> new Edit(row, blanking.of(row)))
-                    .toList();
-            new VersionStore(session, dimension, note -> {}).apply(edits.stream());
-            // A surrogate key would still tell the value that it was looked up by.
-            DimensionLookups lookups = new DimensionLookups(session, feeds, dimension);
-            lookups.note(edits);
-            lookups.finish(() -> 0, new Ledger(session).open(dimension.feed().name(), true), note -> {});
-        }
-        return new Erased(rows.size(), starts, !rows.isEmpty() || !lines.isEmpty());
+        List<Edit> edits = rows.stream()
+                .filter(row -> !row.inferred())
+                .map(row -> new Edit(row, blanking.of(row)))
+                .toList();
+        return new Result(rows.size(), edits, starts, !rows.isEmpty() || !lines.isEmpty());
     }
 
     private List<Version> rows() {

@@ -98,7 +98,7 @@ final class RowScrubber {
 
     /** The cells that should go. {@code sources} are the positions that a transform makes erased values of. */
     List<CellEdits.Cell> edits(SourceRow row, Erased member, Set<Integer> sources) {
-        erasedCells(row, member).stream().filter(RowScrubber::holdsValue).forEach(text::addValue);
+        erasedCells(row, member).stream().filter(RowScrubber::holdsValue).forEach(cell -> text.addValue(member, cell));
         if (row.problem() == null) {
             addTypedValues(row, member);
         }
@@ -111,12 +111,12 @@ final class RowScrubber {
             }
             // No cell of a misshapen row is sure to be under its header. Were they blank, it might pass for a good one.
             if (row.problem() != null) {
-                text.addValue(member.coversAll() || position >= positions.size() ? cell : null);
-                edits.add(new CellEdits.Cell(row.line(), position, ErasedText.MARK));
+                text.addValue(member, member.coversAll() || position >= positions.size() ? cell : null);
+                edits.add(new CellEdits.Cell(member.key(), row.line(), position, ErasedText.MARK));
             } else if (erased.contains(position)
                     || (!positions.contains(position)
                             && (sources.contains(position) || isCopy(position, cell, member)))) {
-                edits.add(new CellEdits.Cell(row.line(), position, ""));
+                edits.add(new CellEdits.Cell(member.key(), row.line(), position, ""));
             }
         }
         return edits;
@@ -137,20 +137,19 @@ final class RowScrubber {
         List<Integer> key = positions.subList(0, dimension.key().size());
         // Nothing comes before the first cell that could shift it.
         int surplus = key.equals(List.of(0)) ? 0 : pieces.size() - header.namedWidth();
-        boolean hasKey = IntStream.rangeClosed(Math.min(surplus, 0), Math.max(surplus, 0))
+        Optional<Erased> owner = IntStream.rangeClosed(Math.min(surplus, 0), Math.max(surplus, 0))
                 .mapToObj(shift -> key.stream()
                         .map(position -> position + shift)
                         .map(position -> position >= 0 && position < pieces.size() ? pieces.get(position) : "")
                         .map(piece -> StringUtils.strip(piece, "\" "))
                         .collect(joining(", ")))
-                .anyMatch(text::isKey);
-        if (hasKey) {
-            // A message about the row quotes what stands in the key's place, and its last cell.
-            Stream.of(CellReader.show(keyCells(), row), written.get(written.size() - 1))
-                    .filter(quoted -> !text.isKey(quoted))
-                    .forEach(text::addValue);
-        }
-        return hasKey;
+                .flatMap(shifted -> Stream.ofNullable(text.memberOf(shifted)))
+                .findFirst();
+        // A message about the row quotes what stands in the key's place, and its last cell.
+        owner.ifPresent(member -> Stream.of(CellReader.show(keyCells(), row), written.get(written.size() - 1))
+                .filter(quoted -> !text.isKey(quoted))
+                .forEach(quoted -> text.addValue(member, quoted)));
+        return owner.isPresent();
     }
 
     /** What a load reads of the row, less the values that are erased. */
@@ -187,7 +186,7 @@ final class RowScrubber {
     /** Whether a cell that the feed does not read may hold an erased value all the same. */
     private boolean isCopy(int position, String cell, Erased member) {
         return member.coversAll()
-                || text.has(cell, transforms)
+                || text.has(member, cell, transforms)
                 || (position < header.names().size() && isNamedLikeErased(position, member));
     }
 
@@ -209,6 +208,7 @@ final class RowScrubber {
         erasedSlots(member).forEach(slot -> {
             try {
                 text.addValue(
+                        member,
                         cells.get(slot).value(row, dimension.slots().get(slot).type()));
             } catch (BadRow untyped) {
                 // No message can have it in another spelling than the file's.

@@ -85,7 +85,7 @@ record TransformLineage(TransformTrials trials, Rows file, String sql, List<Sour
             emptied = emptied.withCell(position, "");
         }
         probe(emptied)
-                .filter(probe -> probe.made().memberRows() > 0)
+                .filter(probe -> probe.made().hasMember())
                 .ifPresent(probe -> likely.addAll(having(Effect.ERASED_VALUE, effectsIn(probe, likely))));
         return new Sources(
                 likely,
@@ -94,7 +94,7 @@ record TransformLineage(TransformTrials trials, Rows file, String sql, List<Sour
 
     private Optional<Probe> fullest(Stream<SourceRow> rows) {
         return probes(rows)
-                .filter(probe -> probe.made().memberRows() > 0)
+                .filter(probe -> probe.made().hasMember())
                 .max(Comparator.comparingLong(
                         probe -> probe.made().erasedValues().count()));
     }
@@ -118,14 +118,15 @@ record TransformLineage(TransformTrials trials, Rows file, String sql, List<Sour
         String cell = cell(probe.row(), position);
         List<Result> results =
                 probes(variantsOf(probe.row(), position)).map(Probe::made).toList();
-        List<Result> passed =
-                results.stream().filter(made -> made.memberRows() > 0).toList();
+        List<Result> passed = results.stream()
+                .filter(made ->
+                        made.hasMember() && made.firstKey().equals(probe.made().firstKey()))
+                .toList();
         // Where a filter or a join lets no other cell through, only the text can tell.
         boolean isSource = passed.isEmpty()
-                ? cell.length() > 1
-                        && probe.made().erased().stream().anyMatch(value -> Strings.CI.contains(value, cell))
+                ? cell.length() > 1 && probe.made().erasedValues().anyMatch(value -> Strings.CI.contains(value, cell))
                 : passed.stream()
-                        .anyMatch(made -> !made.erased().equals(probe.made().erased()));
+                        .anyMatch(made -> !made.memberRows().equals(probe.made().memberRows()));
         if (isSource) {
             return Effect.ERASED_VALUE;
         }

@@ -51,8 +51,9 @@ final class TransformScrubber {
             // What is left may be a constant, or have been chosen by a condition that no trial has met.
             harmless = harmless(editsOf(Sources::all));
         }
-        boolean foundAllRows =
-                unedited.filter(made -> made.memberRows() >= whole.memberRows()).isPresent();
+        boolean foundAllRows = unedited.filter(
+                        made -> made.memberRows().size() >= whole.memberRows().size())
+                .isPresent();
         return foundAllRows && (isAllBlank || !stillGivesOwnValues(harmless))
                 ? scan.with(harmless, scan.obstacle())
                 : scan.with(harmless, "the transform hides which cells its values come from");

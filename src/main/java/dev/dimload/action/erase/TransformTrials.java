@@ -33,12 +33,22 @@ final class TransformTrials implements AutoCloseable {
      * What the transform made.
      *
      * @param unerased a digest of all that is not erased
-     * @param memberRows how many rows are of erased members
-     * @param erased their cells in the erased columns
+     * @param memberRows the rows of erased members
      * @param firstKey the parts of the first row's key
      * @param dropped the file's headers that the transform makes no use of
      */
-    record Result(long unerased, long memberRows, List<String> erased, List<String> firstKey, List<String> dropped) {
+    record Result(long unerased, List<MemberRow> memberRows, List<String> firstKey, List<String> dropped) {
+        boolean hasMember() {
+            return !memberRows.isEmpty();
+        }
+
+        Stream<String> erasedValues() {
+            return memberRows.stream().flatMap(MemberRow::erasedValues);
+        }
+    }
+
+    /** A member's cells in its erased columns. */
+    record MemberRow(ErasedMembers.Erased member, List<String> erased) {
         Stream<String> erasedValues() {
             return erased.stream().filter(RowScrubber::holdsValue);
         }
@@ -97,12 +107,12 @@ final class TransformTrials implements AutoCloseable {
 
     private Result read(Rows result, List<String> dropped) {
         RowScrubber scrubber = scrubbers.apply(result);
-        List<String> erased = new ArrayList<>();
+        List<MemberRow> memberRows = new ArrayList<>();
         List<String> firstKey = List.of();
         // A member's rows that differed only in erased values may well become one.
         Set<Long> ofMembers = new HashSet<>();
         long unerased = 0;
-        long memberRows = 0;
+
         while (result.hasNext()) {
             SourceRow row = result.next();
             firstKey = firstKey.isEmpty() ? scrubber.keyAsWritten(row) : firstKey;
@@ -110,11 +120,10 @@ final class TransformTrials implements AutoCloseable {
             long digest = Hashing.komihash5_0().hashCharsToLong(String.join("\n", scrubber.unerased(row, member)));
             unerased += member == null || ofMembers.add(digest) ? digest : 0;
             if (member != null) {
-                memberRows++;
-                erased.addAll(scrubber.erasedCells(row, member));
+                memberRows.add(new MemberRow(member, scrubber.erasedCells(row, member)));
             }
         }
-        return new Result(unerased, memberRows, erased, firstKey, dropped);
+        return new Result(unerased, memberRows, firstKey, dropped);
     }
 
     @Override

@@ -272,6 +272,31 @@ class EraseTest extends WithHome {
     }
 
     @Test
+    void severalMembersAreErasedTogetherOrNotAtAll() throws IOException {
+        home.feed("staff", """
+                key: id
+                columns: {id: {}, name: {}, boss: {}}
+                lookups: {boss_sk: {dimension: staff, from: boss}}""");
+        home.load("staff", "a.csv", "id,name,boss,friend\n1,Zelda,2,Yolanda\n2,Yolanda,3,\n3,Bo,,\n");
+        home.load("staff", "b.csv", "id,name,boss,friend\n2,Yolanda,1,Cy\n");
+        String before = everything();
+
+        assertThat(refused("erase", "staff", "1", "7", "2")).contains("no such member");
+        assertThat(everything()).isEqualTo(before);
+
+        assertThat(succeeds("erase", "staff", "2", "1", "2", "--columns", "name,boss")
+                        .lines())
+                .containsExactly(
+                        "erased  staff, key \"2\": boss, name in 2 versions and 2 kept files",
+                        "erased  staff, key \"1\": boss, name in 1 version and 1 kept file");
+        assertThat(home.rows("select id, name, boss, boss_sk from staff where id in ('1', '2', '3') order by 1"))
+                .containsExactly("1|-|-|-", "2|-|-|-", "2|-|-|-", "3|Bo|-|-");
+        assertThat(home.path().resolve("inbox/staff/done/1_a.csv"))
+                .hasContent("id,name,boss,friend\n1,,,Yolanda\n2,,,\n3,Bo,,\n");
+        assertThat(succeeds("replay", "staff")).contains("no difference");
+    }
+
+    @Test
     void aColumnThatMayNotBeNullTakesItsPlaceholder() {
         home.execute("create table staff (id text, name text not null)");
         home.feed("staff", "{key: id, columns: {id: {}, name: {scd: 1}}}");

@@ -48,6 +48,17 @@ class EraseUnderTransformTest extends WithHome {
     }
 
     @Test
+    void severalMembersOfOneFileLoseWhatACoalesceFallsBackOn() throws IOException {
+        loadUnder("select id, coalesce(first, last) as name, place as town from incoming");
+
+        succeeds("erase", "person", "1", "5", "--columns", "name");
+
+        assertThat(ErasedTracesTest.everything(home))
+                .doesNotContain("Quux", "Bo,", ",B,")
+                .contains("Ayr");
+    }
+
+    @Test
     void allColumnsIncludeTheCellsThatTheTransformLeavesOut() throws IOException {
         loadUnder("select id, first as name, place as town from incoming where status = 'open'");
 
