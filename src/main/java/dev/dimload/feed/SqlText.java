@@ -11,7 +11,6 @@ import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.commons.lang3.StringUtils;
 
 /**
  * A user's SQL without its closing semicolon, cut at each {@code :since} that is outside strings, names and comments.
@@ -31,7 +30,6 @@ public record SqlText(List<String> pieces, boolean single) {
                     "/\\*",
                     "::",
                     ":?[\\p{L}_][\\p{L}\\w$]*+",
-                    "\\d++",
                     "\\S"),
             Pattern.DOTALL);
     private static final Pattern COMMENT_MARK = Pattern.compile("/\\*|\\*/");
@@ -104,30 +102,6 @@ public record SqlText(List<String> pieces, boolean single) {
             }
         }
         return tables;
-    }
-
-    /** Whether a column's name stands in it, outside strings and comments. */
-    public static boolean names(String sql, String column) {
-        return tokens(sql).stream().anyMatch(token -> isName(token.group(), column));
-    }
-
-    /** The first string or whole number after each mention of a column. It is often what the column is compared with. */
-    public static List<String> constantsAfter(String sql, String column) {
-        List<String> constants = new ArrayList<>();
-        boolean mentioned = false;
-        for (MatchResult token : tokens(sql)) {
-            String word = token.group();
-            if (mentioned && word.matches("(?s)'.*'|\\d+")) {
-                constants.add(StringUtils.strip(word, "'"));
-                mentioned = false;
-            }
-            mentioned |= isName(word, column);
-        }
-        return constants;
-    }
-
-    private static boolean isName(String token, String column) {
-        return token.equalsIgnoreCase(column) || token.equals('"' + column + '"');
     }
 
     /** All but the comments. */

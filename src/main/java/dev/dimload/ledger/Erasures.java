@@ -18,7 +18,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiPredicate;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -96,10 +95,10 @@ public record Erasures(Session session, String feed) {
     }
 
     /** Rewrites the errors and the notes, from this load on. */
-    public void scrubSentences(long firstLoad, Function<LoadRecord, UnaryOperator<String>> scrubbing) {
+    public void scrubSentences(long firstLoad, UnaryOperator<LoadRecord> scrub) {
         for (LoadRecord load : new Ledger(session)
                 .where("feed = ? and id >= ? and (error is not null or notes <> '{}')", feed, firstLoad)) {
-            LoadRecord scrubbed = load.reworded(scrubbing.apply(load));
+            LoadRecord scrubbed = scrub.apply(load);
             if (!scrubbed.equals(load)) {
                 session.update(
                         "update dimload.load set error = ?, notes = ? where id = ?",

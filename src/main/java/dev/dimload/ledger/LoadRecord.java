@@ -3,7 +3,6 @@ package dev.dimload.ledger;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,20 +49,9 @@ public record LoadRecord(
         return receipt.claim() != null || status == Status.LOADED || status == Status.UNDONE;
     }
 
-    /** With its error and each of its notes rewritten. */
-    public LoadRecord reworded(UnaryOperator<String> rewrite) {
+    public LoadRecord withSentences(@Nullable String otherError, List<String> otherNotes) {
         return new LoadRecord(
-                id,
-                receipt,
-                status,
-                error == null ? null : rewrite.apply(error),
-                effective,
-                endedLine,
-                counts,
-                notes.stream().map(rewrite).toList(),
-                keepsPlace,
-                startedAt,
-                took);
+                id, receipt, status, otherError, effective, endedLine, counts, otherNotes, keepsPlace, startedAt, took);
     }
 
     public String feed() {

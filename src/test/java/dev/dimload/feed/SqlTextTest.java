@@ -22,15 +22,4 @@ class SqlTextTest {
         assertThat(SqlText.tablesIn(sql).stream().map(TableName::toString).collect(joining(" ")))
                 .isEqualTo(tables);
     }
-
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            select 1, case when Age::int > 60 then 'old' end where "age" <> 'n/a' | true  | [60, n/a]
-            select age /* 7 */, age2 from incoming                                | true  | []
-            select 'age', page, 3 -- age = 4                                      | false | []
-            """)
-    void aColumnIsFoundWithTheConstantsThatFollowIt(String sql, boolean isNamed, String constants) {
-        assertThat(SqlText.names(sql, "age")).isEqualTo(isNamed);
-        assertThat(SqlText.constantsAfter(sql, "age")).hasToString(constants);
-    }
 }

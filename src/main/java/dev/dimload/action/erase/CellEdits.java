@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
+import dev.dimload.dimension.table.ErasedMembers;
 import dev.dimload.history.Values;
 import dev.dimload.source.SourceRow;
 import java.util.List;
@@ -20,7 +21,7 @@ record CellEdits(List<Cell> cells) {
     static final String FILLER = "*";
 
     /** {@code text} is empty, the filler, or the mark of an erased value. */
-    record Cell(Values member, long line, int position, String text) {
+    record Cell(ErasedMembers.Erased member, long line, int position, String text) {
         private Cell with(String other) {
             return new Cell(member, line, position, other);
         }
@@ -32,7 +33,7 @@ record CellEdits(List<Cell> cells) {
 
     /** The keys of those whose cells these are. */
     Set<Values> members() {
-        return cells.stream().map(Cell::member).collect(toSet());
+        return cells.stream().map(cell -> cell.member().key()).collect(toSet());
     }
 
     List<Integer> positions() {
@@ -43,18 +44,14 @@ record CellEdits(List<Cell> cells) {
         return new CellEdits(cells.stream().filter(wanted).toList());
     }
 
-    boolean hasAny(long line, Set<Integer> positions) {
-        return cells.stream().anyMatch(cell -> cell.line() == line && positions.contains(cell.position()));
-    }
-
     CellEdits asFillers() {
         return new CellEdits(cells.stream().map(cell -> cell.with(FILLER)).toList());
     }
 
-    /** Whatever texts the others have. */
-    CellEdits without(CellEdits others) {
-        Set<Cell> gone = Set.copyOf(others.asFillers().cells);
-        return only(cell -> !gone.contains(cell.with(FILLER)));
+    /** Those at other positions than the others. */
+    CellEdits outside(CellEdits others) {
+        List<Integer> taken = others.positions();
+        return only(cell -> !taken.contains(cell.position()));
     }
 
     CellEdits and(CellEdits others) {

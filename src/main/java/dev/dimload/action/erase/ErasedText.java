@@ -6,6 +6,7 @@ import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.dimension.table.ErasedMembers;
 import dev.dimload.history.Key;
 import dev.dimload.history.Values;
+import dev.dimload.ledger.LoadRecord;
 import dev.dimload.value.CellText;
 import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.TableColumn;
@@ -25,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 /** The values that are being erased, and the ways in which their members' keys are spelled, for finding both in sentences and reports. */
 final class ErasedText {
     static final String MARK = "[erased]";
+
+    private static final String CAUSE_WITHHELD =
+            "the cause is not kept, since it may quote an erased member's value; see the log, or try it with load --dry-run";
 
     /** A shorter value is replaced only where a message quotes it, since it may be part of any word or number. */
     private static final int SHORTEST_UNQUOTED = 4;
@@ -66,11 +70,19 @@ final class ErasedText {
                 .collect(toSet());
     }
 
-    /** Whether a cell is one of the member's values, or with {@code orPart} a part of one. */
-    boolean has(ErasedMembers.Erased member, String cell, boolean orPart) {
+    /** Whether a cell is one of the member's values, or has one among its words. */
+    boolean isIn(String cell, ErasedMembers.Erased member) {
         String text = Key.lower(CellText.trim(cell));
-        Set<String> own = foldedValuesByMember.getOrDefault(member.key(), Set.of());
-        return orPart ? own.stream().anyMatch(value -> value.contains(text)) : own.contains(text);
+        return foldedValuesByMember.getOrDefault(member.key(), Set.of()).stream()
+                .anyMatch(
+                        value -> value.equals(text) || (value.length() >= SHORTEST_UNQUOTED && hasWords(text, value)));
+    }
+
+    private static boolean hasWords(String text, String words) {
+        return text.contains(words)
+                && Pattern.compile("(?<![\\p{L}\\p{N}])" + Pattern.quote(words) + "(?![\\p{L}\\p{N}])")
+                        .matcher(text)
+                        .find();
     }
 
     boolean isKey(String spelling) {
@@ -103,8 +115,22 @@ final class ErasedText {
         return scrubbed.replaceAll("(?<=" + Pattern.quote(MARK) + ") to -?[\\d.]+", "");
     }
 
-    /** For a sentence that may quote values which are not known. */
-    String scrubAllQuoted(String sentence) {
+    /** Unless its input {@code wasSearched}, a load's sentences may quote values that are not known. */
+    LoadRecord scrub(LoadRecord load, boolean wasSearched) {
+        String error = load.error();
+        return load.withSentences(
+                error == null ? null : scrubError(error, wasSearched),
+                load.notes().stream()
+                        .map(note -> wasSearched ? scrub(note) : scrubAllQuoted(note))
+                        .toList());
+    }
+
+    /** A server's error can hold a value in any form, so only the file's name is sure to be free of one. It has one line. */
+    String scrubError(String error, boolean wasSearched) {
+        return wasSearched ? scrub(error) : error.replaceFirst("(?<=: ).*", CAUSE_WITHHELD);
+    }
+
+    private String scrubAllQuoted(String sentence) {
         return scrub(QUOTED.matcher(sentence).replaceAll(MARK));
     }
 
@@ -128,7 +154,7 @@ final class ErasedText {
         // Since the report was written, its column's name may have gone to another column.
         ErasedMembers.Erased member = memberOf(key);
         boolean quotesValue = member != null
-                && (has(member, row.get(3), false) || !scrub(row.get(4)).equals(row.get(4)));
+                && (isIn(row.get(3), member) || !scrub(row.get(4)).equals(row.get(4)));
         return quotesValue || covers(key, row.get(2)) ? List.of(row.get(0), row.get(1), row.get(2), "", MARK) : row;
     }
 

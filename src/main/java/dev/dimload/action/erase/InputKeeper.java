@@ -26,7 +26,7 @@ public record InputKeeper(KeptInputs inputs) {
     /**
      * A load without the erased values.
      *
-     * @param stored as the ledger has it, which is without anything quoted if its input could not be searched
+     * @param stored as the ledger has it, which is without its error's cause if its input could not be searched
      * @param told for the log, which must still show the cause of a failure, and so loses only the values that were found
      */
     public record Scrubbed(LoadRecord stored, LoadRecord told) {}
@@ -88,7 +88,7 @@ public record InputKeeper(KeptInputs inputs) {
                     .apply(scan, Optional.of(load))
                     .ifPresent(why -> warn(load, why));
         }
-        return load.reworded(text::scrub);
+        return text.scrub(load, true);
     }
 
     private void warn(LoadRecord load, String why) {

@@ -4,6 +4,7 @@ import dev.dimload.history.Values;
 import dev.dimload.source.SourceFile;
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -39,8 +40,13 @@ record InputScan(
         return shape != null && obstacle == null;
     }
 
-    InputScan with(CellEdits others, @Nullable String why) {
-        return new InputScan(source, others, members, shape, transformed, why);
+    InputScan withEdits(CellEdits others) {
+        return new InputScan(source, others, members, shape, transformed, obstacle);
+    }
+
+    /** An earlier obstacle stands. */
+    InputScan hinderedBy(String why) {
+        return new InputScan(source, edits, members, shape, transformed, Objects.requireNonNullElse(obstacle, why));
     }
 
     InputScan transformedTo(TransformTrials.Result whole) {

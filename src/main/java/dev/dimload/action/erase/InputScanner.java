@@ -1,7 +1,5 @@
 package dev.dimload.action.erase;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.dimload.action.keep.KeptInputs;
 import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.dimension.table.ErasedMembers;
@@ -9,7 +7,6 @@ import dev.dimload.feed.DimensionFeed;
 import dev.dimload.history.Values;
 import dev.dimload.inbox.Inbox;
 import dev.dimload.problem.Refusal;
-import dev.dimload.source.Header;
 import dev.dimload.source.Header.ExpectedHeader;
 import dev.dimload.source.Rows;
 import dev.dimload.source.SourceFile;
@@ -26,12 +23,11 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.stream.Streams;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the erased members' cells in a kept input, and adds their values to the erased text. It only reads. */
 final class InputScanner {
-    /** So many rows are tried, to learn what a transform does with a file's columns. */
-    private static final int SAMPLES = 12;
+    private static final String TRANSFORM_FAILS = "the transform fails on it";
 
     private final KeptInputs inputs;
     private final DimensionTable dimension;
@@ -80,59 +76,73 @@ final class InputScanner {
 
     private InputScan scanAsItIs(SourceFile source) throws IOException {
         try (Rows file = inputs.formats().open(source)) {
-            return scanRows(source, file, scrubberOf(file, ownHeaders()), row -> {});
+            return scanRows(source, file, plainFinder(file), plainScrubber(file), row -> {});
         }
     }
 
     private InputScan scanUnderTransform(SourceFile source) throws IOException {
         try (TransformTrials trials = trials()) {
             TransformTrials.Result whole = runOn(trials, source).orElse(null);
-            if (whole == null) {
-                return scanAsItIs(source).with(CellEdits.NONE, "the transform fails on it");
+            if (whole != null) {
+                whole.memberRows()
+                        .forEach(row -> row.erased().stream()
+                                .filter(RowScrubber::holdsValue)
+                                .forEach(value -> text.addValue(row.member(), value)));
             }
-            whole.memberRows().forEach(row -> row.erasedValues().forEach(value -> text.addValue(row.member(), value)));
-            List<SourceRow> samples = samplesOf(source);
             try (Rows file = inputs.formats().open(source)) {
-                TransformLineage lineage = new TransformLineage(
-                        trials, file, requireNonNull(feed.source().transform()), samples);
-                RowScrubber scrubber = scrubberOf(
-                        file,
-                        withKeySources(
-                                file.header(),
-                                lineage.keySources(dimension.key().size())));
-                List<SourceRow> ofMembers = new ArrayList<>();
-                InputScan scan =
-                        scanRows(source, file, scrubber, ofMembers::add).transformedTo(whole);
-                return scan.members().isEmpty()
+                SlotLineage lineage = trials.lineage(file.header(), ownHeaders())
+                        .map(columns -> new SlotLineage(columns, dimension.key().size()))
+                        .orElse(null);
+                if (lineage == null) {
+                    return scanAsItIs(source).withEdits(CellEdits.NONE).hinderedBy(TRANSFORM_FAILS);
+                }
+                InputScan scan = scanByLineage(source, file, trials, lineage, whole);
+                return findsRowsLeftOut(source, trials, lineage, whole)
                         ? scan
-                        : new TransformScrubber(lineage, scrubber, ofMembers).choose(scan, whole);
+                        : scan.hinderedBy("the transform hides whose rows it leaves out");
             }
         }
     }
 
-    private List<SourceRow> samplesOf(SourceFile source) throws IOException {
+    private InputScan scanByLineage(
+            SourceFile source,
+            Rows file,
+            TransformTrials trials,
+            SlotLineage lineage,
+            TransformTrials.@Nullable Result whole) {
+        List<ExpectedHeader> headers = lineage.inFile(ownHeaders(), file.header());
+        ComputedKeys keys = lineage.passesKeyOn() ? null : new ComputedKeys(trials, file, lineage.ofKey(), members);
+        List<SourceRow> ofMembers = new ArrayList<>();
+        InputScan scan = scanRows(
+                source,
+                file,
+                new MemberFinder(dimension, members, text, file, headers, keys),
+                new RowScrubber(dimension, text, file, headers, lineage),
+                ofMembers::add);
+        if (whole == null) {
+            return ofMembers.isEmpty() ? scan : scan.withEdits(CellEdits.NONE).hinderedBy(TRANSFORM_FAILS);
+        }
+        InputScan both = scan.transformedTo(whole);
+        return both.members().isEmpty()
+                ? both
+                : new TransformScrubber(trials, file, lineage, ofMembers).narrow(both, whole);
+    }
+
+    /** Whether a member's row would have been found although the transform leaves it out. */
+    private boolean findsRowsLeftOut(
+            SourceFile source, TransformTrials trials, SlotLineage lineage, TransformTrials.@Nullable Result whole)
+            throws IOException {
+        if (lineage.passesKeyOn() || (whole != null && !whole.dropsRows())) {
+            return true;
+        }
         try (Rows file = inputs.formats().open(source)) {
-            return Streams.of(file)
-                    .filter(row -> row.problem() == null)
-                    .limit(SAMPLES)
-                    .toList();
+            return new ComputedKeys(trials, file, lineage.ofKey(), members)
+                    .keepsOutlines(whole == null ? List.of() : whole.firstKey());
         }
-    }
-
-    /** A transform may give the key another name than the file does. */
-    private List<ExpectedHeader> withKeySources(Header header, List<List<Integer>> sources) {
-        List<ExpectedHeader> headers = new ArrayList<>(ownHeaders());
-        for (int part = 0; part < sources.size(); part++) {
-            List<Integer> positions = sources.get(part);
-            if (!positions.isEmpty() && !positions.contains(header.positionOf(headers.get(part)))) {
-                headers.set(part, ExpectedHeader.of(header.label(positions.get(0))));
-            }
-        }
-        return headers;
     }
 
     private TransformTrials trials() {
-        return new TransformTrials(inputs, keyHeaders(), result -> scrubberOf(result, ownHeaders()));
+        return new TransformTrials(inputs, keyHeaders(), this::plainFinder, this::plainScrubber);
     }
 
     private Optional<TransformTrials.Result> runOn(TransformTrials trials, SourceFile source) throws IOException {
@@ -141,7 +151,8 @@ final class InputScanner {
         }
     }
 
-    private InputScan scanRows(SourceFile source, Rows rows, RowScrubber scrubber, Consumer<SourceRow> ofMember) {
+    private InputScan scanRows(
+            SourceFile source, Rows rows, MemberFinder finder, RowScrubber scrubber, Consumer<SourceRow> ofMember) {
         List<CellEdits.Cell> cells = new ArrayList<>();
         Set<Values> found = new HashSet<>();
         Optional<String> obstacle = Optional.empty();
@@ -151,15 +162,15 @@ final class InputScanner {
         for (; rows.hasNext(); count++) {
             SourceRow row = rows.next();
             misshapen += row.problem() == null ? 0 : 1;
-            ErasedMembers.Erased member = scrubber.memberOf(row).orElse(null);
+            ErasedMembers.Erased member = finder.memberOf(row).orElse(null);
             if (member != null) {
-                List<CellEdits.Cell> own = scrubber.edits(row, member, Set.of());
+                List<CellEdits.Cell> own = scrubber.edits(row, member);
                 ofMember.accept(row);
                 found.add(member.key());
                 cells.addAll(own);
                 staying += scrubber.countStaying(row, own);
                 obstacle = obstacle.or(() -> scrubber.lackingHeader(member));
-            } else if (scrubber.hasSlippedErasedKey(row)) {
+            } else if (finder.hasSlippedErasedKey(row)) {
                 obstacle = Optional.of(rows.place(row.line()) + " is misshapen, and may be an erased member's");
             }
         }
@@ -167,8 +178,13 @@ final class InputScanner {
         return new InputScan(source, new CellEdits(cells), found, shape, 0, obstacle.orElse(null));
     }
 
-    private RowScrubber scrubberOf(Rows rows, List<ExpectedHeader> headers) {
-        return new RowScrubber(dimension, members, text, rows, headers);
+    /** For rows that have the feed's own headers, as do a file with no transform and a transform's result. */
+    private MemberFinder plainFinder(Rows rows) {
+        return new MemberFinder(dimension, members, text, rows, ownHeaders(), null);
+    }
+
+    private RowScrubber plainScrubber(Rows rows) {
+        return new RowScrubber(dimension, text, rows, ownHeaders(), SlotLineage.NONE);
     }
 
     private List<ExpectedHeader> ownHeaders() {

@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.apache.commons.io.function.IOPredicate;
@@ -45,17 +44,17 @@ final class TextScrubber {
                 .map(InputScan::file)
                 .toList();
         Set<Path> reasonsOfSearched = searched.stream().map(Archive::reason).collect(toSet());
-        Function<Path, UnaryOperator<String>> scrubbing =
-                reason -> reasonsOfSearched.contains(reason) ? text::scrub : text::scrubAllQuoted;
+
         erasures.scrubSamples(0, text::covers);
-        erasures.scrubSentences(0, load -> scrubbing.apply(Archive.reason(inbox.archived(load))));
+        erasures.scrubSentences(
+                0, load -> text.scrub(load, reasonsOfSearched.contains(Archive.reason(inbox.archived(load)))));
         Set<Optional<Long>> idsOfSearched = searched.stream().map(Archive::idIn).collect(toSet());
         List<UncleanFile> unclean =
                 scrubReports(inbox.reportFiles(), report -> idsOfSearched.contains(Archive.idIn(report)));
         for (Path reason : inbox.reasonFiles()) {
             rewrite(reason, draft -> {
                         String old = Files.readString(reason);
-                        String scrubbed = scrubbing.apply(reason).apply(old);
+                        String scrubbed = text.scrubError(old, reasonsOfSearched.contains(reason));
                         Files.writeString(draft, scrubbed);
                         return !scrubbed.equals(old);
                     })
@@ -67,7 +66,7 @@ final class TextScrubber {
     /** For a load that has just ended, and whose reason is yet to be written. */
     List<UncleanFile> ofArriving(LoadRecord load, InputScan input) {
         erasures.scrubSamples(load.id(), text::covers);
-        erasures.scrubSentences(load.id(), any -> input.wasSearched() ? text::scrub : text::scrubAllQuoted);
+        erasures.scrubSentences(load.id(), stored -> text.scrub(stored, input.wasSearched()));
         return scrubReports(inbox.reportsOf(load.id()), any -> input.wasSearched());
     }
 

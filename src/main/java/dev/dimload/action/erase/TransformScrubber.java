@@ -1,122 +1,90 @@
 package dev.dimload.action.erase;
 
-import static java.util.stream.Collectors.toSet;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 
-import dev.dimload.action.erase.TransformLineage.Sources;
 import dev.dimload.action.erase.TransformTrials.Result;
 import dev.dimload.dimension.table.ErasedMembers.Erased;
+import dev.dimload.source.Rows;
 import dev.dimload.source.SourceRow;
-import java.util.HashMap;
+import dev.dimload.value.CellText;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.Strings;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Decides which cells of the erased members' rows in one file go under a transform, which can filter by any cell or make
- * another column of it. A cell goes only if the result stays the same in all but the erased values.
+ * Decides which of the cells that an erasure wants can go from one file under a transform, which may filter by any cell or
+ * make another column of it. A cell goes only if the result stays the same in all but the erased values.
  */
 final class TransformScrubber {
-    private final TransformLineage lineage;
-    private final RowScrubber scrubber;
+    private final TransformTrials trials;
+    private final Rows file;
+    private final SlotLineage lineage;
     private final List<SourceRow> rows;
     private final Optional<Result> unedited;
 
-    /** By the slots that are erased, which most members share. */
-    private final Map<Set<Integer>, Sources> sourcesBySlots = new HashMap<>();
-
     /** {@code rows} are all those of the erased members. */
-    TransformScrubber(TransformLineage lineage, RowScrubber scrubber, List<SourceRow> rows) {
+    TransformScrubber(TransformTrials trials, Rows file, SlotLineage lineage, List<SourceRow> rows) {
+        this.trials = trials;
+        this.file = file;
         this.lineage = lineage;
-        this.scrubber = scrubber;
         this.rows = rows;
-        this.unedited = trial(CellEdits.NONE);
+        this.unedited = trials.run(file, rows);
     }
 
     /** {@code whole} is what the transform makes of the file as it is. */
-    InputScan choose(InputScan scan, Result whole) {
-        CellEdits wanted = editsOf(Sources::likely);
-        CellEdits harmless = harmless(wanted);
-        CellEdits needed = wanted.without(harmless);
-        if (rows.stream()
-                .anyMatch(row -> needed.hasAny(row.line(), sourcesOf(row).likely()))) {
-            return scan.with(harmless, "the transform needs such a value for what is not erased");
-        }
-        boolean isAllBlank =
-                needed.isEmpty() && rows.stream().map(this::memberOf).allMatch(Erased::coversAll);
-        if (!isAllBlank && erasedValues(harmless).findAny().isPresent()) {
-            // What is left may be a constant, or have been chosen by a condition that no trial has met.
-            harmless = harmless(editsOf(Sources::all));
+    InputScan narrow(InputScan scan, Result whole) {
+        CellEdits marks = scan.edits().only(cell -> !cell.text().isEmpty());
+        CellEdits wanted = scan.edits().only(cell -> cell.text().isEmpty());
+        CellEdits going = keepsResult(wanted) ? wanted : goingByColumn(wanted);
+        // The transform never sees the misshapen rows, whose cells become marks.
+        InputScan narrowed = scan.withEdits(going.and(marks));
+        if (givesValuesAway(wanted.outside(going))) {
+            return narrowed.hinderedBy("the transform needs such a value for what is not erased");
         }
         boolean foundAllRows = unedited.filter(
                         made -> made.memberRows().size() >= whole.memberRows().size())
                 .isPresent();
-        return foundAllRows && (isAllBlank || !stillGivesOwnValues(harmless))
-                ? scan.with(harmless, scan.obstacle())
-                : scan.with(harmless, "the transform hides which cells its values come from");
+        return foundAllRows ? narrowed : narrowed.hinderedBy("the transform hides which rows are the member's");
     }
 
-    private CellEdits editsOf(Function<Sources, Set<Integer>> positions) {
-        return new CellEdits(rows.stream()
-                .flatMap(row -> scrubber.edits(row, memberOf(row), positions.apply(sourcesOf(row))).stream())
-                .toList());
-    }
-
-    /** The transform may leave the member's own rows out, so others stand in for them, under its key. */
-    private Sources sourcesOf(SourceRow row) {
-        return sourcesBySlots.computeIfAbsent(
-                memberOf(row).blanking().blanks().keySet(),
-                slots -> lineage.erasedSources(Stream.concat(
-                                Stream.of(row), lineage.samples().stream().map(other -> scrubber.withKeyOf(row, other)))
-                        .toList()));
-    }
-
-    /** Column by column. A filter that a blank would not pass may let a filler through. */
-    private CellEdits harmless(CellEdits wanted) {
-        if (keepsResult(wanted)) {
-            return wanted;
-        }
-        // The transform never sees the misshapen rows, whose cells become marks.
-        CellEdits harmless = wanted.only(cell -> !cell.text().isEmpty());
+    /** A filter that a blank would not pass may let a filler through. */
+    private CellEdits goingByColumn(CellEdits wanted) {
+        CellEdits going = CellEdits.NONE;
         for (int position : wanted.positions()) {
-            CellEdits column = wanted.only(
-                    cell -> cell.position() == position && cell.text().isEmpty());
-            harmless = Stream.of(column, column.asFillers())
-                    .map(harmless::and)
+            CellEdits column = wanted.only(cell -> cell.position() == position);
+            going = Stream.of(column, column.asFillers())
+                    .map(going::and)
                     .filter(this::keepsResult)
                     .findFirst()
-                    .orElse(harmless);
+                    .orElse(going);
         }
-        return harmless;
+        return going;
     }
 
     private boolean keepsResult(CellEdits edits) {
-        return unedited.isPresent() && trial(edits).map(Result::unerased).equals(unedited.map(Result::unerased));
+        return unedited.isPresent()
+                && trials.run(file, edits.applyTo(rows)).map(Result::unerased).equals(unedited.map(Result::unerased));
     }
 
-    /** A constant, a default and the time of day are the transform's own, and tell nothing of the member. */
-    private boolean stillGivesOwnValues(CellEdits edits) {
-        Set<String> earlier = erasedValues(edits).collect(toSet());
-        lineage.trials().letTimePass();
-        return erasedValues(edits)
-                .filter(earlier::contains)
-                .anyMatch(value -> !Strings.CI.contains(lineage.sql(), value));
+    /** A cell does not that a column which is not erased holds anyway, as the town in an erased address. */
+    private boolean givesValuesAway(CellEdits staying) {
+        Map<Long, SourceRow> byLine = rows.stream().collect(toMap(SourceRow::line, row -> row, (one, other) -> one));
+        return staying.cells().stream()
+                .filter(cell -> lineage.ofErased(cell.member())
+                        .anyMatch(column -> column.tellingSources().contains(cell.position())))
+                .anyMatch(cell -> !isStored(
+                        cell.member(), requireNonNull(byLine.get(cell.line())).cells()[cell.position()]));
     }
 
-    private Stream<String> erasedValues(CellEdits edits) {
-        return trial(edits).stream()
-                .flatMap(Result::erasedValues)
-                .filter(value -> value.codePoints().anyMatch(Character::isLetterOrDigit));
-    }
-
-    private Optional<Result> trial(CellEdits edits) {
-        return lineage.trials().run(lineage.file(), edits.applyTo(rows));
-    }
-
-    private Erased memberOf(SourceRow row) {
-        return scrubber.memberOf(row).orElseThrow();
+    private boolean isStored(Erased member, @Nullable String cell) {
+        return unedited.stream()
+                .flatMap(made -> made.memberRows().stream())
+                .filter(row -> row.member().equals(member))
+                .flatMap(row -> row.unerased().stream())
+                .anyMatch(CellText.trim(Objects.toString(cell, ""))::equalsIgnoreCase);
     }
 }

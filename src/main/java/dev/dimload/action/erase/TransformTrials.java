@@ -5,9 +5,11 @@ import dev.dimload.action.keep.KeptInputs;
 import dev.dimload.dimension.table.ErasedMembers;
 import dev.dimload.feed.RowSettings;
 import dev.dimload.problem.Refusal;
+import dev.dimload.source.Header;
 import dev.dimload.source.Header.ExpectedHeader;
 import dev.dimload.source.Rows;
 import dev.dimload.source.SourceRow;
+import dev.dimload.source.query.Lineage;
 import dev.dimload.source.query.Transform;
 import dev.dimload.value.Notation;
 import dev.dimload.warehouse.Session;
@@ -19,7 +21,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a feed's transform on rows, to see what it makes of the erased members. It keeps nothing. */
@@ -27,6 +28,7 @@ final class TransformTrials implements AutoCloseable {
     private final Session session;
     private final RowSettings settings;
     private final List<ExpectedHeader> expected;
+    private final Function<Rows, MemberFinder> finders;
     private final Function<Rows, RowScrubber> scrubbers;
 
     /**
@@ -35,39 +37,45 @@ final class TransformTrials implements AutoCloseable {
      * @param unerased a digest of all that is not erased
      * @param memberRows the rows of erased members
      * @param firstKey the parts of the first row's key
-     * @param dropped the file's headers that the transform makes no use of
+     * @param dropsRows whether it gave fewer rows than it got
      */
-    record Result(long unerased, List<MemberRow> memberRows, List<String> firstKey, List<String> dropped) {
-        boolean hasMember() {
-            return !memberRows.isEmpty();
-        }
+    record Result(long unerased, List<MemberRow> memberRows, List<String> firstKey, boolean dropsRows) {}
 
-        Stream<String> erasedValues() {
-            return memberRows.stream().flatMap(MemberRow::erasedValues);
-        }
-    }
+    /** A member's cells in the columns that are erased, and in the others. */
+    record MemberRow(ErasedMembers.Erased member, List<String> erased, List<String> unerased) {}
 
-    /** A member's cells in its erased columns. */
-    record MemberRow(ErasedMembers.Erased member, List<String> erased) {
-        Stream<String> erasedValues() {
-            return erased.stream().filter(RowScrubber::holdsValue);
-        }
-    }
-
-    TransformTrials(KeptInputs inputs, List<ExpectedHeader> expected, Function<Rows, RowScrubber> scrubbers) {
+    /** {@code finders} and {@code scrubbers} read the transform's result. */
+    TransformTrials(
+            KeptInputs inputs,
+            List<ExpectedHeader> expected,
+            Function<Rows, MemberFinder> finders,
+            Function<Rows, RowScrubber> scrubbers) {
+        this.finders = finders;
         this.settings = inputs.feed().settings();
         this.expected = expected;
         this.scrubbers = scrubbers;
         this.session = new Session(inputs.session().database());
     }
 
-    /** Nothing where the transform fails. */
+    /** What these columns of the result are made of. Nothing where the transform does not fit the file. */
+    Optional<List<Lineage>> lineage(Header file, List<ExpectedHeader> columns) {
+        session.update("savepoint trial");
+        try {
+            return Optional.of(Transform.lineage(session.connection(), file, settings, columns));
+        } catch (SQLException | Refusal failure) {
+            return Optional.empty();
+        } finally {
+            session.update("rollback to savepoint trial");
+        }
+    }
+
+    /** Nothing where the transform fails. All trials share a transaction, and with it {@code now()}. */
     Optional<Result> run(Rows file) {
         session.update("savepoint trial");
         try {
             Transform.Result made = Transform.apply(session.connection(), file, settings, expected, misshapen -> {});
             try (Rows result = made.rows()) {
-                return Optional.of(read(result, made.dropped()));
+                return Optional.of(read(result, made.made() < made.incoming()));
             }
         } catch (SQLException | Refusal failure) {
             return Optional.empty();
@@ -100,12 +108,8 @@ final class TransformTrials implements AutoCloseable {
         });
     }
 
-    /** Until this is called, all trials share a transaction, and with it {@code now()}. */
-    void letTimePass() {
-        session.rollback();
-    }
-
-    private Result read(Rows result, List<String> dropped) {
+    private Result read(Rows result, boolean dropsRows) {
+        MemberFinder finder = finders.apply(result);
         RowScrubber scrubber = scrubbers.apply(result);
         List<MemberRow> memberRows = new ArrayList<>();
         List<String> firstKey = List.of();
@@ -115,15 +119,16 @@ final class TransformTrials implements AutoCloseable {
 
         while (result.hasNext()) {
             SourceRow row = result.next();
-            firstKey = firstKey.isEmpty() ? scrubber.keyAsWritten(row) : firstKey;
-            ErasedMembers.Erased member = scrubber.memberOf(row).orElse(null);
-            long digest = Hashing.komihash5_0().hashCharsToLong(String.join("\n", scrubber.unerased(row, member)));
+            firstKey = firstKey.isEmpty() ? finder.keyAsWritten(row) : firstKey;
+            ErasedMembers.Erased member = finder.memberOf(row).orElse(null);
+            List<String> staying = scrubber.unerased(row, member);
+            long digest = Hashing.komihash5_0().hashCharsToLong(String.join("\n", staying));
             unerased += member == null || ofMembers.add(digest) ? digest : 0;
             if (member != null) {
-                memberRows.add(new MemberRow(member, scrubber.erasedCells(row, member)));
+                memberRows.add(new MemberRow(member, scrubber.erasedCells(row, member), staying));
             }
         }
-        return new Result(unerased, memberRows, firstKey, dropped);
+        return new Result(unerased, memberRows, firstKey, dropsRows);
     }
 
     @Override

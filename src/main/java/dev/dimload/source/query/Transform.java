@@ -70,8 +70,8 @@ public final class Transform {
             List<ExpectedHeader> expected,
             Consumer<SourceRow> misshapen)
             throws SQLException {
-        String sql = Objects.requireNonNull(settings.source().transform(), "The feed has no transform");
-        String select = "(" + SqlText.of(sql).singleStatement("source.transform", ":since") + "\n) transform";
+        String sql = sqlOf(settings);
+        String select = asTable(sql);
         HiddenCurrencies currencies = new HiddenCurrencies(file);
         long incoming = fillIncoming(
                 connection, file, new UnchangedMarkers(settings.source().unchanged()), misshapen, currencies);
@@ -81,6 +81,43 @@ public final class Transform {
         ResultSet result = cursor.executeQuery("select * from " + RESULT + " order by position");
         Rows rows = new Transformed(cursor, result, stored.header(), file, ofText, currencies.notes());
         return new Result(rows, incoming, stored.rows(), dropped(file.header(), sql, stored.header()));
+    }
+
+    /**
+     * What each of the {@code wanted} columns is made of in a file with this header, as the server parses the select. It
+     * runs nothing, and the caller must roll back.
+     */
+    public static List<Lineage> lineage(
+            Connection connection, Header file, RowSettings settings, List<ExpectedHeader> wanted) throws SQLException {
+        String select = "select * from " + asTable(sqlOf(settings));
+        try (Statement statement = PostgresSession.statement(connection)) {
+            createIncoming(statement, file);
+            Savepoint writable = beginReadOnly(connection);
+            Header result = new Header(ResultRows.labels(statement.executeQuery(select + " limit 0")));
+            connection.releaseSavepoint(writable);
+            statement.execute("create temp view %s (%s) as %s".formatted(RESULT, numberedColumns(result), select));
+            ResultSet view = statement.executeQuery(
+                    "select ev_action::text, '%s'::regclass::oid from pg_rewrite where ev_class = '%s'::regclass"
+                            .formatted(INCOMING, RESULT));
+            view.next();
+            NodeTree parsed = NodeTree.parse(view.getString(1)).items().get(0);
+            String incoming = view.getString(2);
+            return wanted.stream()
+                    .map(result::positionOf)
+                    .map(position -> position < 0
+                            ? Lineage.NONE
+                            : LineageTracer.trace(
+                                    parsed, position, incoming, file.names().size()))
+                    .toList();
+        }
+    }
+
+    private static String sqlOf(RowSettings settings) {
+        return Objects.requireNonNull(settings.source().transform(), "The feed has no transform");
+    }
+
+    private static String asTable(String sql) throws SQLException {
+        return "(" + SqlText.of(sql).singleStatement("source.transform", ":since") + "\n) transform";
     }
 
     private static List<String> dropped(Header file, String sql, Header result) {
@@ -113,12 +150,10 @@ public final class Transform {
             Header header = new Header(labels).checked(expected, "the transform's result");
 
             String numbered = "select *, row_number() over () from " + select;
-            String columns = IntStream.range(0, labels.size())
-                    .mapToObj(i -> "c" + i + ", ")
-                    .collect(joining());
+            String columns = numberedColumns(header);
             statement.execute("drop table if exists " + RESULT);
-            statement.execute("create temp table " + RESULT + " (" + columns + "position) on commit drop as " + numbered
-                    + " with no data");
+            statement.execute("create temp table " + RESULT + " (" + columns + ", position) on commit drop as "
+                    + numbered + " with no data");
             writable = beginReadOnly(connection);
             long rows = statement.executeLargeUpdate("insert into " + RESULT + " " + numbered);
             connection.releaseSavepoint(writable);
@@ -128,6 +163,11 @@ public final class Transform {
             PostgresSession.set(connection, "DateStyle", dateStyle);
             return new Stored(header, rows);
         }
+    }
+
+    /** A select may give two columns one name, which a table cannot. */
+    private static String numberedColumns(Header result) {
+        return IntStream.range(0, result.names().size()).mapToObj(i -> "c" + i).collect(joining(", "));
     }
 
     /** Until the savepoint is released, only temporary tables can be written. */
@@ -145,15 +185,18 @@ public final class Transform {
             Consumer<SourceRow> misshapen,
             HiddenCurrencies currencies)
             throws SQLException {
-        String columns = file.header().columnNames().stream()
-                .map(name -> '"' + name + "\" text")
-                .collect(joining(", "));
         try (Statement statement = connection.createStatement()) {
-            statement.execute("create temp table " + INCOMING + " (" + columns + ") on commit drop");
+            createIncoming(statement, file.header());
             long count = copy(connection, file, unchanged, misshapen, currencies);
             statement.execute("analyze " + INCOMING);
             return count;
         }
+    }
+
+    private static void createIncoming(Statement statement, Header file) throws SQLException {
+        String columns =
+                file.columnNames().stream().map(name -> '"' + name + "\" text").collect(joining(", "));
+        statement.execute("create temp table " + INCOMING + " (" + columns + ") on commit drop");
     }
 
     private static long copy(

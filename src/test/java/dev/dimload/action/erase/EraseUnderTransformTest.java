@@ -31,6 +31,11 @@ class EraseUnderTransformTest extends WithHome {
             select distinct id, first || last as name, place as town from incoming                  ~ name
             select distinct on (id) id, first || last as name, place as town from incoming order by id, phone ~ name
             select id, max(first || last) as name, max(place) as town from incoming group by id     ~ name
+            select id, first || last as name, current_date as town from incoming where status = 'open' ~
+            select id, coalesce(first || last, 'no.' || id) as name, place as town from incoming    ~ name
+            select id, concat_ws(' ', first, last, place) as name, trim(place) as town from incoming ~ name
+            select id, case status when 'open' then first else last end as name, place as town from incoming where status in ('open', 'closed') ~ name
+            select id, first as name, place as town from incoming where status = 'open' union all select id, last, place from incoming where status = 'closed' ~ name
             """)
     void theValuesGoAndAReplayChangesNothing(String transform, String columns) throws IOException {
         loadUnder(transform);
@@ -153,21 +158,88 @@ class EraseUnderTransformTest extends WithHome {
 
     @ParameterizedTest
     @CsvSource(delimiter = '~', quoteCharacter = '`', textBlock = """
-            status = 'open'        ~ 1,closed,,Ayr
-            status = reverse('nepo') ~ 1,,,
+            no                 ~ ab7   ~ ab7
+            upper(trim(no))    ~ ab7   ~ AB7
+            no::int            ~ 0007  ~ 7
+            lpad(no, 4, '0')   ~ 7     ~ 0007
+            place || '-' || no ~ 7     ~ Ayr-7
             """)
-    void theValuesGoFromAFileOfWhichTheFilterPassesNoRow(String filter, String kept) {
+    void aMembersRowIsFoundByItsKeyAlthoughTheFilterLeavesItOut(String key, String written, String stored) {
+        feedWithKey(key);
+        home.load("person", "1.csv", "status,no,who,place\nopen,%s,Zed,Ayr\n".formatted(written));
+        String later = "status,no,who,place\nclosed,%s,%%s,Ayr\nopen,70,Bo,Ayr\n".formatted(written);
+        home.load("person", "2.csv", later.formatted("Quux"));
+
+        succeeds("erase", "person", stored, "--columns", "name");
+        home.load("person", "3.csv", later.formatted("Quuxley"));
+
+        assertThat(home.path().resolve("inbox/person/done/2_2.csv")).hasContent(later.formatted(""));
+        assertThat(home.path().resolve("inbox/person/done/3_3.csv")).hasContent(later.formatted(""));
+        assertThat(succeeds("replay", "person")).contains("no difference");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"md5(no)", "'crm' || no", "no::int + 1"})
+    void aFileIsNamedIfNothingTellsWhoseRowsTheFilterLeavesOut(String key) {
+        feedWithKey(key);
+        home.load("person", "1.csv", "status,no,who,place\nopen,7,Zed,Ayr\n");
+        home.load("person", "2.csv", "status,no,who,place\nclosed,7,Quux,Ayr\nopen,3,Bo,Ayr\nopen,4,Cy,Ayr\n");
+
+        assertThat(refused(
+                        "erase",
+                        "person",
+                        home.rows("select id from person where name = 'ZED'").get(0)))
+                .contains("1_1.csv may still hold", "2_2.csv may still hold erased values: the transform hides whose");
+    }
+
+    @Test
+    void aMemberWhoseKeyOnlyLooksAlikeKeepsItsCells() {
+        feedWithKey("trim(no)");
+        home.load("person", "1.csv", "status,no,who,place\nopen,A7,Zed,Ayr\nopen,a-7,Bo,Ayr\n");
+
+        succeeds("erase", "person", "A7", "--columns", "name");
+
+        assertThat(home.path().resolve("inbox/person/done/1_1.csv"))
+                .hasContent("status,no,who,place\nopen,A7,,Ayr\nopen,a-7,Bo,Ayr\n");
+    }
+
+    @Test
+    void onlyWhatAnErasedColumnIsMadeOfGoesWhicheverBranchARowTakes() {
+        home.execute("create table region (code text, name text)");
+        home.feed("person", """
+                key: id
+                effective: {column: at}
+                columns: {id: {}, phone: {}, region: {}}
+                source:
+                  transform: select id, at, name as region, coalesce(case kind when 'm' then mobile when 'h' then home end, 'none') as phone
+                    from incoming left join region using (code)""");
+        String header = "id,at,kind,mobile,home,code,tier\n";
+        home.load("person", "1.csv", header + "7,2023-01-01,m,0770,,B2,7\n7,2023-06-01,h,,0113,B2,1\n");
+
+        succeeds("erase", "person", "7", "--columns", "phone");
+
+        assertThat(home.path().resolve("inbox/person/done/1_1.csv"))
+                .hasContent(header + "7,2023-01-01,,,,B2,7\n7,2023-06-01,,,,B2,1\n");
+    }
+
+    @Test
+    void aFileThatTheTransformFailsOnIsNamedOnlyIfItHasTheMember() {
         home.feed(
                 "person",
-                "{key: id, columns: {id: {}, name: {}, town: {}}, source: {transform: \"select id, upper(who) as name, place as town from incoming where %s\"}}"
-                        .formatted(filter));
-        home.load("person", "1.csv", "id,status,who,place\n1,open,Zed,Ayr\n");
-        home.load("person", "2.csv", "id,status,who,place\n1,closed,Quux,Ayr\n");
+                "{key: id, columns: {id: {}, n: {}}, source: {settle: 0, transform: 'select id, n::int as n from incoming'}}");
+        home.load("person", "1.csv", "id,n\n1,1\n");
+        home.write("inbox/person/2.csv", "id,n\n1,one\n");
+        home.write("inbox/person/3.csv", "id,n\n2,two\n");
+        home.run("run", "--once");
 
-        succeeds("erase", "person", "1", "--columns", "name");
+        assertThat(refused("erase", "person", "1"))
+                .contains("2.csv may still hold")
+                .doesNotContain("3.csv");
 
-        assertThat(home.path().resolve("inbox/person/done/2_2.csv")).hasContent("id,status,who,place\n" + kept + "\n");
-        assertThat(succeeds("replay", "person")).contains("no difference");
+        assertThat(home.rows("select error from dimload.load where status = 'failed' order by id"))
+                .satisfiesExactly(
+                        error -> assertThat(error).startsWith("2.csv: the cause is not kept"),
+                        error -> assertThat(error).contains("\"two\""));
     }
 
     @Test
@@ -178,20 +250,6 @@ class EraseUnderTransformTest extends WithHome {
         home.load("person", "1.csv", "id,age\n1,45\n2,30\n");
 
         assertThat(refused("erase", "person", "1", "--columns", "kind")).contains("the transform needs such a value");
-    }
-
-    @Test
-    void aKeyThatTheTransformRenamesIsFoundInRowsThatItLeavesOut() throws IOException {
-        home.feed(
-                "person",
-                "{key: id, columns: {id: {}, name: {}}, source: {transform: \"select no as id, who as name from incoming where status = 'open'\"}}");
-        home.load("person", "1.csv", "status,no,who\nopen,1,Quuxa\n");
-        home.load("person", "2.csv", "status,no,who\nclosed,1,Quuxb\nopen,2,Bo\n");
-
-        succeeds("erase", "person", "1", "--columns", "name");
-
-        assertThat(ErasedTracesTest.everything(home)).doesNotContain("Quux").contains("Bo");
-        assertThat(succeeds("replay", "person")).contains("no difference");
     }
 
     @Test
@@ -220,6 +278,14 @@ class EraseUnderTransformTest extends WithHome {
 
         assertThat(ErasedTracesTest.everything(home)).doesNotContain("Quux");
         assertThat(succeeds("replay", "person")).contains("no difference");
+    }
+
+    private void feedWithKey(String key) {
+        String transform =
+                "select " + key + " as id, upper(who) as name, place as town from incoming where status = 'open'";
+        home.feed(
+                "person",
+                "{key: id, columns: {id: {}, name: {}, town: {}}, source: {transform: \"" + transform + "\"}}");
     }
 
     private void loadUnder(String transform) {

@@ -114,7 +114,31 @@ class ErasedTracesTest extends WithHome {
 
         assertThat(home.run("load", "person").all()).contains(SECRET);
 
-        assertThat(everything(home)).doesNotContain(SECRET).contains("invalid input syntax for type integer: [erased]");
+        assertThat(everything(home)).doesNotContain(SECRET).contains("query: the cause is not kept");
+    }
+
+    @Test
+    void aServersErrorIsWithheldHoweverItSpellsTheValue() throws IOException {
+        home.feed(
+                "person",
+                "{key: id, columns: {id: {}, born: {}}, source: {transform: 'select id, make_date(y::int, m::int, 5) as born from incoming'}}");
+        home.load("person", "1.csv", "id,y,m\n1,1980,3\n");
+        succeeds("erase", "person", "1");
+
+        assertThat(home.tryLoad("person", "2.csv", "id,y,m\n1,1980,31\n").all()).contains("1980-31-05");
+
+        assertThat(everything(home)).doesNotContain("1980-31");
+    }
+
+    @Test
+    void aCellThatTheFeedDoesNotReadGoesIfAnErasedValueIsAmongItsWords() {
+        home.feed("person", "{key: id, columns: {id: {}, mail: {}, town: {}}}");
+        String header = "id,mail,town,contact,street\n";
+        home.load("person", "1.csv", header + "1,quux@example.com,York,Ann <Quux@example.com>,Yorkshire Road\n");
+
+        succeeds("erase", "person", "1", "--columns", "mail,town");
+
+        assertThat(home.path().resolve("inbox/person/done/1_1.csv")).hasContent(header + "1,,,,Yorkshire Road\n");
     }
 
     @Test
