@@ -30,6 +30,11 @@ final class ReplayCommand implements Callable<Integer> {
             description = "Also bring back the loads from N on that were lost when the feed started afresh.")
     private @Nullable Long from;
 
+    @Option(
+            names = "--redate",
+            description = "Date the files by today's effective and timezone, in place of their old times.")
+    private boolean redate;
+
     @Mixin
     private final ReplayOptions options = new ReplayOptions();
 
@@ -37,7 +42,7 @@ final class ReplayCommand implements Callable<Integer> {
     public Integer call() {
         Feeds feeds = dimload.feeds();
         try (Workspace workspace = dimload.workspace()) {
-            return options.run(dimload, workspace, feeds, name, null, from);
+            return options.run(dimload, workspace, feeds, name, options.toReplay(from, redate));
         }
     }
 }

@@ -46,21 +46,26 @@ final class ReplayOptions {
         return dryRun && !force;
     }
 
-    /** Replays the feed, and prints the result. {@link Replay.Options} explains the two loads. */
-    int run(
-            Dimload dimload,
-            Workspace workspace,
-            Feeds feeds,
-            String name,
-            @Nullable Long without,
-            @Nullable Long from) {
+    Replay.Options toReplay(@Nullable Long from, boolean redate) {
+        return new Replay.Options(null, from, dryRun, force, redate, folder());
+    }
+
+    Replay.Options toUndo(long load) {
+        return new Replay.Options(load, null, dryRun, force, false, folder());
+    }
+
+    private @Nullable Path folder() {
+        return folder == null ? null : folder.toAbsolutePath();
+    }
+
+    /** Replays the feed, and prints the result. */
+    int run(Dimload dimload, Workspace workspace, Feeds feeds, String name, Replay.Options options) {
         RowFeed feed = feeds.rowFeed(name);
         if (folder != null && !Files.isDirectory(folder)) {
             throw new WrongSetup("--files " + folder + " is not a folder");
         }
         Engine engine = workspace.start(feeds, Engine.Mode.COMMAND, result -> {});
-        Replay.Options options =
-                new Replay.Options(without, from, dryRun, force, folder == null ? null : folder.toAbsolutePath());
+        Long without = options.without();
         Differences differences = engine.replay(feed, options, step -> showProgress(dimload, step));
 
         PrintStream out = dimload.terminal().out();

@@ -40,7 +40,7 @@ final class UndoCommand implements Callable<Integer> {
             try {
                 return undo(workspace, feeds);
             } catch (MemberGone gone) {
-                return options.run(dimload, workspace, feeds, name, gone.load(), null);
+                return options.run(dimload, workspace, feeds, name, options.toUndo(gone.load()));
             }
         }
     }
@@ -55,7 +55,7 @@ final class UndoCommand implements Callable<Integer> {
                 Undo.latest(workspace.database(), feeds, name, wanted, true);
             }
             if (!isLatest || options.anyGiven()) {
-                return options.run(dimload, workspace, feeds, name, wanted, null);
+                return options.run(dimload, workspace, feeds, name, options.toUndo(wanted));
             }
         }
         Undo.Undone undone = Undo.latest(workspace.database(), feeds, name, number, false);
@@ -64,7 +64,7 @@ final class UndoCommand implements Callable<Integer> {
         String counts = load.counts().summary();
         out.printf("undone  %s/%s  (load %d, which had %s)%n", name, MessageText.line(load.name()), load.id(), counts);
         out.println("        " + undone.rows().summary());
-        undone.note().ifPresent(note -> out.println("        " + note));
+        undone.notes().forEach(note -> out.println("        " + note));
         return 0;
     }
 }

@@ -12,6 +12,7 @@ import dev.dimload.history.VersionSelector;
 import dev.dimload.load.Chunk;
 import dev.dimload.load.Rejection;
 import dev.dimload.load.RowTally;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
@@ -19,7 +20,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a chunk's facts their surrogate keys. */
@@ -102,18 +102,27 @@ final class FactLookups {
         if (facts.isEmpty()) {
             return;
         }
-        Stream<Values> keys = facts.stream().map(fact -> requireNonNull(fact.key(lookup)));
-        Iterator<List<Version>> found = find.apply(keys.toList()).iterator();
+        Iterator<List<Version>> found = find.apply(keysOf(facts, lookup)).iterator();
+        List<Fact> undated = new ArrayList<>();
+        List<List<Version>> ofUndated = new ArrayList<>();
         for (Fact fact : facts) {
             List<Version> candidates = found.next();
-            if (!candidates.isEmpty()) {
-                fact.resolve(
-                        lookup,
-                        fact.time() == null
-                                ? choices.choose(lookups.get(lookup).lookup().column(), candidates)
-                                : VersionSelector.at(candidates, fact.time()));
+            if (fact.time() == null && candidates.size() > 1) {
+                undated.add(fact);
+                ofUndated.add(candidates);
+            } else if (!candidates.isEmpty()) {
+                fact.resolve(lookup, VersionSelector.at(candidates, fact.time()));
             }
         }
+        if (!undated.isEmpty()) {
+            Iterator<Version> chosen = choices.choose(lookups.get(lookup), keysOf(undated, lookup), ofUndated)
+                    .iterator();
+            undated.forEach(fact -> fact.resolve(lookup, chosen.next()));
+        }
+    }
+
+    private static List<Values> keysOf(List<Fact> facts, int lookup) {
+        return facts.stream().map(fact -> requireNonNull(fact.key(lookup))).toList();
     }
 
     private @Nullable Rejection obstacle(OpenLookup lookup, Fact fact, @Nullable Values key) {

@@ -11,6 +11,7 @@ import dev.dimload.ledger.FactLinks;
 import dev.dimload.ledger.KnownTables;
 import dev.dimload.ledger.KnownTables.KnownTable;
 import dev.dimload.load.TableLoad;
+import dev.dimload.problem.Refusal;
 import dev.dimload.problem.WrongSetup;
 import dev.dimload.warehouse.Catalog;
 import dev.dimload.warehouse.Locks;
@@ -67,6 +68,19 @@ public record StarSchema(Session session, Feeds feeds) {
         Locks.readDimensions(session, tablesLookedUp(feed));
         Locks.writeFacts(session, List.of(feed.table()));
         return followLookedUp(feed);
+    }
+
+    /** For a replay, which would fill such a dimension with placeholders, and so start it afresh. */
+    public void checkNoneLookedUpIsLost(RowFeed feed) {
+        followLookedUp(feed).stream()
+                .filter(TrackedDimension::hasLostItsLoads)
+                .map(TrackedDimension::feed)
+                .findFirst()
+                .ifPresent(lost -> {
+                    throw new Refusal(
+                            "%s, which it looks up, was dropped or emptied too; bring that back first, with dimload replay %s, or give --force",
+                            lost.table(), lost.name());
+                });
     }
 
     private List<TableName> tablesLookedUp(RowFeed feed) {

@@ -1,8 +1,13 @@
 package dev.dimload.history;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -34,6 +39,33 @@ public final class VersionSelector {
             index--;
         }
         return candidates.get(index);
+    }
+
+    /**
+     * The version that a fact with no time has now, if it was loaded just before the {@code later} entries: the newest of
+     * that day, or the newest whenever its own was taken away. One of the rows must be a candidate.
+     */
+    public static Version takenBefore(List<Version> rows, List<JournalEntry> later) {
+        Deque<List<Version>> states = new ArrayDeque<>(List.of(rows));
+        for (int i = later.size() - 1; i >= 0; i--) {
+            states.push(later.get(i).rewindWhatIsLeft(states.element()).rows());
+        }
+        Version taken = null;
+        boolean wasKnown = true;
+        for (List<Version> state : states) {
+            List<Version> candidates = candidates(state);
+            if (!candidates.isEmpty()) {
+                Long id = taken == null ? null : taken.id();
+                // The fact of a member that was not known took a placeholder, which became its first version.
+                Version other = wasKnown ? at(candidates, null) : candidates.get(0);
+                taken = candidates.stream()
+                        .filter(row -> Objects.equals(id, row.id()))
+                        .findFirst()
+                        .orElse(other);
+            }
+            wasKnown = !candidates.isEmpty();
+        }
+        return requireNonNull(taken);
     }
 
     /** The earliest time for which the two sets of rows give different picks; {@code Instant.MIN} if a pick is gone. */

@@ -61,6 +61,16 @@ public record FactMoves(Session session) {
         return "md5(row(" + Sql.list(facts.columns(), column -> "t." + column.sql()) + ")::text)";
     }
 
+    /** Whether a dimension may have had other versions when this load of facts ran than its loads before that give today. */
+    public boolean wasRewrittenSince(String dimension, long load) {
+        return session.exists("""
+                select 1 from dimload.repair
+                where feed = ? and kind = 'replay' and done_at > (select started_at from dimload.load where id = ?)
+                union all
+                select 1 from dimload.load where feed = ? and (status = 'undone'
+                  or id > ? and exists (select 1 from dimload.fact_block where load_id = id and kind = 'MOVED'))""", dimension, load, dimension, load);
+    }
+
     /** For loads that can no longer be undone. */
     public void prune(List<Long> loads) {
         session.update(

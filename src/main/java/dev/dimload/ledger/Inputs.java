@@ -28,6 +28,15 @@ public record Inputs(Session session) {
         session.update("insert into dimload.input (load_id, forced) values (?, ?)", load, forced);
     }
 
+    /** A replay has written the load's undo records anew. If it took force to go through, it always will. */
+    public void markReloaded(long load, boolean tookForce) {
+        session.update(
+                "update dimload.input set undo_pruned = false, forced = forced or ? where load_id = ? and (undo_pruned or ?)",
+                tookForce,
+                load,
+                tookForce);
+    }
+
     public void addHash(long load, String hash) {
         session.update("""
                 insert into dimload.input as i (load_id, hashes) values (?, array[?])

@@ -53,16 +53,27 @@ public final class FileDating {
         return given.orElse(new EffectiveTime(receipt.arrivedAt(), EffectiveTime.Origin.ARRIVAL));
     }
 
-    /** A replayed file keeps its old time, unless the feed has since changed between times of rows and times of files. */
-    static EffectiveTime again(Ledger ledger, RowFeed feed, LoadRecord load) {
+    /** A replayed file keeps its old time, unless it is to be dated {@code anew}, or the feed has changed between times of rows and of files. */
+    static EffectiveTime again(Ledger ledger, RowFeed feed, LoadRecord load, boolean anew) {
         ledger.dateOlderLoads(feed.name(), older -> ofOlderLoad(feed, older));
         EffectiveTime old = requireNonNull(ledger.find(load.id()).orElseThrow().effective());
-        if (isDatedByRows(feed, load.receipt()) == (old.time() == null)) {
+        if (!anew && isDatedByRows(feed, load.receipt()) == (old.time() == null)) {
             return old;
         }
         EffectiveTime now = of(ledger, feed, load.receipt(), load.startedAt());
         ledger.redate(load.id(), now);
         return now;
+    }
+
+    /** The time that today's feed file would give a load's file, where that is another than it has. */
+    static Optional<Instant> otherTime(Ledger ledger, RowFeed feed, LoadRecord load, EffectiveTime own) {
+        try {
+            return Optional.ofNullable(
+                            of(ledger, feed, load.receipt(), load.startedAt()).time())
+                    .filter(time -> !time.equals(own.time()));
+        } catch (Refusal undatable) {
+            return Optional.empty();
+        }
     }
 
     private static boolean isDatedByRows(RowFeed feed, Receipt receipt) {

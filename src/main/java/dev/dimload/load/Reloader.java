@@ -2,6 +2,7 @@ package dev.dimload.load;
 
 import dev.dimload.feed.RowFeed;
 import dev.dimload.ledger.Counts;
+import dev.dimload.ledger.EffectiveTime;
 import dev.dimload.ledger.Inputs;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
@@ -10,8 +11,11 @@ import dev.dimload.problem.Refusal;
 import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.Session;
 import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
@@ -21,12 +25,21 @@ import java.util.function.Consumer;
  * @param route takes a load whose table is open through all its rows
  */
 public record Reloader(Session session, Consumer<FileLoad> route, BooleanSupplier stopping) {
-    /** What the rows came to this time. */
-    public record Reloaded(Counts counts, List<String> firstRejects) {}
+    private static final String UNDEFINED_COLUMN = "42703";
+    /** What the rows came to this time. {@code otherTime} is the one that today's feed file would give the file instead. */
+    public record Reloaded(Counts counts, List<String> firstRejects, Optional<Instant> otherTime) {}
 
-    /** A {@link Refusal} names the file. {@code laterColumns} are those that the feed got only after this load. */
-    public Reloaded load(
-            RowFeed feed, Inputs.Input input, Path file, TableLoad.LockedTable table, List<String> laterColumns) {
+    /**
+     * How a load is done again.
+     *
+     * @param laterColumns those that the feed got only after it
+     * @param force as if the load had been given {@code --force}
+     * @param redate whether today's feed file dates it
+     */
+    public record Options(List<String> laterColumns, boolean force, boolean redate) {}
+
+    /** A {@link Refusal} names the file. */
+    public Reloaded load(RowFeed feed, Inputs.Input input, Path file, TableLoad.LockedTable table, Options options) {
         LoadRecord old = input.load();
         Receipt first = old.receipt();
         // Whether it may overwrite the files that came after its first arrival was decided when it loaded.
@@ -46,31 +59,45 @@ public record Reloader(Session session, Consumer<FileLoad> route, BooleanSupplie
                 old.startedAt(),
                 receipt.arrivedAt(),
                 session.text("select current_user").orElseThrow());
+        boolean forced = input.forced() || options.force();
         // Release 0.1.0 took a file of which its transform left nothing, with no need of force.
-        boolean forced = input.forced() || old.counts().read() == 0;
-        Delivery delivery =
-                new Delivery(feed, old.name(), file, null, new Delivery.Options(receipt.asOf(), false, true, forced));
+        Delivery.Options asBefore = new Delivery.Options(
+                receipt.asOf(), false, true, forced || old.counts().read() == 0);
+        Delivery delivery = new Delivery(feed, old.name(), file, null, asBefore);
         FirstFailure failure = new FirstFailure(stopping);
         FileLoad load = new FileLoad(session, delivery, ticket, receipt, null, bytes -> {}, failure);
         // Each temporary table holds locks until its transaction ends, so thousands of transforms would use them all
         // up.
         try (Session forTransform = feed.source().transform() == null ? null : new Session(session.database())) {
-            TableLoad.Start start = new TableLoad.Start(
-                    ticket, receipt, FileDating.again(ledger, feed, old), table.state(), input.forced(), laterColumns);
+            EffectiveTime effective = FileDating.again(ledger, feed, old, options.redate());
+            Optional<Instant> otherTime = FileDating.otherTime(ledger, feed, old, effective);
+            TableLoad.Start start =
+                    new TableLoad.Start(ticket, receipt, effective, table.state(), forced, options.laterColumns());
             load.reopen(table, start, Objects.requireNonNullElse(forTransform, session));
             route.accept(load);
             failure.rethrow();
             session.update("release savepoint pass");
-            return new Reloaded(load.tally().counts(), load.tally().firstRejects());
+            return new Reloaded(load.tally().counts(), load.tally().firstRejects(), otherTime);
         } catch (RuntimeException | Error thrown) {
             if (failure.note(thrown) instanceof Refusal refusal) {
                 throw new Refusal(
-                        "%s (load %d) fails under today's feed file: %s",
-                        MessageText.line(old.name()), old.id(), MessageText.line(load.explain(refusal)));
+                        "%s (load %d) fails under today's feed file: %s%s",
+                        MessageText.line(old.name()),
+                        old.id(),
+                        MessageText.line(load.explain(refusal)),
+                        advice(feed, refusal));
             }
             throw failure.note(thrown);
         } finally {
             load.close();
         }
+    }
+
+    private static String advice(RowFeed feed, Refusal refusal) {
+        return feed.source().transform() != null
+                        && refusal.getCause() instanceof SQLException failure
+                        && UNDEFINED_COLUMN.equals(failure.getSQLState())
+                ? "; if only later files have that column, let the transform read it as to_jsonb(incoming) ->> 'NAME'"
+                : "";
     }
 }

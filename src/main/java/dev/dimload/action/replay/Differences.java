@@ -1,5 +1,7 @@
 package dev.dimload.action.replay;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.dimload.value.MessageText;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -7,6 +9,7 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +35,7 @@ public final class Differences {
     private final long[] counts = new long[Change.values().length];
     private final List<Sample> sample = new ArrayList<>();
     private final Set<String> notes = new LinkedHashSet<>();
+    private final List<String> toDo = new ArrayList<>();
     private int loads;
     private long rowsRead;
     private long repointed;
@@ -65,6 +69,20 @@ public final class Differences {
         notes.add(sentence);
     }
 
+    /** A note that the ledger keeps too, so it must hold no values of rows. */
+    void toDo(String sentence) {
+        toDo.add(sentence);
+        note(sentence);
+    }
+
+    boolean isEmpty() {
+        return Arrays.stream(counts).sum() + repointed + lookedUp == 0;
+    }
+
+    String forLedger() {
+        return Stream.concat(Stream.of(summary()), toDo.stream()).collect(joining("; "));
+    }
+
     public List<Sample> sample() {
         return sample.stream().sorted(Comparator.comparing(Sample::change)).toList();
     }
@@ -78,7 +96,7 @@ public final class Differences {
         String read = loads == 0
                 ? ""
                 : MessageText.count(loads, "load") + " of " + MessageText.count(rowsRead, "row") + " read again: ";
-        if (Arrays.stream(counts).sum() + repointed + lookedUp == 0) {
+        if (isEmpty()) {
             return read + "no difference";
         }
         return read + MessageText.count(counts[0], "row") + " added, " + MessageText.number(counts[1]) + " changed, "

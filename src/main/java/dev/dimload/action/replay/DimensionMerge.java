@@ -112,6 +112,7 @@ final class DimensionMerge {
             throw Rebuild.handEdits(live.table(), lookups.editedByHand());
         }
         differences.lookedUp(lookups.resolved());
+
         if (repointing.placeholders() > 0) {
             differences.note(MessageText.count(repointing.placeholders(), "member")
                     + " with no version left stayed as a placeholder for facts");
@@ -220,7 +221,7 @@ final class DimensionMerge {
     private void noteForFacts(Differing member, List<Edit> edits) {
         List<Version> removed = member.merge().removed();
         if (member.lost().isEmpty()) {
-            repointing.note(member.stored(), edits, removed);
+            repointing.noteReplayed(member.stored(), edits, removed);
             return;
         }
         Set<Long> kept = new TreeSet<>();

@@ -140,6 +140,9 @@ final class DimensionRebuild implements Rebuild {
         FormerColumns.forgetRemoved(session, extended);
         TrackedDimension.remember(session, extended);
         DimensionViews.publish(session, extended, differences::note);
+        if (options.without() != null || !differences.isEmpty()) {
+            UndatedFacts.advice(session, live.feed(), 0).forEach(differences::toDo);
+        }
     }
 
     /** A member's rows before the loads from {@code firstLoad} on. */

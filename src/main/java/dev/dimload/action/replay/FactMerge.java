@@ -66,7 +66,7 @@ final class FactMerge {
     }
 
     /** The loads in force are asked for only if a stored row is to change or go. */
-    void checkNothingLost(Supplier<LoadedFacts> inForce) {
+    void checkNothingLost(Supplier<LoadedFacts> inForce, ComparableFacts comparable) {
         String changing = pairs + " where before is not null";
         if (!session.exists("select 1 from " + changing)) {
             return;
@@ -75,7 +75,7 @@ final class FactMerge {
         HandValueGuard guard = new HandValueGuard(
                 session, feed, isKeyed(facts) ? facts.identity().columns() : facts.columns());
         String changes = withBothSides(changing);
-        new FactOverwrites(session, inForce.get(), address, guard).check(changes);
+        new FactOverwrites(session, inForce.get(), comparable, address, guard).check(changes);
         guard.checkRemoval(removed().filter(), facts.columns());
         if (!isKeyed(facts)) {
             FactTwins.of(session, feed, facts.table(), facts.columns())

@@ -14,7 +14,8 @@ import java.util.List;
  *
  * @param loaded all the loads in force
  */
-record FactOverwrites(Session session, LoadedFacts loaded, RowAddress address, HandValueGuard guard) {
+record FactOverwrites(
+        Session session, LoadedFacts loaded, ComparableFacts comparable, RowAddress address, HandValueGuard guard) {
     /**
      * {@code changes} is a relation with the stored rows that are to change or go: each one's address, its columns,
      * and the row {@code dimload_after} with its new values in those of the feed.
@@ -34,8 +35,8 @@ record FactOverwrites(Session session, LoadedFacts loaded, RowAddress address, H
         if (columns.isEmpty() || !session.exists("select 1 from " + changes + " t where " + differ(columns))) {
             return;
         }
-        String fact = TableColumn.rowText(loaded.identity());
-        String cells = TableColumn.rowText(columns);
+        String fact = comparable.rowText(loaded.identity());
+        String cells = comparable.rowText(columns);
         // The same loads wrote each of these columns.
         String written = loaded.lastWritten(columns.get(0));
         String balance =

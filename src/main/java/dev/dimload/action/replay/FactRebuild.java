@@ -12,6 +12,7 @@ import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.FactBlocks;
 import dev.dimload.ledger.FactBlocks.Effect;
+import dev.dimload.ledger.FactMoves;
 import dev.dimload.ledger.FeedState;
 import dev.dimload.ledger.FeedStates;
 import dev.dimload.ledger.FormerValues;
@@ -40,6 +41,7 @@ final class FactRebuild implements Rebuild {
     private final Table scratch;
     private final FormerValues former;
     private final List<FactForeignKey> foreignKeys;
+    private final ComparableFacts comparable;
     private final EarlierChoices choices = new EarlierChoices();
 
     private final List<FeedState> inForce;
@@ -69,6 +71,7 @@ final class FactRebuild implements Rebuild {
         this.scratch = ScratchTables.create(session, live, FactTable.filled(feed, live));
         this.former = new FormerValues(session, feed.name());
         this.foreignKeys = FactForeignKey.ofFacts(session, feed.name());
+        this.comparable = ComparableFacts.of(session, feeds, feed);
         FeedStates states = new FeedStates(session, feed.name());
         this.inForce = states.all();
         this.forgotten = options.without() == null ? List.of() : states.forgottenSince(options.without());
@@ -112,7 +115,8 @@ final class FactRebuild implements Rebuild {
 
     @Override
     public TableLoad.LockedTable scratch(RowFeed asLoaded, long load, Optional<FeedState> state) {
-        foreignKeys.forEach(key -> choices.add(session, key, rewound.kept(), load));
+        choices.begin(load, dimension -> lostItsRows || new FactMoves(session).wasRewrittenSince(dimension, load));
+        foreignKeys.forEach(key -> choices.add(session, key, rewound.kept()));
         FactFeed facts = (FactFeed) asLoaded;
         if (!lostItsRows && !isKeyed()) {
             rewinder().giveBackOtherValues(load);
@@ -135,7 +139,7 @@ final class FactRebuild implements Rebuild {
             if (!editedByHand.isEmpty()) {
                 throw Rebuild.handEdits(live, editedByHand);
             }
-            merge.checkNothingLost(this::allInForce);
+            merge.checkNothingLost(this::allInForce, comparable);
             undoneFacts(facts.table()).ifPresent(UndoneFacts::checkCertain);
         }
         merge.apply();
@@ -184,7 +188,7 @@ final class FactRebuild implements Rebuild {
     }
 
     private FactRewinder rewinder() {
-        return new FactRewinder(session, feeds, feed, rewound, scratch);
+        return new FactRewinder(session, feed, rewound, comparable, scratch);
     }
 
     private KeptFacts keptSince(List<FeedState> loads) {

@@ -1,32 +1,26 @@
 package dev.dimload.action.replay;
 
-import dev.dimload.dimension.keys.FactForeignKey;
-import dev.dimload.dimension.keys.TrackedDimension;
-import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.FactFeed;
-import dev.dimload.feed.file.Feeds;
 import dev.dimload.value.ColumnType;
 import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Sql;
 import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Gives a scratch table the facts as they were before some loads. The table is what it was, plus all that the loads
  * added, less all that they took away; so what it was can be counted from the ledger's blocks.
  */
-record FactRewinder(Session session, Feeds feeds, FactFeed feed, LoadedFacts loaded, Table scratch) {
+record FactRewinder(Session session, FactFeed feed, LoadedFacts loaded, ComparableFacts comparable, Table scratch) {
     /** Some of what the loads wrote in these columns, and is no longer there. */
     List<String> missing(List<TableColumn> columns) {
         return session.texts("select min(%s) from %s group by %s having sum(dimload_sign) < 0 limit %d"
                 .formatted(
                         TableColumn.rowText(columns),
                         signedRows(UndoneFacts.noneMarked(loaded.table())),
-                        comparable(columns),
+                        comparable.rowText(columns),
                         MessageText.MAX_LISTED + 1));
     }
 
@@ -54,7 +48,7 @@ record FactRewinder(Session session, Feeds feeds, FactFeed feed, LoadedFacts loa
                              as dimload_nth
                   from (select *, %6$s as dimload_accounted from %4$s) t window same as (partition by %5$s)) counted
                 where dimload_sign > 0 and dimload_nth <= dimload_copies""";
-        String same = comparable(keyed ? key : loaded.shared());
+        String same = comparable.rowText(keyed ? key : loaded.shared());
         String values = Sql.list(all, column -> earlierValue(column) + " as " + column.sql());
         String columns = Sql.list(all, TableColumn::sql);
         session.update(sql.formatted(scratch.sql(), columns, weight, signedRows(stored), same, accountedFor, values));
@@ -116,24 +110,5 @@ record FactRewinder(Session session, Feeds feeds, FactFeed feed, LoadedFacts loa
         String isUnknown = "(dimload_effect = 'UPDATED' and not " + loaded.isByWriterOf(column) + ")";
         return "case when %1$s then first_value(%2$s) over (same order by dimload_sign desc, %1$s, dimload_load) else %2$s end"
                 .formatted(isUnknown, column.sql());
-    }
-
-    /** A row's text, with a fact that has no time known by its member, since nothing says which version the ledger's copy should have. */
-    private String comparable(List<TableColumn> columns) {
-        Map<String, String> members = new HashMap<>();
-        for (FactForeignKey key : FactForeignKey.ofFacts(session, feed.name())) {
-            if (feeds.find(key.link().dimension()).orElse(null) instanceof DimensionFeed dimension) {
-                TrackedDimension.follow(session, dimension)
-                        .table()
-                        .ifPresent(table -> members.put(
-                                key.column(),
-                                table.sql(
-                                        "case when {} is null then (select m.key from (select t.{surrogate} as id, row({key})::text as key from {table} t) m where m.id = t.{} limit 1) else t.{}::text end",
-                                        key.time(),
-                                        key.column(),
-                                        key.column())));
-            }
-        }
-        return Sql.rowText(Sql.list(columns, column -> members.getOrDefault(column.sql(), "t." + column.sql())));
     }
 }

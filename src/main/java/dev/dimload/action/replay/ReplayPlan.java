@@ -26,21 +26,19 @@ record ReplayPlan(List<FeedState> rewound, boolean rewindsAll, List<Step> steps)
     /** {@code laterColumns} were added to the feed after this load, and so are not expected of its file. */
     record Step(Inputs.Input input, List<String> laterColumns) {}
 
-    /** An undo does only the later loads again, unless it goes {@code fromTheStart}. */
-    static ReplayPlan of(Session session, RowFeed feed, Replay.Options options, boolean fromTheStart) {
+    /** For the loads from {@code first} on, which is 0 for all. */
+    static ReplayPlan of(Session session, RowFeed feed, Replay.Options options, long first) {
         List<FeedState> inForce = new FeedStates(session, feed.name()).all();
         Long without = options.without();
-        List<FeedState> rewound = inForce.stream()
-                .filter(state -> without == null || fromTheStart || state.load() >= without)
-                .toList();
+        List<FeedState> rewound =
+                inForce.stream().filter(state -> state.load() >= first).toList();
         if (without != null && rewound.stream().noneMatch(state -> state.load() == without)) {
             throw new Refusal("%s has no load %d in force; dimload status %1$s lists its loads", feed.name(), without);
         }
         List<Step> steps = new ArrayList<>();
         for (FeedState state : rewound) {
-            Inputs.Input input = new Inputs(session)
-                    .of(new Ledger(session).find(state.load()).orElseThrow());
-            if (feed instanceof FactFeed || without != null) {
+            Inputs.Input input = inputOf(session, state);
+            if (without != null && state.load() >= without) {
                 Undo.checkUndoRecords(input);
             }
             if (without == null || state.load() != without) {
@@ -56,6 +54,15 @@ record ReplayPlan(List<FeedState> rewound, boolean rewindsAll, List<Step> steps)
             throw nothingToReplay(session, feed.name());
         }
         return new ReplayPlan(rewound, rewound.size() == inForce.size(), steps);
+    }
+
+    /** A dimension is rewound by its journal, which pruning leaves whole enough for that. Facts need their undo records. */
+    void checkFactsCanBeRewound(Session session) {
+        rewound.forEach(state -> Undo.checkUndoRecords(inputOf(session, state)));
+    }
+
+    private static Inputs.Input inputOf(Session session, FeedState state) {
+        return new Inputs(session).of(new Ledger(session).find(state.load()).orElseThrow());
     }
 
     /** Appended facts would count twice if a file that was loaded again after the loss came back as well. */

@@ -18,6 +18,8 @@ import dev.dimload.problem.Refusal;
 import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.server.Database;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +29,7 @@ public final class Undo {
     private Undo() {}
 
     /** The load, what became of its rows, and what else its user should know. */
-    public record Undone(LoadRecord load, UndoResult rows, Optional<String> note) {}
+    public record Undone(LoadRecord load, UndoResult rows, List<String> notes) {}
 
     /** With {@code expected}, it is refused if another load has come since that one. A {@code rehearsal} changes nothing. */
     public static Undone latest(
@@ -38,11 +40,17 @@ public final class Undo {
             UndoResult rows =
                     takeBack(session, feeds, definition, expected, false).orElseThrow(() -> noLoad(feed));
             LoadRecord load = new Ledger(session).find(rows.load()).orElseThrow();
-            Optional<String> note = new FormerValues(session, feed).noteForUndo(definition.table(), load.id());
+            List<String> notes = new ArrayList<>();
+            new FormerValues(session, feed)
+                    .noteForUndo(definition.table(), load.id())
+                    .ifPresent(notes::add);
+            if (definition instanceof DimensionFeed dimension) {
+                notes.addAll(UndatedFacts.advice(session, dimension, load.id()));
+            }
             if (!rehearsal) {
                 session.commit();
             }
-            return new Undone(load, rows, note);
+            return new Undone(load, rows, notes);
         }
     }
 

@@ -1,14 +1,17 @@
 package dev.dimload.dimension.keys;
 
 import dev.dimload.dimension.table.DimensionDdl;
+import dev.dimload.dimension.table.DimensionJournal;
 import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.dimension.table.DimensionViews;
 import dev.dimload.dimension.table.VersionColumns;
+import dev.dimload.dimension.table.VersionStore;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.history.Values;
 import dev.dimload.history.Version;
 import dev.dimload.history.VersionSelector;
 import dev.dimload.ledger.FeedStates;
+import dev.dimload.ledger.Journal;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.load.BadRow;
 import dev.dimload.load.CellReader;
@@ -140,6 +143,20 @@ public final class DimensionKeyResolver implements SurrogateKeyResolver {
         Iterator<List<Version>> probed = cache.find(open).iterator();
         found.replaceAll(versions -> versions.isEmpty() ? probed.next() : versions);
         return found;
+    }
+
+    @Override
+    public List<Version> newestAt(List<Values> keys, long load) {
+        Iterator<List<Journal.Line>> later = new DimensionJournal(session, dimension)
+                .journal()
+                .recallSince(keys, load)
+                .iterator();
+        return new VersionStore(session, dimension, note -> {})
+                .of(keys).stream()
+                        .map(rows -> VersionSelector.takenBefore(
+                                rows,
+                                later.next().stream().map(Journal.Line::entry).toList()))
+                        .toList();
     }
 
     @Override

@@ -32,7 +32,7 @@ public record FactForeignKey(FactLinks.Link link, Table facts, String relation, 
     static final Instant AFTER_ALL_HISTORY = Instant.parse("9999-01-01T00:00:00Z");
 
     /** Those whose table is still there, under whatever names. */
-    static List<FactForeignKey> all(Session session, String dimension) {
+    public static List<FactForeignKey> all(Session session, String dimension) {
         return new FactLinks(session)
                 .toDimension(dimension).stream()
                         .map(FactLinks.Link::factFeed)
@@ -107,7 +107,7 @@ public record FactForeignKey(FactLinks.Link link, Table facts, String relation, 
     }
 
     /** The fact feed, without the mark of a history that was set aside. */
-    String feed() {
+    public String feed() {
         return StringUtils.substringBefore(link.factFeed(), " ");
     }
 

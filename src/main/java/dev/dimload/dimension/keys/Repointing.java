@@ -1,6 +1,7 @@
 package dev.dimload.dimension.keys;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
 import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.dimension.table.VersionColumns;
@@ -33,6 +34,9 @@ public final class Repointing {
     private static final String MOVED = "pg_temp.dimload_moved";
     private static final String SPAN = "pg_temp.dimload_span";
 
+    /** A version that a replay removes gives way to the one that now covers its start, and any other to the newest. */
+    private static final String IS_HEIR = "s.starts <= m.started and (s.ends is null or m.started < s.ends)";
+
     private final Session session;
     private final DimensionTable dimension;
     private final List<FactLinks.Link> links;
@@ -40,6 +44,7 @@ public final class Repointing {
     private final boolean someTakeNewest;
     private final List<@Nullable String[]> noted = new ArrayList<>();
     private boolean begun;
+
     private long placeholders;
 
     public Repointing(Session session, DimensionTable dimension) {
@@ -78,6 +83,19 @@ public final class Repointing {
      * ordinary load the fact tables. {@code toDelete} rows are deleted by {@link #afterUndo}, once no fact points at them.
      */
     public void note(List<Version> stored, List<Edit> edits, List<Version> toDelete) {
+        note(stored, edits, toDelete, Map.of());
+    }
+
+    /** The same in a replay, whose {@code removed} versions may lie anywhere in the member's history. */
+    public void noteReplayed(List<Version> stored, List<Edit> edits, List<Version> removed) {
+        note(
+                stored,
+                edits,
+                removed,
+                removed.stream().collect(toMap(Version::id, row -> row.period().start())));
+    }
+
+    private void note(List<Version> stored, List<Edit> edits, List<Version> toDelete, Map<Long, Instant> starts) {
         if (links.isEmpty() || stored.isEmpty() || (edits.isEmpty() && toDelete.isEmpty())) {
             return;
         }
@@ -87,12 +105,16 @@ public final class Repointing {
         List<Long> ids = List.copyOf(after.keySet());
         toDelete.forEach(row -> after.remove(row.id()));
         Optional<Instant> difference = VersionSelector.firstDifference(stored, List.copyOf(after.values()));
+
         Instant since = dimension.rules().validity().from() == null ? Instant.MAX : difference.orElse(Instant.MAX);
         if (!since.isAfter(highWaterMark) || !toDelete.isEmpty() || (someTakeNewest && difference.isPresent())) {
-            String time =
-                    since.equals(Instant.MIN) ? "-infinity" : since.equals(Instant.MAX) ? "infinity" : since.toString();
-            ids.forEach(id -> noted.add(
-                    new String[] {ids.get(0).toString(), id.toString(), time, after.containsKey(id) ? "f" : "t"}));
+            ids.forEach(id -> noted.add(new String[] {
+                ids.get(0).toString(),
+                id.toString(),
+                sql(since),
+                after.containsKey(id) ? "f" : "t",
+                sql(starts.getOrDefault(id, Instant.MAX))
+            }));
         }
         if (noted.size() >= Chunk.MOST_ROWS) {
             flush();
@@ -105,8 +127,8 @@ public final class Repointing {
             String member = Collections.min(
                             Stream.concat(kept.stream(), gone.stream()).toList())
                     .toString();
-            kept.forEach(id -> noted.add(new String[] {member, id.toString(), "-infinity", "f"}));
-            gone.forEach(id -> noted.add(new String[] {member, id.toString(), "-infinity", "t"}));
+            kept.forEach(id -> noted.add(new String[] {member, id.toString(), "-infinity", "f", "infinity"}));
+            gone.forEach(id -> noted.add(new String[] {member, id.toString(), "-infinity", "t", "infinity"}));
         }
         if (noted.size() >= Chunk.MOST_ROWS) {
             flush();
@@ -169,6 +191,10 @@ public final class Repointing {
                         .formatted(copy, foreignKey.column(), VersionColumns.UNKNOWN, SPAN));
     }
 
+    private static String sql(Instant time) {
+        return time.equals(Instant.MIN) ? "-infinity" : time.equals(Instant.MAX) ? "infinity" : time.toString();
+    }
+
     private boolean hasNotes() {
         return begun || !noted.isEmpty();
     }
@@ -196,8 +222,9 @@ public final class Repointing {
     private void flush() {
         if (!begun) {
             begun = true;
-            session.update("create temp table if not exists " + MOVED
-                    + " (member bigint, id bigint, since timestamptz, to_delete boolean) on commit drop");
+            session.update(
+                    "create temp table if not exists " + MOVED
+                            + " (member bigint, id bigint, since timestamptz, to_delete boolean, started timestamptz default 'infinity') on commit drop");
         }
         session.copyIn("copy " + MOVED + " from stdin", CopyText.of(noted));
         noted.clear();
@@ -242,21 +269,20 @@ public final class Repointing {
 
     /**
      * Joins each fact {@code t} that is on the wrong version {@code m} to the right one, {@code s}. A fact with no time stays
-     * on its version for as long as that can be picked, and then takes the newest. Citus joins a plain table to a reference table only from a simple subquery.
+     * on its version for as long as that can be picked, and then takes its heir. Citus joins a plain table to a reference table only from a simple subquery.
      */
     private static String misplaced(FactForeignKey foreignKey) {
         return """
             (select m.*, own.id is null as gone from %3$s m left join %4$s own on own.id = m.id) m
             join (select * from %4$s) s using (member)
             where t.%1$s = m.id and s.id <> m.id
-              and case when %2$s is null then m.gone and s.ends is null
-                  else (m.gone or %2$s >= m.since) and %2$s >= s.starts and (s.ends is null or %2$s < s.ends) end""".formatted(foreignKey.column(), foreignKey.time(), MOVED, SPAN);
+              and case when %2$s is null then m.gone and %5$s
+                  else (m.gone or %2$s >= m.since) and %2$s >= s.starts and (s.ends is null or %2$s < s.ends) end""".formatted(foreignKey.column(), foreignKey.time(), MOVED, SPAN, IS_HEIR);
     }
 
     private void deleteMarked() {
-        String heirs =
-                "select m.id as gone, s.id as kept from %s m join %s s using (member) where m.to_delete and s.ends is null"
-                        .formatted(MOVED, SPAN);
+        String heirs = "select m.id as gone, s.id as kept from %s m join %s s using (member) where m.to_delete and %s"
+                .formatted(MOVED, SPAN, IS_HEIR);
         new FactMoves(session).forward(dimension.feed().name(), heirs);
         long toDelete = session.number(dimension.sql(
                 "select count(*) from {} m join {table} t on t.{surrogate} = m.id where to_delete", MOVED));

@@ -7,6 +7,7 @@ import dev.dimload.history.Key;
 import dev.dimload.history.Period;
 import dev.dimload.history.Values;
 import dev.dimload.history.Version;
+import dev.dimload.history.VersionSelector;
 import dev.dimload.load.BadRow;
 import dev.dimload.load.CellReader;
 import dev.dimload.source.SourceRow;
@@ -32,6 +33,13 @@ public interface SurrogateKeyResolver {
 
     /** For each key, the versions that a fact can take; none for a key that is missing. */
     List<List<Version>> find(List<Values> keys);
+
+    /** For each of these members' keys, the version of a fact with no time that this load brought, by today's history. */
+    default List<Version> newestAt(List<Values> keys, long load) {
+        return find(keys).stream()
+                .map(versions -> VersionSelector.at(versions, null))
+                .toList();
+    }
 
     /** Tells how many keys the whole load will probably ask for. */
     default void expect(long keys) {}

@@ -137,9 +137,14 @@ public final class TrackedDimension {
         return drift != Drift.NONE;
     }
 
+    /** Whether the table was dropped or emptied while it had loads, which a replay would bring back. */
+    public boolean hasLostItsLoads() {
+        return drift != Drift.NONE && tracked.state().isPresent();
+    }
+
     /** The latest load, for undo. */
     public Optional<FeedState> latestInForce() {
-        if (drift != Drift.NONE && tracked.state().isPresent()) {
+        if (hasLostItsLoads()) {
             throw new Refusal(
                     tracked.movedAway().orElse(feed.table() + " " + drift.words + ", so it has no load to undo"));
         }

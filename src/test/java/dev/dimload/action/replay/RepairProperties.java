@@ -1,5 +1,6 @@
 package dev.dimload.action.replay;
 
+import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -24,33 +25,38 @@ class RepairProperties {
     private static final int MEMBERS = 25;
     private static final List<String> RULES = List.of("0", "1", "2", "2", "3", "6");
     private static final String SALE =
-            "{kind: fact, %s, time: day, columns: {n: {type: integer}, day: {type: date}, total: {}}, lookups: {shop_sk: {dimension: %s, from: [code]}}}";
+            "{kind: fact, %s, columns: {n: {type: integer}, day: {type: date}, total: {}}, lookups: {shop_sk: {dimension: %s, from: [code]}}}";
 
     @Property(tries = 2, seed = "1401", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
     void deltas(@ForAll @LongRange(min = 1L << 40) long seed) {
-        new Story(seed, "effective: filename", "key: n").play();
+        new Story(seed, "effective: filename", "key: n, time: day").play();
     }
 
     @Property(tries = 2, seed = "1402", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
     void snapshots(@ForAll @LongRange(min = 1L << 40) long seed) {
-        new Story(seed, "snapshot: true, max_deletes: 100%", "replace: [day]").play();
+        new Story(seed, "snapshot: true, max_deletes: 100%", "replace: [day], time: day").play();
     }
 
     @Property(tries = 2, seed = "1403", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
     void changeLogs(@ForAll @LongRange(min = 1L << 40) long seed) {
-        new Story(seed, "effective: {column: at}, delete: {column: op, values: D}", "append: true").play();
+        new Story(seed, "effective: {column: at}, delete: {column: op, values: D}", "append: true, time: day").play();
     }
 
     @Property(tries = 1, seed = "1404", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
     void numberedChangesOfSomeColumns(@ForAll @LongRange(min = 1L << 40) long seed) {
         String kind =
                 "effective: {column: at, sequence: lsn}, source: {unchanged: [a0, s0]}, delete: {column: op, values: D}";
-        new Story(seed, kind, "key: n").play();
+        new Story(seed, kind, "key: n, time: day").play();
     }
 
     @Property(tries = 1, seed = "1405", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
     void partialSnapshots(@ForAll @LongRange(min = 1L << 40) long seed) {
-        new Story(seed, "snapshot: true, snapshot_within: site, max_deletes: 100%", "key: n").play();
+        new Story(seed, "snapshot: true, snapshot_within: site, max_deletes: 100%", "key: n, time: day").play();
+    }
+
+    @Property(tries = 3, seed = "1406", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
+    void factsWithNoTime(@ForAll @LongRange(min = 1L << 40) long seed) {
+        new Story(seed, "effective: filename", seed % 2 == 0 ? "key: n" : "append: true").play();
     }
 
     /** One random run of commands, beside the files that it should come to. */
@@ -62,7 +68,7 @@ class RepairProperties {
         private final Map<String, List<String>> inForce = Map.of("shop", new ArrayList<>(), "sale", new ArrayList<>());
         private final List<String> told = new ArrayList<>();
         private String columns = "{code: {}, site: {}, area: {scd: 2}, size: {scd: 1}}";
-        private int files;
+        private final List<String> loaded = new ArrayList<>();
 
         Story(long seed, String kind, String factMode) {
             this.random = new Random(seed);
@@ -93,7 +99,8 @@ class RepairProperties {
         }
 
         private void load(String feed) {
-            String name = "f" + ++files + "_" + day() + ".csv";
+            String name = "f" + (loaded.size() + 1) + "_" + day() + ".csv";
+            loaded.add(name);
             told.add("load " + feed + " " + name);
             home.load(feed, name, feed.equals("shop") ? shops() : sales());
             inForce.get(feed).add(name);
@@ -133,14 +140,21 @@ class RepairProperties {
 
         private void assertEqualsFreshLoad(String fresh) {
             writeFeeds(fresh + "shop", fresh + "sale");
-            for (String feed : List.of("shop", "sale")) {
-                if (inForce.get(feed).isEmpty()) {
-                    return;
-                }
-                Stream<String> paths = inForce.get(feed).stream()
-                        .map(name -> home.path().resolve("given").resolve(name).toString());
-                assertThat(home.run(Stream.concat(Stream.of("load", fresh + feed), paths)
-                                        .toArray(String[]::new))
+            if (inForce.values().stream().anyMatch(List::isEmpty)) {
+                return;
+            }
+            // Only facts with no time depend on the order of the two feeds' loads.
+            Stream<String> names = Stream.concat(inForce.get("shop").stream(), inForce.get("sale").stream());
+            for (String name :
+                    (factMode.contains("time") ? names : names.sorted(comparing(loaded::indexOf))).toList()) {
+                String feed = fresh + (inForce.get("shop").contains(name) ? "shop" : "sale");
+                assertThat(home.run(
+                                        "load",
+                                        feed,
+                                        home.path()
+                                                .resolve("given")
+                                                .resolve(name)
+                                                .toString())
                                 .exit())
                         .isZero();
             }
@@ -193,6 +207,9 @@ class RepairProperties {
             told.add(String.join(" ", command));
             TestHome.Result result = home.run(command);
             assertThat(result.exit()).as("%s: %s", told, result.all()).isZero();
+            if (result.out().contains("run dimload replay sale")) {
+                run("replay", "sale");
+            }
             return result.out();
         }
 

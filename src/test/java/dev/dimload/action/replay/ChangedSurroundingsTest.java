@@ -1,0 +1,125 @@
+package dev.dimload.action.replay;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dimload.WithHome;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Repairs after something else has changed since the loads: the feed file, its dating, or a table that it joins. */
+class ChangedSurroundingsTest extends WithHome {
+    private static final String SHOP = "{key: code, %s columns: {code: {}, area: {}}}";
+
+    @Test
+    void anUndoUnderAnotherTransformDoesAllLoadsAgain() {
+        home.feed("shop", SHOP.formatted(""));
+        home.load("shop", "s_2024-01-01.csv", "code,area\nA,Coast\n");
+        home.load("shop", "s_2024-02-01.csv", "code,area\nB,Bad\n");
+        home.load("shop", "s_2024-03-01.csv", "code,area\nA,Coast\n");
+        home.feed("shop", SHOP.formatted("source: {transform: 'select code, upper(area) as area from incoming'},"));
+
+        assertThat(succeeds("undo", "shop", "--load", "2")).contains("so all loads must be done again");
+
+        assertThat(home.history("shop", "code, area")).containsExactly("A|COAST|2024-01-01|-|t");
+    }
+
+    @Test
+    void filesKeepTheirTimesUntilTheyAreDatedAnew() {
+        home.feed("shop", SHOP.formatted("effective: {pattern: MM-dd-yyyy},"));
+        home.load("shop", "s_01-02-2024.csv", "code,area\nA,Coast\n");
+        home.load("shop", "s_01-03-2024.csv", "code,area\nA,Hills\n");
+        home.feed("shop", SHOP.formatted("effective: {pattern: dd-MM-yyyy},"));
+
+        assertThat(succeeds("replay", "shop")).contains("no difference", "date 2 files otherwise", "--redate");
+        succeeds("replay", "shop", "--redate");
+
+        assertThat(home.history("shop", "area"))
+                .containsExactly("Coast|2024-02-01|2024-03-01|f", "Hills|2024-03-01|-|t");
+        assertThat(succeeds("replay", "shop")).contains("no difference").doesNotContain("--redate");
+    }
+
+    @Test
+    void soDoFilesThatWereDatedByTheirArrival() {
+        home.feed("shop", SHOP.formatted("effective: arrival,"));
+        home.load("shop", "s_2024-02-01.csv", "code,area\nA,Hills\n");
+        home.load("shop", "s_2024-01-01.csv", "code,area\nA,Coast\n");
+        home.feed("shop", SHOP.formatted("effective: filename,"));
+
+        succeeds("replay", "shop", "--redate");
+        home.load("shop", "s_2024-03-01.csv", "code,area\nA,Lakes\n");
+
+        assertThat(home.history("shop", "area"))
+                .containsExactly(
+                        "Coast|2024-01-01|2024-02-01|f", "Hills|2024-02-01|2024-03-01|f", "Lakes|2024-03-01|-|t");
+    }
+
+    @Test
+    void rowsThatAJoinNoLongerFindsGoOnlyByForce() {
+        joinedSales();
+        home.execute("delete from rate where currency = 'EUR'");
+
+        assertThat(refused("replay", "sale")).contains("leaves out 1 row more of 2.csv (load 2)", "rate", "--force");
+        assertThat(home.rows("select n from sale order by n")).containsExactly("1", "2", "3");
+
+        assertThat(succeeds("replay", "sale", "--force")).contains("the transform read rate as of today");
+        assertThat(home.rows("select n from sale order by n")).containsExactly("1", "3");
+    }
+
+    @Test
+    void anUndoDoesNotRepriceTheFactsOfOtherLoads() {
+        joinedSales();
+        home.execute("update rate set factor = 9");
+        assertThat(refused("undo", "sale", "--load", "1")).contains("since the feed file or rate has changed");
+
+        home.execute("update rate set factor = 2");
+        succeeds("undo", "sale", "--load", "1");
+
+        assertThat(home.rows("select n, total from sale order by n")).containsExactly("2|20", "3|20");
+    }
+
+    @Test
+    void aSnapshotThatPassedItsBrakeStillDoesWithoutTheOneBefore() {
+        home.feed("shop", SHOP.formatted("snapshot: true,"));
+        for (int members : List.of(100, 80, 64)) {
+            home.load(
+                    "shop",
+                    "s_2024-01-" + (30 - members / 10) + ".csv",
+                    IntStream.range(0, members)
+                            .mapToObj(code -> code + ",Coast\n")
+                            .collect(joining("", "code,area\n", "")));
+        }
+
+        succeeds("undo", "shop", "--load", "2");
+
+        assertThat(home.rows("select valid_to::date, count(*) from shop group by 1 order by 1"))
+                .containsExactly("2024-01-24|36", "-|64");
+        assertThat(succeeds("replay", "shop")).contains("no difference");
+    }
+
+    @Test
+    void aTransformCanReadAColumnThatOnlyLaterFilesHave() {
+        String feed =
+                "{key: code, source: {transform: \"select code, %s as area from incoming\"}, columns: {code: {}, area: {}}}";
+        home.feed("shop", feed.formatted("null"));
+        home.load("shop", "s_2024-01-01.csv", "code\nA\n");
+        home.load("shop", "s_2024-02-01.csv", "code,zone\nA,Coast\n");
+        home.feed("shop", feed.formatted("zone"));
+        assertThat(refused("replay", "shop")).contains("to_jsonb(incoming) ->> 'NAME'");
+
+        home.feed("shop", feed.formatted("to_jsonb(incoming) ->> 'zone'"));
+        succeeds("replay", "shop");
+
+        assertThat(home.history("shop", "area")).containsExactly("Coast|2024-02-01|-|t", "-|2024-01-01|2024-02-01|f");
+    }
+
+    private void joinedSales() {
+        home.execute("create table rate as select currency, 2 as factor from unnest('{EUR,GBP}'::text[]) currency");
+        home.feed(
+                "sale",
+                "{kind: fact, key: n, columns: {n: {}, total: {}}, source: {transform: 'select n, net::int * factor as total from incoming join rate using (currency)'}}");
+        home.load("sale", "1.csv", "n,net,currency\n1,10,GBP\n");
+        home.load("sale", "2.csv", "n,net,currency\n2,10,EUR\n3,10,GBP\n");
+    }
+}
