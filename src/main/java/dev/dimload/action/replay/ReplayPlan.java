@@ -26,7 +26,7 @@ record ReplayPlan(List<FeedState> rewound, boolean rewindsAll, List<Step> steps)
     /** {@code laterColumns} were added to the feed after this load, and so are not expected of its file. */
     record Step(Inputs.Input input, List<String> laterColumns) {}
 
-    /** For the loads from {@code first} on, which is 0 for all. */
+    /** For the loads from {@code first} on. */
     static ReplayPlan of(Session session, RowFeed feed, Replay.Options options, long first) {
         List<FeedState> inForce = new FeedStates(session, feed.name()).all();
         Long without = options.without();
