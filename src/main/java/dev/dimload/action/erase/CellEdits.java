@@ -7,24 +7,37 @@ import static java.util.stream.Collectors.toSet;
 import dev.dimload.dimension.table.ErasedMembers;
 import dev.dimload.history.Values;
 import dev.dimload.source.SourceRow;
+import dev.dimload.value.CellText;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The cells of a file that an erasure overwrites. */
 record CellEdits(List<Cell> cells) {
     static final CellEdits NONE = new CellEdits(List.of());
 
-    /** For a cell that must not be empty. It fits a field of any width. */
-    static final String FILLER = "*";
+    private static final Pattern WORD = Pattern.compile("[^\\p{Punct} ]+");
+    private static final Pattern MASK = Pattern.compile("(?=.*\\*)[\\p{Punct} ]+");
 
-    /** {@code text} is empty, the filler, or the mark of an erased value. */
-    record Cell(ErasedMembers.Erased member, long line, int position, String text) {
-        private Cell with(String other) {
-            return new Cell(member, line, position, other);
+    /** {@code text} is empty, a mask, or the mark of an erased value. */
+    record Cell(ErasedMembers.Erased member, long line, int position, String old, String text) {
+        /** For a cell that a filter needs filled, perhaps in a certain form: {@code *@*.*}. It is no longer than the cell. */
+        private Cell masked() {
+            String mask = WORD.matcher(old).replaceAll("*");
+            return new Cell(member, line, position, old, mask.contains("*") ? mask : "*");
         }
+    }
+
+    /** False for a cell that is empty, or that an erasure has overwritten. */
+    static boolean holdsValue(@Nullable String cell) {
+        return cell != null
+                && !CellText.isBlank(cell)
+                && !CellText.trim(cell).equals(ErasedText.MARK)
+                && !MASK.matcher(cell).matches();
     }
 
     boolean isEmpty() {
@@ -44,14 +57,8 @@ record CellEdits(List<Cell> cells) {
         return new CellEdits(cells.stream().filter(wanted).toList());
     }
 
-    CellEdits asFillers() {
-        return new CellEdits(cells.stream().map(cell -> cell.with(FILLER)).toList());
-    }
-
-    /** Those at other positions than the others. */
-    CellEdits outside(CellEdits others) {
-        List<Integer> taken = others.positions();
-        return only(cell -> !taken.contains(cell.position()));
+    CellEdits masked() {
+        return new CellEdits(cells.stream().map(Cell::masked).toList());
     }
 
     CellEdits and(CellEdits others) {

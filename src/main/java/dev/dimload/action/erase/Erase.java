@@ -99,12 +99,13 @@ public final class Erase {
             byKey.putIfAbsent(dimension.rules().key().of(key), erasure(key, names));
         }
         ErasedMembers members = new ErasedMembers(dimension, List.copyOf(byKey.values()), 0);
-        ErasedText text = new ErasedText(dimension, members);
+        ErasureSearch search = new ErasureSearch(dimension, members);
+        ErasedText text = search.text();
         for (ErasedMembers.Erased member : members.inForce()) {
             new MemberEraser(session, dimension, member).values().forEach(value -> text.addValue(member, value));
         }
         session.commit();
-        InputScanner scanner = new InputScanner(inputs, dimension, members, text);
+        InputScanner scanner = new InputScanner(inputs, search);
         List<InputScan> scans =
                 inputs.inbox().archivedFiles().stream().map(scanner::scan).toList();
 
@@ -112,7 +113,7 @@ public final class Erase {
         List<UncleanFile> unclean = new ArrayList<>(new TextScrubber(inputs, text).ofAllLoads(scans));
         session.commit();
 
-        unclean.addAll(scrubInputs(new InputScrubber(inputs, scanner, text), scans));
+        unclean.addAll(scrubInputs(new InputScrubber(scanner), scans));
         return new Result(
                 summaries,
                 unclean.stream().map(file -> file.withAdvice(inputs.inbox())).toList());

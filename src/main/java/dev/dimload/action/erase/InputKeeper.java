@@ -75,18 +75,16 @@ public record InputKeeper(KeptInputs inputs) {
 
     private LoadRecord scrub(DimensionTable dimension, LoadRecord load, Path file) {
         Session session = inputs.session();
-        ErasedMembers members = ErasedMembers.of(session, dimension, load.id());
-        ErasedText text = new ErasedText(dimension, members);
-        InputScanner scanner = new InputScanner(inputs, dimension, members, text);
+        ErasureSearch search = new ErasureSearch(dimension, ErasedMembers.of(session, dimension, load.id()));
+        ErasedText text = search.text();
+        InputScanner scanner = new InputScanner(inputs, search);
         session.commit();
         InputScan scan = scanner.scan(
                 file, load.name(), load.receipt().isQuery() && load.receipt().claim() == null);
         new TextScrubber(inputs, text).ofArriving(load, scan).forEach(this::warn);
         session.commit();
         if (load.keepsInput()) {
-            new InputScrubber(inputs, scanner, text)
-                    .apply(scan, Optional.of(load))
-                    .ifPresent(why -> warn(load, why));
+            new InputScrubber(scanner).apply(scan, Optional.of(load)).ifPresent(why -> warn(load, why));
         }
         return text.scrub(load, true);
     }

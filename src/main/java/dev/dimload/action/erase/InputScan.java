@@ -1,11 +1,18 @@
 package dev.dimload.action.erase;
 
+import dev.dimload.dimension.table.ErasedMembers;
 import dev.dimload.history.Values;
+import dev.dimload.source.Rows;
 import dev.dimload.source.SourceFile;
+import dev.dimload.source.SourceRow;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +33,39 @@ record InputScan(
 
     /** What scrubbing must not change. {@code stayingValues} counts those of the erased members that are not erased. */
     record Shape(long rows, long misshapenRows, long stayingValues) {}
+
+    /** Reads the rows to their end. {@code seen} is given each, and whether it is an erased member's. */
+    static InputScan of(
+            SourceFile source,
+            Rows rows,
+            MemberFinder finder,
+            RowScrubber scrubber,
+            BiConsumer<SourceRow, Boolean> seen) {
+        List<CellEdits.Cell> cells = new ArrayList<>();
+        Set<Values> found = new HashSet<>();
+        Optional<String> obstacle = Optional.empty();
+        long count = 0;
+        long misshapen = 0;
+        long staying = 0;
+        for (; rows.hasNext(); count++) {
+            SourceRow row = rows.next();
+            misshapen += row.problem() == null ? 0 : 1;
+            ErasedMembers.Erased member = finder.memberOf(row).orElse(null);
+            seen.accept(row, member != null);
+            if (member != null) {
+                scrubber.noteValues(row, member);
+                List<CellEdits.Cell> own = scrubber.edits(row, member);
+                found.add(member.key());
+                cells.addAll(own);
+                staying += scrubber.countStaying(row, own);
+                obstacle = obstacle.or(() -> scrubber.lackingHeader(member));
+            } else if (finder.hasSlippedErasedKey(row)) {
+                obstacle = Optional.of(rows.place(row.line()) + " is misshapen, and may be an erased member's");
+            }
+        }
+        return new InputScan(
+                source, new CellEdits(cells), found, new Shape(count, misshapen, staying), 0, obstacle.orElse(null));
+    }
 
     static InputScan unread(SourceFile source, @Nullable String obstacle) {
         return new InputScan(source, CellEdits.NONE, Set.of(), null, 0, obstacle);

@@ -16,7 +16,16 @@ import java.util.Optional;
 import org.apache.commons.io.FileUtils;
 
 /** Overwrites the cells that a scan has found in a kept input. The file then loads as it did, less the erased values. */
-record InputScrubber(KeptInputs inputs, InputScanner scanner, ErasedText text) {
+final class InputScrubber {
+    private final InputScanner scanner;
+    private final KeptInputs inputs;
+    private final ErasedText text;
+
+    InputScrubber(InputScanner scanner) {
+        this.scanner = scanner;
+        this.inputs = scanner.inputs();
+        this.text = scanner.search().text();
+    }
 
     /** Puts a scrubbed copy in the file's place, and tells why values may remain. A file may be no {@code load}'s input. */
     Optional<String> apply(InputScan scan, Optional<LoadRecord> load) {
@@ -45,7 +54,7 @@ record InputScrubber(KeptInputs inputs, InputScanner scanner, ErasedText text) {
                 inputs.session().commit();
             }
             InputCopies.replace(draft, scan.file());
-            return Optional.ofNullable(scan.obstacle() != null ? scan.obstacle() : again.obstacle());
+            return Optional.ofNullable(again.obstacle());
         } catch (IOException | UncheckedIOException | Refusal failure) {
             return Optional.of("it cannot be rewritten: "
                     + text.scrub(Problems.explain(failure).getMessage()));

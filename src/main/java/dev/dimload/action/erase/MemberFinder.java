@@ -36,17 +36,11 @@ final class MemberFinder {
     private final @Nullable ComputedKeys computed;
 
     /** {@code headers} begin with those of the key. {@code computed} is for a file whose key a transform does not just pass on. */
-    MemberFinder(
-            DimensionTable dimension,
-            ErasedMembers members,
-            ErasedText text,
-            Rows rows,
-            List<ExpectedHeader> headers,
-            @Nullable ComputedKeys computed) {
+    MemberFinder(ErasureSearch search, Rows rows, List<ExpectedHeader> headers, @Nullable ComputedKeys computed) {
+        this.dimension = search.dimension();
+        this.members = search.members();
+        this.text = search.text();
         List<ExpectedHeader> ofKey = headers.subList(0, dimension.key().size());
-        this.dimension = dimension;
-        this.members = members;
-        this.text = text;
         this.width = rows.header().namedWidth();
         this.cells =
                 ofKey.stream().map(part -> CellReader.of(rows, "key", part)).toList();

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 import dev.dimload.dimension.load.DimensionLoad;
 import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.dimension.table.ErasedMembers.Erased;
-import dev.dimload.feed.DimensionFeed;
 import dev.dimload.load.BadRow;
 import dev.dimload.load.CellReader;
 import dev.dimload.source.Header;
@@ -13,7 +12,6 @@ import dev.dimload.source.Header.ExpectedHeader;
 import dev.dimload.source.Rows;
 import dev.dimload.source.SourceRow;
 import dev.dimload.source.query.Lineage;
-import dev.dimload.value.CellText;
 import dev.dimload.value.Names;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -25,7 +23,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Tells which cells of an erased member's row must go, in one source. It adds their values to the erased text. */
+/** Tells which cells of an erased member's row must go, in one source. */
 final class RowScrubber {
     private final DimensionTable dimension;
     private final ErasedText text;
@@ -38,10 +36,9 @@ final class RowScrubber {
     private final Set<Integer> structure;
 
     /** {@code headers} are those of the columns that the feed reads. */
-    RowScrubber(
-            DimensionTable dimension, ErasedText text, Rows rows, List<ExpectedHeader> headers, SlotLineage lineage) {
-        this.dimension = dimension;
-        this.text = text;
+    RowScrubber(ErasureSearch search, Rows rows, List<ExpectedHeader> headers, SlotLineage lineage) {
+        this.dimension = search.dimension();
+        this.text = search.text();
         this.header = rows.header();
         this.lineage = lineage;
         this.cells = IntStream.range(0, headers.size())
@@ -50,12 +47,7 @@ final class RowScrubber {
         this.positions = headers.stream().map(header::positionOf).toList();
         this.structure = new HashSet<>(positions.subList(0, dimension.key().size()));
         lineage.ofKey().stream().flatMap(Lineage::sources).forEach(structure::add);
-        markers(dimension.feed()).forEach(marker -> structure.add(header.positionOf(marker)));
-    }
-
-    /** The headers that the feed reads beside its columns. */
-    static Stream<ExpectedHeader> markers(DimensionFeed feed) {
-        return DimensionLoad.headers(feed).stream().skip(feed.columns().size());
+        search.markers().forEach(marker -> structure.add(header.positionOf(marker)));
     }
 
     /** Those of the member's erased columns, as the row spells them. */
@@ -67,21 +59,21 @@ final class RowScrubber {
 
     /** The cells that should go. Under a transform, {@link TransformScrubber} tells which of them can. */
     List<CellEdits.Cell> edits(SourceRow row, Erased member) {
-        addValues(row, member);
+
         Set<Integer> erased = new HashSet<>(erasedPositions(member));
         lineage.ofErased(member).flatMap(Lineage::sources).forEach(erased::add);
         List<CellEdits.Cell> edits = new ArrayList<>();
         for (int position = 0; position < row.cells().length; position++) {
             String cell = row.cells()[position];
-            if (cell == null || !holdsValue(cell) || structure.contains(position)) {
+            if (cell == null || !CellEdits.holdsValue(cell) || structure.contains(position)) {
                 continue;
             }
             // No cell of a misshapen row is sure to be under its header. Were they blank, it might pass for a good one.
             if (row.problem() != null) {
-                text.addValue(member, member.coversAll() || position >= positions.size() ? cell : null);
-                edits.add(new CellEdits.Cell(member, row.line(), position, ErasedText.MARK));
+
+                edits.add(new CellEdits.Cell(member, row.line(), position, cell, ErasedText.MARK));
             } else if (erased.contains(position) || (!positions.contains(position) && isCopy(position, cell, member))) {
-                edits.add(new CellEdits.Cell(member, row.line(), position, ""));
+                edits.add(new CellEdits.Cell(member, row.line(), position, cell, ""));
             }
         }
         return edits;
@@ -99,19 +91,21 @@ final class RowScrubber {
     long countStaying(SourceRow row, List<CellEdits.Cell> edits) {
         Set<Integer> going = edits.stream().map(CellEdits.Cell::position).collect(toSet());
         return Stream.concat(positions.stream(), structure.stream())
-                .filter(position -> position >= 0 && !going.contains(position) && holdsValue(row.cells()[position]))
+                .filter(position ->
+                        position >= 0 && !going.contains(position) && CellEdits.holdsValue(row.cells()[position]))
                 .count();
     }
 
     /** An erased column may have been read from a header that the feed file no longer names. */
     Optional<String> lackingHeader(Erased member) {
-        if (dimension.feed().source().transform() != null
-                || member.coversAll()
+        if (member.coversAll()
                 || header.unknown(DimensionLoad.headers(dimension.feed())).isEmpty()) {
             return Optional.empty();
         }
         return erasedSlots(member)
-                .filter(slot -> positions.get(slot) < 0)
+                .filter(slot -> lineage.equals(SlotLineage.NONE)
+                        ? positions.get(slot) < 0
+                        : lineage.bySlot().get(slot).equals(Lineage.NONE))
                 .mapToObj(dimension.read()::get)
                 .filter(column -> !column.optional())
                 .map(column -> "it has no header for " + column.name() + ", but others that the feed does not read")
@@ -138,9 +132,16 @@ final class RowScrubber {
         return Names.fold(path.substring(path.lastIndexOf('.') + 1));
     }
 
-    private void addValues(SourceRow row, Erased member) {
-        Stream.concat(erasedCells(row, member).stream(), tellingSources(member).map(position -> row.cells()[position]))
-                .filter(RowScrubber::holdsValue)
+    /** Adds the row's erased values to those that are looked for in messages and in other cells. */
+    void noteValues(SourceRow row, Erased member) {
+        // Of a misshapen row, a message may quote any cell, and above all a surplus one.
+        Stream<Integer> misplaced = IntStream.range(member.coversAll() ? 0 : positions.size(), row.cells().length)
+                .filter(position -> row.problem() != null && !structure.contains(position))
+                .boxed();
+        Stream.concat(
+                        erasedCells(row, member).stream(),
+                        Stream.concat(tellingSources(member), misplaced).map(position -> row.cells()[position]))
+                .filter(CellEdits::holdsValue)
                 .forEach(cell -> text.addValue(member, cell));
         if (row.problem() == null) {
             erasedSlots(member).forEach(slot -> text.addValue(member, typed(row, slot)));
@@ -169,11 +170,5 @@ final class RowScrubber {
     /** Those that are read from a file, which a companion is not. */
     private IntStream erasedSlots(Erased member) {
         return IntStream.range(0, cells.size()).filter(member.blanking().blanks()::containsKey);
-    }
-
-    static boolean holdsValue(@Nullable String cell) {
-        return cell != null
-                && !CellText.isBlank(cell)
-                && !List.of(ErasedText.MARK, CellEdits.FILLER).contains(CellText.trim(cell));
     }
 }

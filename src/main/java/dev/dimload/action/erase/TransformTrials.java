@@ -5,14 +5,16 @@ import dev.dimload.action.keep.KeptInputs;
 import dev.dimload.dimension.table.ErasedMembers;
 import dev.dimload.feed.RowSettings;
 import dev.dimload.problem.Refusal;
+import dev.dimload.source.Formats;
 import dev.dimload.source.Header;
-import dev.dimload.source.Header.ExpectedHeader;
 import dev.dimload.source.Rows;
+import dev.dimload.source.SourceFile;
 import dev.dimload.source.SourceRow;
 import dev.dimload.source.query.Lineage;
 import dev.dimload.source.query.Transform;
 import dev.dimload.value.Notation;
 import dev.dimload.warehouse.Session;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -20,16 +22,14 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a feed's transform on rows, to see what it makes of the erased members. It keeps nothing. */
 final class TransformTrials implements AutoCloseable {
     private final Session session;
     private final RowSettings settings;
-    private final List<ExpectedHeader> expected;
-    private final Function<Rows, MemberFinder> finders;
-    private final Function<Rows, RowScrubber> scrubbers;
+    private final Formats formats;
+    private final ErasureSearch search;
 
     /**
      * What the transform made.
@@ -44,24 +44,18 @@ final class TransformTrials implements AutoCloseable {
     /** A member's cells in the columns that are erased, and in the others. */
     record MemberRow(ErasedMembers.Erased member, List<String> erased, List<String> unerased) {}
 
-    /** {@code finders} and {@code scrubbers} read the transform's result. */
-    TransformTrials(
-            KeptInputs inputs,
-            List<ExpectedHeader> expected,
-            Function<Rows, MemberFinder> finders,
-            Function<Rows, RowScrubber> scrubbers) {
-        this.finders = finders;
+    TransformTrials(KeptInputs inputs, ErasureSearch search) {
         this.settings = inputs.feed().settings();
-        this.expected = expected;
-        this.scrubbers = scrubbers;
+        this.formats = inputs.formats();
+        this.search = search;
         this.session = new Session(inputs.session().database());
     }
 
-    /** What these columns of the result are made of. Nothing where the transform does not fit the file. */
-    Optional<List<Lineage>> lineage(Header file, List<ExpectedHeader> columns) {
+    /** What each column that the feed reads is made of. Nothing where the transform does not fit the file. */
+    Optional<List<Lineage>> lineage(Header file) {
         session.update("savepoint trial");
         try {
-            return Optional.of(Transform.lineage(session.connection(), file, settings, columns));
+            return Optional.of(Transform.lineage(session.connection(), file, settings, search.headers()));
         } catch (SQLException | Refusal failure) {
             return Optional.empty();
         } finally {
@@ -70,10 +64,17 @@ final class TransformTrials implements AutoCloseable {
     }
 
     /** Nothing where the transform fails. All trials share a transaction, and with it {@code now()}. */
-    Optional<Result> run(Rows file) {
+    Optional<Result> run(SourceFile source) throws IOException {
+        try (Rows file = formats.open(source)) {
+            return run(file);
+        }
+    }
+
+    private Optional<Result> run(Rows file) {
         session.update("savepoint trial");
         try {
-            Transform.Result made = Transform.apply(session.connection(), file, settings, expected, misshapen -> {});
+            Transform.Result made =
+                    Transform.apply(session.connection(), file, settings, search.requiringKeyOnly(), misshapen -> {});
             try (Rows result = made.rows()) {
                 return Optional.of(read(result, made.made() < made.incoming()));
             }
@@ -109,8 +110,8 @@ final class TransformTrials implements AutoCloseable {
     }
 
     private Result read(Rows result, boolean dropsRows) {
-        MemberFinder finder = finders.apply(result);
-        RowScrubber scrubber = scrubbers.apply(result);
+        MemberFinder finder = search.finderIn(result);
+        RowScrubber scrubber = search.scrubberOf(result);
         List<MemberRow> memberRows = new ArrayList<>();
         List<String> firstKey = List.of();
         // A member's rows that differed only in erased values may well become one.

@@ -12,14 +12,17 @@ import java.util.stream.Stream;
  */
 public record Lineage(List<Integer> values, List<Integer> conditions, Making making) {
     /** Of a column that the result lacks. */
-    public static final Lineage NONE = new Lineage(List.of(), List.of(), Making.COMPUTED);
+    public static final Lineage NONE = new Lineage(List.of(), List.of(), Making.ABSENT);
 
     /** What is done to the values, from the least to the most. */
     public enum Making {
+        ABSENT,
         PASSED_ON,
-        /** By functions of nothing but the cells, such as a cast, {@code trim} or {@code upper}. */
-        CONVERTED,
-        COMPUTED
+        /** Only cast, trimmed, padded, put in another case, or taken from the first cell that is not empty. */
+        RESPELLED,
+        COMPUTED,
+        /** Some of it comes from another table. */
+        LOOKED_UP
     }
 
     public Stream<Integer> sources() {

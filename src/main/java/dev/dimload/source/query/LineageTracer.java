@@ -22,14 +22,23 @@ import org.jspecify.annotations.Nullable;
 final class LineageTracer {
     private static final int WHOLE_ROW = 0;
 
-    private final String incoming;
-    private final int width;
+    private static final Set<String> RESPELLING_NODES =
+            Set.of("CONST", "COERCEVIAIO", "RELABELTYPE", "COALESCEEXPR", "NULLIFEXPR");
+    private static final Set<String> RESPELLING_FUNCTIONS = Set.of(
+            "btrim", "ltrim", "rtrim", "lpad", "upper", "lower", "int2", "int4", "int8", "numeric", "varchar", "bpchar",
+            "text");
+    private static final Set<String> ROW_TO_JSON = Set.of("to_jsonb", "to_json", "row_to_json");
+
+    private final Oids oids;
     private final Set<Integer> values = new LinkedHashSet<>();
     private final Set<Integer> conditions = new LinkedHashSet<>();
     private Making making = Making.PASSED_ON;
 
     /** Whether each column that was followed has led to the file. It also ends the circle of a recursive query. */
     private final IdentityHashMap<NodeTree, Map<Visit, Boolean>> followed = new IdentityHashMap<>();
+
+    /** What the tree's numbers stand for: the table {@code incoming}, and the names of functions. */
+    record Oids(String incoming, Map<String, String> functions) {}
 
     private record Visit(int column, boolean inCondition) {}
 
@@ -44,14 +53,12 @@ final class LineageTracer {
         }
     }
 
-    private LineageTracer(String incoming, int width) {
-        this.incoming = incoming;
-        this.width = width;
+    private LineageTracer(Oids oids) {
+        this.oids = oids;
     }
 
-    /** {@code incoming} is that table's oid, and {@code width} the number of its columns. */
-    static Lineage trace(NodeTree select, int position, String incoming, int width) {
-        LineageTracer tracer = new LineageTracer(incoming, width);
+    static Lineage trace(NodeTree select, int position, Oids oids) {
+        LineageTracer tracer = new LineageTracer(oids);
         tracer.result(new Scope(select, null), new Visit(position + 1, false));
         return new Lineage(List.copyOf(tracer.values), List.copyOf(tracer.conditions), tracer.making);
     }
@@ -71,12 +78,14 @@ final class LineageTracer {
 
     private boolean expression(NodeTree node, Scope scope, boolean inCondition) {
         if (node.is("VAR")) {
-            return column(
-                    scope.up(node.number("varlevelsup")),
-                    node.number("varno"),
-                    new Visit(node.number("varattno"), inCondition));
+            return variable(node, node.number("varattno"), scope, inCondition);
         }
-        note(node.is("CONST") || node.is("QUERY") ? Making.COMPUTED : Making.CONVERTED);
+        if (isFieldOfRow(node)) {
+            return fieldOfRow(node.get("args").items(), scope, inCondition);
+        }
+        boolean respells =
+                node.is("") || RESPELLING_NODES.contains(node.word()) || RESPELLING_FUNCTIONS.contains(function(node));
+        note(respells ? Making.RESPELLED : Making.COMPUTED);
         if (node.is("QUERY")) {
             // A subquery's value depends on its conditions as much as on what it selects.
             Scope inner = new Scope(node, scope);
@@ -86,6 +95,41 @@ final class LineageTracer {
         NodeTree condition = node.get(node.is("CASEWHEN") ? "expr" : node.is("CASEEXPR") ? "arg" : "aggfilter");
         return followAll(
                 node.children().stream(), child -> expression(child, scope, inCondition || child.equals(condition)));
+    }
+
+    /** As in {@code to_jsonb(incoming) ->> 'email'}, which is how a select reads a column that a file may lack. */
+    private boolean isFieldOfRow(NodeTree node) {
+        List<NodeTree> operands = node.get("args").items();
+        return function(node).matches("jsonb?_object_field(_text)?")
+                && ROW_TO_JSON.contains(function(operands.get(0)))
+                && operands.get(0).get("args").items().get(0).get("varattno").is("0")
+                && operands.get(1).is("CONST");
+    }
+
+    private boolean fieldOfRow(List<NodeTree> operands, Scope scope, boolean inCondition) {
+        NodeTree row = operands.get(0).get("args").items().get(0);
+        NodeTree table = scope.up(row.number("varlevelsup")).tables().get(row.number("varno") - 1);
+        int position = columnNames(table).indexOf('"' + operands.get(1).text() + '"');
+        note(Making.RESPELLED);
+        return position >= 0 && variable(row, position + 1, scope, inCondition);
+    }
+
+    private String function(NodeTree node) {
+        return oids.functions()
+                .getOrDefault(
+                        node.get(node.has("funcid") ? "funcid" : "opfuncid").word(), "");
+    }
+
+    /** Each in quotes. */
+    private static List<String> columnNames(NodeTree table) {
+        return table.get("eref").get("colnames").items().stream()
+                .map(name -> name.word().replace("\\", ""))
+                .toList();
+    }
+
+    private boolean variable(NodeTree variable, int column, Scope scope, boolean inCondition) {
+        return column(
+                scope.up(variable.number("varlevelsup")), variable.number("varno"), new Visit(column, inCondition));
     }
 
     private boolean column(Scope scope, int tableNumber, Visit visit) {
@@ -98,8 +142,8 @@ final class LineageTracer {
     }
 
     private boolean columnOf(NodeTree table, Scope scope, Visit visit) {
-        if (table.get("relid").is(incoming)) {
-            IntStream.range(0, width)
+        if (table.get("relid").is(oids.incoming())) {
+            IntStream.range(0, columnNames(table).size())
                     .filter(position -> visit.column() == WHOLE_ROW || visit.column() == position + 1)
                     .forEach((visit.inCondition() ? conditions : values)::add);
             return true;
@@ -123,16 +167,20 @@ final class LineageTracer {
 
     /** A value of another table comes from the columns that the table is joined by. */
     private boolean lookup(Scope scope, int tableNumber, boolean inCondition) {
-        note(Making.COMPUTED);
+
         Predicate<NodeTree> isOwn =
                 column -> column.number("varlevelsup") == 0 && column.number("varno") == tableNumber;
         NodeTree from = scope.query().get("jointree");
-        return followAll(
+        boolean isJoinedByFile = followAll(
                 Stream.concat(from.all("FROMEXPR"), from.all("JOINEXPR"))
                         .flatMap(join -> conjuncts(join.get("quals")))
                         .filter(condition -> condition.all("VAR").anyMatch(isOwn))
                         .flatMap(condition -> condition.all("VAR").filter(isOwn.negate())),
                 other -> expression(other, scope, inCondition));
+        if (isJoinedByFile) {
+            note(Making.LOOKED_UP);
+        }
+        return isJoinedByFile;
     }
 
     private static Stream<NodeTree> conjuncts(NodeTree condition) {

@@ -1,7 +1,9 @@
 package dev.dimload.source.query;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toCollection;
 
+import java.io.ByteArrayOutputStream;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -16,7 +18,7 @@ import java.util.stream.Stream;
  * A node of a parsed query, in the text in which PostgreSQL stores a view: {@code {VAR :varno 1 :varattno 2}}.
  *
  * @param word a node's type, or an atom's text; empty for a list
- * @param items those of a list
+ * @param items those of a list, or the bytes of a constant in their brackets
  */
 record NodeTree(String word, Map<String, NodeTree> fields, List<NodeTree> items) {
     private static final NodeTree NOTHING = new NodeTree("<>", Map.of(), List.of());
@@ -47,13 +49,15 @@ record NodeTree(String word, Map<String, NodeTree> fields, List<NodeTree> items)
     private static NodeTree readNode(Deque<String> tokens) {
         String type = tokens.pop();
         Map<String, NodeTree> fields = new LinkedHashMap<>();
+        List<NodeTree> bytes = new ArrayList<>();
         for (String token = tokens.pop(); !token.equals("}"); token = tokens.pop()) {
-            // What else stands between two fields are the bytes of a constant.
             if (token.startsWith(":")) {
                 fields.put(token.substring(1), read(tokens));
+            } else {
+                bytes.add(new NodeTree(token, Map.of(), List.of()));
             }
         }
-        return new NodeTree(type, fields, List.of());
+        return new NodeTree(type, fields, bytes);
     }
 
     boolean is(String text) {
@@ -70,6 +74,16 @@ record NodeTree(String word, Map<String, NodeTree> fields, List<NodeTree> items)
 
     int number(String field) {
         return Integer.parseInt(get(field).word());
+    }
+
+    /** The value of a constant of the type {@code text}, which follows a bracket and the four bytes of its length. */
+    String text() {
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        items.stream()
+                .skip(1 + Integer.BYTES)
+                .takeWhile(item -> !item.is("]"))
+                .forEach(item -> text.write(Integer.parseInt(item.word())));
+        return text.toString(UTF_8);
     }
 
     /** Its lists and nodes, but not its atoms. */

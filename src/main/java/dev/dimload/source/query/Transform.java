@@ -15,14 +15,17 @@ import dev.dimload.value.BadValue;
 import dev.dimload.value.MessageText;
 import dev.dimload.value.Notation;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -100,16 +103,27 @@ public final class Transform {
                     "select ev_action::text, '%s'::regclass::oid from pg_rewrite where ev_class = '%s'::regclass"
                             .formatted(INCOMING, RESULT));
             view.next();
-            NodeTree parsed = NodeTree.parse(view.getString(1)).items().get(0);
-            String incoming = view.getString(2);
+            String tree = view.getString(1);
+            NodeTree parsed = NodeTree.parse(tree).items().get(0);
+            LineageTracer.Oids oids = new LineageTracer.Oids(view.getString(2), functionsIn(connection, tree));
             return wanted.stream()
                     .map(result::positionOf)
-                    .map(position -> position < 0
-                            ? Lineage.NONE
-                            : LineageTracer.trace(
-                                    parsed, position, incoming, file.names().size()))
+                    .map(position -> position < 0 ? Lineage.NONE : LineageTracer.trace(parsed, position, oids))
                     .toList();
         }
+    }
+
+    private static Map<String, String> functionsIn(Connection connection, String tree) throws SQLException {
+        String sql =
+                "select oid, proname from pg_proc where oid = any (array(select m[1]::oid from regexp_matches(?, 'funcid (\\d+)', 'g') m))";
+        Map<String, String> names = new HashMap<>();
+        try (PreparedStatement query = connection.prepareStatement(sql)) {
+            query.setString(1, tree);
+            for (ResultSet row = query.executeQuery(); row.next(); ) {
+                names.put(row.getString(1), row.getString(2));
+            }
+        }
+        return names;
     }
 
     private static String sqlOf(RowSettings settings) {

@@ -36,10 +36,10 @@ class LineageTest {
     @ParameterizedTest
     @CsvSource(delimiter = '~', quoteCharacter = '`', textBlock = """
             select b as x from incoming where a = 'y' order by c                                   ~ B    ~   ~ PASSED_ON
-            select upper(trim(b))::int as x from incoming                                          ~ B    ~   ~ CONVERTED
+            select upper(trim(b))::int as x from incoming                                          ~ B    ~   ~ RESPELLED
             select c || ' (}' || a as x, b from incoming                                           ~ C A  ~   ~ COMPUTED
-            select 'crm' as x, * from incoming where a = b                                         ~      ~   ~ COMPUTED
-            select a as y from incoming                                                            ~      ~   ~ COMPUTED
+            select 'crm' as x, * from incoming where a = b                                         ~      ~   ~ RESPELLED
+            select a as y from incoming                                                            ~      ~   ~ ABSENT
             select case a when 'm' then b else c end as x from incoming                            ~ B C  ~ A ~ COMPUTED
             select case when a::int > 60 or b = '' then 'old' end as x from incoming               ~      ~ A B ~ COMPUTED
             select x from (select c, b, a from incoming) t (y, x)                                  ~ B    ~   ~ PASSED_ON
@@ -47,20 +47,24 @@ class LineageTest {
             with p as (table incoming) select b as x from p join town using (a)                    ~ B    ~   ~ PASSED_ON
             select a as x from incoming union select b from incoming union all select c from incoming ~ A B C ~ ~ PASSED_ON
             select a as x, max(b) from incoming group by a having count(c) > 0                     ~ A    ~   ~ PASSED_ON
-            select max(b) filter (where c = a) as x from incoming group by id                      ~ B    ~ C A ~ CONVERTED
-            select lag(b) over (partition by id order by c) as x from incoming                     ~ B    ~   ~ CONVERTED
+            select max(b) filter (where c = a) as x from incoming group by id                      ~ B    ~ C A ~ COMPUTED
+            select lag(b) over (partition by id order by c) as x from incoming                     ~ B    ~   ~ COMPUTED
             select distinct on (id) b as x from incoming order by id, c                            ~ B    ~   ~ PASSED_ON
-            select a as x from incoming full join town using (a)                                   ~ A    ~   ~ COMPUTED
-            select t.":odd (name}" as x from incoming i left join town t on t.a = i.b and i.c > '' ~ B    ~   ~ COMPUTED
-            select name as x from incoming i, town t, land l where t.a = c and l.land = t.land and b > '' ~ C ~ ~ COMPUTED
-            select v.x from incoming join (values ('1', 'one')) v (b, x) using (b)                 ~ B    ~   ~ COMPUTED
-            select (select land from town t where t.a = i.c) as x from incoming i                  ~ C    ~   ~ COMPUTED
-            select exists (select from town t where t.a = i.b) as x from incoming i                ~ B    ~   ~ COMPUTED
-            select x from incoming i, lateral (select land as x from town where a = i.c) t         ~ C    ~   ~ COMPUTED
+            select a as x from incoming full join town using (a)                                   ~ A    ~   ~ LOOKED_UP
+            select t.":odd (name}" as x from incoming i left join town t on t.a = i.b and i.c > '' ~ B    ~   ~ LOOKED_UP
+            select name as x from incoming i, town t, land l where t.a = c and l.land = t.land and b > '' ~ C ~ ~ LOOKED_UP
+            select v.x from incoming join (values ('1', 'one')) v (b, x) using (b)                 ~ B    ~   ~ LOOKED_UP
+            select (select land from town t where t.a = i.c) as x from incoming i                  ~ C    ~   ~ LOOKED_UP
+            select exists (select from town t where t.a = i.b) as x from incoming i                ~ B    ~   ~ LOOKED_UP
+            select x from incoming i, lateral (select land as x from town where a = i.c) t         ~ C    ~   ~ LOOKED_UP
             select x from incoming, unnest(string_to_array(b, ',')) x                              ~ B    ~   ~ COMPUTED
-            select to_jsonb(i) as x from incoming i                                                ~ Id A B C ~ ~ CONVERTED
-            select to_jsonb(t) as x from (select a, c from incoming) t                             ~ A C  ~   ~ CONVERTED
-            with recursive r as (select id, a as x from incoming union select i.id, x || b from r join incoming i on c = r.id) table r ~ A B ~ ~ CONVERTED
+            select to_jsonb(i) as x from incoming i                                                ~ Id A B C ~ ~ COMPUTED
+            select to_jsonb(incoming) ->> 'b' as x from incoming                                   ~ B    ~   ~ RESPELLED
+            select row_to_json(i) ->> 'd' as x from incoming i                                     ~      ~   ~ RESPELLED
+            select lpad(coalesce(nullif(a, ''), b), 6, '0') as x from incoming                     ~ A B  ~   ~ RESPELLED
+            select md5(a) as x from incoming                                                       ~ A    ~   ~ COMPUTED
+            select to_jsonb(t) as x from (select a, c from incoming) t                             ~ A C  ~   ~ COMPUTED
+            with recursive r as (select id, a as x from incoming union select i.id, x || b from r join incoming i on c = r.id) table r ~ A B ~ ~ COMPUTED
             """)
     void aColumnIsFollowedBackToTheFile(String sql, String values, String conditions, Lineage.Making making)
             throws SQLException {
