@@ -1,5 +1,8 @@
 package dev.dimload.ledger;
 
+import dev.dimload.feed.RowFeed;
+import dev.dimload.feed.RulesDigest;
+import dev.dimload.history.Outcome;
 import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.Session;
 import java.time.Duration;
@@ -14,8 +17,22 @@ public record Inputs(Session session) {
      *
      * @param forced true also where that is not known, since the file did load
      * @param hashes of the forms that its file has had since it was received
+     * @param rules the {@link RulesDigest} under which it was last loaded or replayed, where that is known
+     * @param leftOut how many of its rows were rejected or filtered then
      */
-    public record Input(LoadRecord load, boolean forced, List<String> hashes, boolean filePruned, boolean undoPruned) {
+    public record Input(
+            LoadRecord load,
+            boolean forced,
+            List<String> hashes,
+            boolean filePruned,
+            boolean undoPruned,
+            @Nullable Long rules,
+            long leftOut) {
+        /** False where that is not known. */
+        public boolean hadOtherRulesThan(RowFeed feed) {
+            return rules != null && rules != RulesDigest.of(feed);
+        }
+
         public boolean hasContent(String hash, @Nullable String unpackedHash) {
             Receipt receipt = load.receipt();
             return hashes.contains(hash)
@@ -24,17 +41,20 @@ public record Inputs(Session session) {
         }
     }
 
-    public void insert(long load, boolean forced) {
-        session.update("insert into dimload.input (load_id, forced) values (?, ?)", load, forced);
+    public void insert(long load, boolean forced, long rules) {
+        session.update("insert into dimload.input (load_id, forced, rules) values (?, ?, ?)", load, forced, rules);
     }
 
-    /** A replay has written the load's undo records anew. If it took force to go through, it always will. */
-    public void markReloaded(long load, boolean tookForce) {
-        session.update(
-                "update dimload.input set undo_pruned = false, forced = forced or ? where load_id = ? and (undo_pruned or ?)",
-                tookForce,
-                load,
-                tookForce);
+    /** A replay has done the load again, and written its undo records anew. If that took force, it always will. */
+    public void markReloaded(Input input, long rules, Counts counts, boolean tookForce) {
+        session.update("""
+                insert into dimload.input (load_id, forced, rules, left_out) values (?, ?, ?, ?)
+                on conflict (load_id) do update
+                set (forced, rules, left_out, undo_pruned) = (excluded.forced, excluded.rules, excluded.left_out, false)""", input.load().id(), input.forced() || tookForce, rules, leftOut(counts));
+    }
+
+    public static long leftOut(Counts counts) {
+        return counts.of(Outcome.REJECTED) + counts.of(Outcome.FILTERED);
     }
 
     public void addHash(long load, String hash) {
@@ -51,10 +71,12 @@ public record Inputs(Session session) {
                     forced,
                     Results.texts(row, "hashes"),
                     row.getBoolean("file_pruned"),
-                    row.getBoolean("undo_pruned"));
+                    row.getBoolean("undo_pruned"),
+                    row.getObject("rules", Long.class),
+                    Objects.requireNonNullElse(row.getObject("left_out", Long.class), leftOut(load.counts())));
         };
         return session.first("select * from dimload.input where load_id = ?", read, load.id())
-                .orElse(new Input(load, true, List.of(), false, false));
+                .orElse(new Input(load, true, List.of(), false, false, null, leftOut(load.counts())));
     }
 
     /** What {@code keep} gives up. */

@@ -2,6 +2,7 @@ package dev.dimload.load;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.dimload.feed.RulesDigest;
 import dev.dimload.history.Outcome;
 import dev.dimload.inbox.Archive;
 import dev.dimload.inbox.Claim;
@@ -196,7 +197,7 @@ public final class LoadTransaction {
             } else {
                 ledger.insertSample(ticket.id(), sample);
                 Inputs inputs = new Inputs(session);
-                inputs.insert(ticket.id(), delivery.options().force());
+                inputs.insert(ticket.id(), delivery.options().force(), RulesDigest.of(delivery.feed()));
                 load.queryResult()
                         .ifPresent(result -> inputs.addHash(
                                 ticket.id(), FileContent.of(result.file()).hash()));

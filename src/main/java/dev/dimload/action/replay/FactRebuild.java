@@ -41,7 +41,7 @@ final class FactRebuild implements Rebuild {
     private final Table scratch;
     private final FormerValues former;
     private final List<FactForeignKey> foreignKeys;
-    private final ComparableFacts comparable;
+
     private final EarlierChoices choices = new EarlierChoices();
 
     private final List<FeedState> inForce;
@@ -71,7 +71,7 @@ final class FactRebuild implements Rebuild {
         this.scratch = ScratchTables.create(session, live, FactTable.filled(feed, live));
         this.former = new FormerValues(session, feed.name());
         this.foreignKeys = FactForeignKey.ofFacts(session, feed.name());
-        this.comparable = ComparableFacts.of(session, feeds, feed);
+
         FeedStates states = new FeedStates(session, feed.name());
         this.inForce = states.all();
         this.forgotten = options.without() == null ? List.of() : states.forgottenSince(options.without());
@@ -115,7 +115,7 @@ final class FactRebuild implements Rebuild {
 
     @Override
     public TableLoad.LockedTable scratch(RowFeed asLoaded, long load, Optional<FeedState> state) {
-        choices.begin(load, dimension -> lostItsRows || new FactMoves(session).wasRewrittenSince(dimension, load));
+        choices.begin(load, dimension -> lostItsRows || wasRewritten(dimension, load));
         foreignKeys.forEach(key -> choices.add(session, key, rewound.kept()));
         FactFeed facts = (FactFeed) asLoaded;
         if (!lostItsRows && !isKeyed()) {
@@ -139,7 +139,10 @@ final class FactRebuild implements Rebuild {
             if (!editedByHand.isEmpty()) {
                 throw Rebuild.handEdits(live, editedByHand);
             }
-            merge.checkNothingLost(this::allInForce, comparable);
+            merge.checkNothingLost(
+                    this::allInForce,
+                    ComparableFacts.of(
+                            session, feeds, feed, dimension -> wasRewritten(dimension, Rebuild.firstOf(inForce))));
             undoneFacts(facts.table()).ifPresent(UndoneFacts::checkCertain);
         }
         merge.apply();
@@ -168,6 +171,10 @@ final class FactRebuild implements Rebuild {
         return Optional.of(new UndoneFacts(twins, load, rewound.stillAsAdded(), forgotten));
     }
 
+    private boolean wasRewritten(String dimension, long sinceLoad) {
+        return new FactMoves(session).wasRewrittenSince(dimension, sinceLoad);
+    }
+
     private boolean isKeyed() {
         return feed.mode() == FactFeed.LoadMode.KEY;
     }
@@ -188,7 +195,8 @@ final class FactRebuild implements Rebuild {
     }
 
     private FactRewinder rewinder() {
-        return new FactRewinder(session, feed, rewound, comparable, scratch);
+        return new FactRewinder(
+                session, feed, rewound, ComparableFacts.of(session, feeds, feed, dimension -> true), scratch);
     }
 
     private KeptFacts keptSince(List<FeedState> loads) {

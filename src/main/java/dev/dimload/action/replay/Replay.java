@@ -46,40 +46,54 @@ public record Replay(Session session, Feeds feeds, KeptInputs inputs, Reloader r
     }
 
     private Differences undo(long load, Options options, Consumer<String> progress) {
-        TrackedTable.follow(session, inputs.feed());
-        boolean isLatest =
-                ReplayPlan.of(session, inputs.feed(), options, load).steps().isEmpty();
+        RowFeed feed = inputs.feed();
+        TrackedTable.follow(session, feed);
+        List<ReplayPlan.Step> later =
+                ReplayPlan.of(session, feed, options, load).steps();
+        List<String> joined = ReloadCheck.joinedTables(session, feed);
+        boolean hasOtherRules = later.stream().anyMatch(step -> step.input().hadOtherRulesThan(feed));
         Differences differences;
         try {
-            differences = isLatest || options.force() || laterLoadsStillGiveTheTable(load, options, progress)
-                    ? replay(options, load, progress)
-                    : replayAllBecause("the later loads would now give other rows than they did", options, progress);
+            if (!later.isEmpty() && !joined.isEmpty() && !options.force()) {
+                checkJoinsGiveTheSame(load, joined, options, progress);
+            }
+            differences = hasOtherRules && joined.isEmpty() && !options.force()
+                    ? undoUnderOtherRules(load, options, progress)
+                    : replay(options, load, progress);
         } catch (MemberGone gone) {
             session.rollback();
             differences = replayAllBecause(gone.getMessage(), options, progress);
         }
-        if (!isLatest && asksForChangesOnly()) {
+        if (!later.isEmpty() && asksForChangesOnly()) {
             differences.note("the query goes on from its latest load, so it will not fetch that load's rows again");
         }
         return differences;
     }
 
-    /** If they do not, doing them alone again would leave the history under old rules before the load, and new ones after it. */
-    private boolean laterLoadsStillGiveTheTable(long load, Options options, Consumer<String> progress) {
-        RowFeed feed = inputs.feed();
-
-        List<String> joined = ReloadCheck.joinedTables(session, feed);
+    /** Nothing keeps what those tables held, so only a trial of the later loads shows whether they have changed. */
+    private void checkJoinsGiveTheSame(long load, List<String> joined, Options options, Consumer<String> progress) {
         Options trial = new Options(null, null, true, false, false, options.folder());
-        if (replay(trial, load + 1, step -> progress.accept("checking, " + step))
+        if (!replay(trial, load + 1, step -> progress.accept("checking, " + step))
                 .isEmpty()) {
-            return true;
-        }
-        if (!joined.isEmpty()) {
             throw new Refusal(
-                    "the loads after it would give other rows than they did, since the feed file or %s has changed. See dimload replay %s --dry-run, and replay first, or give --force",
-                    String.join(" or ", joined), feed.name());
+                    "the loads after it would give other rows than they did, since the feed file or %s has changed. To accept that, look at --dry-run --force and give --force",
+                    String.join(" or ", joined));
         }
-        return false;
+    }
+
+    /** The later loads alone would leave the history under old rules before the load, and under new ones after it. */
+    private Differences undoUnderOtherRules(long load, Options options, Consumer<String> progress) {
+        Differences differences;
+        try {
+            differences = replay(options, ReplayPass.ALL_LOADS, progress);
+            differences.note("the feed's rules have changed since the later loads, so all loads were done again");
+        } catch (Refusal refusal) {
+            session.rollback();
+            differences = replay(options, load, progress);
+            differences.note("only the later loads follow today's rules, since a replay of all is refused: "
+                    + refusal.getMessage());
+        }
+        return differences;
     }
 
     private Differences replayAllBecause(String cause, Options options, Consumer<String> progress) {

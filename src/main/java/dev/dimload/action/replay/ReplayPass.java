@@ -7,6 +7,7 @@ import dev.dimload.fact.StarSchema;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.RowFeed;
+import dev.dimload.feed.RulesDigest;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.history.Outcome;
 import dev.dimload.ledger.FeedStates;
@@ -22,7 +23,6 @@ import dev.dimload.problem.Refusal;
 import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.Session;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Consumer;
 
 /**
@@ -110,15 +110,26 @@ final class ReplayPass {
 
     private ReloadCheck reloadAll(List<KeptInputs.Found> files, ReplayPlan plan, Rebuild rebuild) {
         ReloadCheck check = new ReloadCheck(session, feed, options, differences);
-        // Without an undone snapshot, the next one retires that one's members too, which must not trip its brake.
-        boolean force = options.force() || Objects.equals(options.without(), firstLoad);
         for (int i = 0; i < files.size(); i++) {
-            LoadRecord old = files.get(i).input().load();
-            progress.accept("file %d of %d: %s".formatted(i + 1, files.size(), MessageText.line(old.name())));
-            Reloader.Options again = new Reloader.Options(plan.steps().get(i).laterColumns(), force, options.redate());
-            check.check(old, reload(files.get(i), again, rebuild));
+            Inputs.Input input = files.get(i).input();
+            progress.accept("file %d of %d: %s"
+                    .formatted(
+                            i + 1, files.size(), MessageText.line(input.load().name())));
+            Reloader.Options again =
+                    new Reloader.Options(plan.steps().get(i).laterColumns(), isForced(input), options.redate());
+            check.check(input, reload(files.get(i), again, rebuild));
         }
         return check;
+    }
+
+    /**
+     * Without an undone snapshot, the next one retires that one's members too, which must not trip its brake. The brake
+     * stays for a file that may only have become a snapshot since.
+     */
+    private boolean isForced(Inputs.Input input) {
+        boolean isAsBefore =
+                !input.hadOtherRulesThan(feed) || input.load().counts().of(Outcome.RETIRED) > 0;
+        return options.force() || (options.without() != null && isAsBefore);
     }
 
     /** The kept files no longer say which part an erased member was in, so the snapshot that retired it would not again. */
@@ -145,7 +156,8 @@ final class ReplayPass {
             throw new Refusal(file.path() + " changed while it was read");
         }
         boolean retiresMore = result.counts().of(Outcome.RETIRED) > old.counts().of(Outcome.RETIRED);
-        new Inputs(session).markReloaded(old.id(), again.force() && retiresMore);
+        new Inputs(session)
+                .markReloaded(file.input(), RulesDigest.of(feed), result.counts(), again.force() && retiresMore);
         return result;
     }
 

@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dimload.WithHome;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -20,9 +22,42 @@ class ChangedSurroundingsTest extends WithHome {
         home.load("shop", "s_2024-03-01.csv", "code,area\nA,Coast\n");
         home.feed("shop", SHOP.formatted("source: {transform: 'select code, upper(area) as area from incoming'},"));
 
-        assertThat(succeeds("undo", "shop", "--load", "2")).contains("so all loads must be done again");
+        assertThat(succeeds("undo", "shop", "--load", "2")).contains("so all loads were done again");
 
         assertThat(home.history("shop", "code, area")).containsExactly("A|COAST|2024-01-01|-|t");
+    }
+
+    @Test
+    void withoutTheEarlierFilesItDoesTheLaterLoadsAndSaysSo() throws IOException {
+        home.feed("shop", SHOP.formatted(""));
+        home.load("shop", "s_2024-01-01.csv", "code,area\nA,Coast\n");
+        home.load("shop", "s_2024-02-01.csv", "code,area\nB,Bad\n");
+        home.load("shop", "s_2024-03-01.csv", "code,area\nC,Hills\n");
+        home.feed("shop", SHOP.formatted("source: {transform: 'select code, upper(area) as area from incoming'},"));
+        Files.delete(home.path().resolve("inbox/shop/done/1_s_2024-01-01.csv"));
+
+        assertThat(succeeds("undo", "shop", "--load", "2")).contains("only the later loads follow", "s_2024-01-01.csv");
+
+        assertThat(home.history("shop", "code, area"))
+                .containsExactly("A|Coast|2024-01-01|-|t", "C|HILLS|2024-03-01|-|t");
+    }
+
+    @Test
+    void underTheSameRulesAnUndoLeavesTheEarlierLoadsAloneAndAReplayLosesNoRow() {
+        home.execute("create table region as select 1 as id, 'old' as code union select 2, 'north'");
+        String feed =
+                "{kind: fact, key: n, max_rejects: %d, columns: {n: {}}, lookups: {region_id: {table: region, key: [code], surrogate: id, from: [code]}}}";
+        home.feed("sale", feed.formatted(5));
+        home.load("sale", "1.csv", "n,code\n1,old\n2,north\n");
+        home.load("sale", "2.csv", "n,code\n3,north\n");
+        home.load("sale", "3.csv", "n,code\n4,north\n5,new\n");
+        home.execute("delete from region where code = 'old'; insert into region values (3, 'new')");
+        home.feed("sale", feed.formatted(9));
+
+        succeeds("undo", "sale", "--load", "2");
+
+        assertThat(refused("replay", "sale")).contains("it would lose 1 row of 1.csv (load 1)");
+        assertThat(home.rows("select n, region_id from sale order by n")).containsExactly("1|1", "2|2", "4|2", "5|3");
     }
 
     @Test
@@ -60,11 +95,12 @@ class ChangedSurroundingsTest extends WithHome {
         joinedSales();
         home.execute("delete from rate where currency = 'EUR'");
 
-        assertThat(refused("replay", "sale")).contains("leaves out 1 row more of 2.csv (load 2)", "rate", "--force");
+        assertThat(refused("replay", "sale")).contains("it would lose 1 row of 2.csv (load 2)", "--force");
         assertThat(home.rows("select n from sale order by n")).containsExactly("1", "2", "3");
 
         assertThat(succeeds("replay", "sale", "--force")).contains("the transform read rate as of today");
         assertThat(home.rows("select n from sale order by n")).containsExactly("1", "3");
+        assertThat(succeeds("replay", "sale")).contains("no difference");
     }
 
     @Test

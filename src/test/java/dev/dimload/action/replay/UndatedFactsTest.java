@@ -59,6 +59,18 @@ class UndatedFactsTest extends WithHome {
     }
 
     @Test
+    void oneThatACorrectionMovedIsNotTakenForAHandEdit() {
+        story("Coast,1", "Bad,1");
+        home.load("shop", "t_2024-02-01.csv", "code,area,size\nA,Coast,1\n");
+        home.load("shop", "s_2024-03-01.csv", "code,area,size\nA,Lakes,1\n");
+        assertThat(succeeds("replay", "sale")).contains("no difference");
+
+        succeeds("undo", "sale", "--load", "3");
+
+        assertThat(areas()).containsExactly("0|Coast", "2|Coast");
+    }
+
+    @Test
     void aDroppedTableComesBackWithThoseVersionsThoughItsUndoRecordsWerePruned() {
         story("Coast,1", "Hills,1", "Lakes,1");
         succeeds("prune");

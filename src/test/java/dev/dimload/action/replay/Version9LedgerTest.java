@@ -43,6 +43,7 @@ class Version9LedgerTest extends WithHome {
                 alter table dimload.erasure add lifted boolean;
                 update dimload.erasure set lifted = lifted_after is not null;
                 alter table dimload.erasure drop lifted_after, alter lifted set not null, add primary key (feed, key);
-                delete from dimload.flyway_schema_history where version = '10'""");
+                alter table dimload.input drop rules, drop left_out;
+                delete from dimload.flyway_schema_history where version::int > 9""");
     }
 }
