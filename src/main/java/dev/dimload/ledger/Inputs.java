@@ -33,6 +33,11 @@ public record Inputs(Session session) {
             return rules != null && rules != RulesDigest.of(feed);
         }
 
+        /** The first hash of a query's result is that of the result itself. */
+        public boolean wasRewrittenByErasure() {
+            return hashes.size() > (load.receipt().isQuery() ? 1 : 0);
+        }
+
         public boolean hasContent(String hash, @Nullable String unpackedHash) {
             Receipt receipt = load.receipt();
             return hashes.contains(hash)

@@ -70,6 +70,12 @@ final class ReloadCheck {
 
     /** Changed rules may well mean to leave rows out, and so may the lack of the load that is undone. */
     private boolean mayLoseRows(Inputs.Input input) {
+        // Rows that differed only in erased values become one under a distinct.
+        if (input.wasRewrittenByErasure()
+                && joinedTables.isEmpty()
+                && feed.lookups().isEmpty()) {
+            return true;
+        }
         boolean rulesMayDiffer = input.rules() == null || input.hadOtherRulesThan(feed);
         if (options.without() == null) {
             return rulesMayDiffer;
