@@ -57,9 +57,14 @@ public record Replay(Session session, Feeds feeds, KeptInputs inputs, Reloader r
             if (!later.isEmpty() && !joined.isEmpty() && !options.force()) {
                 checkJoinsGiveTheSame(load, joined, options, progress);
             }
-            differences = hasOtherRules && joined.isEmpty() && !options.force()
-                    ? undoUnderOtherRules(load, options, progress)
-                    : replay(options, load, progress);
+            if (!hasOtherRules) {
+                differences = replay(options, load, progress);
+            } else if (joined.isEmpty() && !options.force()) {
+                differences = undoUnderOtherRules(load, options, progress);
+            } else {
+                differences = replay(options, load, progress);
+                differences.note("only the later loads follow today's rules; replay applies them to all");
+            }
         } catch (MemberGone gone) {
             session.rollback();
             differences = replayAllBecause(gone.getMessage(), options, progress);

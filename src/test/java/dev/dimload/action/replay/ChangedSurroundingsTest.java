@@ -22,6 +22,8 @@ class ChangedSurroundingsTest extends WithHome {
         home.load("shop", "s_2024-03-01.csv", "code,area\nA,Coast\n");
         home.feed("shop", SHOP.formatted("source: {transform: 'select code, upper(area) as area from incoming'},"));
 
+        assertThat(succeeds("undo", "shop", "--load", "2", "--force", "--dry-run"))
+                .contains("only the later loads follow");
         assertThat(succeeds("undo", "shop", "--load", "2")).contains("so all loads were done again");
 
         assertThat(home.history("shop", "code, area")).containsExactly("A|COAST|2024-01-01|-|t");
