@@ -20,24 +20,29 @@ import org.jspecify.annotations.Nullable;
 record CellEdits(List<Cell> cells) {
     static final CellEdits NONE = new CellEdits(List.of());
 
-    private static final Pattern WORD = Pattern.compile("[^\\p{Punct} ]+");
-    private static final Pattern MASK = Pattern.compile("(?=.*\\*)[\\p{Punct} ]+");
+    private static final Pattern WORD = Pattern.compile("[*[^\\p{Punct} ]]+");
 
     /** {@code text} is empty, a mask, or the mark of an erased value. */
     record Cell(ErasedMembers.Erased member, long line, int position, String old, String text) {
-        /** For a cell that a filter needs filled, perhaps in a certain form: {@code *@*.*}. It is no longer than the cell. */
         private Cell masked() {
-            String mask = WORD.matcher(old).replaceAll("*");
-            return new Cell(member, line, position, old, mask.contains("*") ? mask : "*");
+            return new Cell(member, line, position, old, maskOf(old));
         }
     }
 
-    /** False for a cell that is empty, or that an erasure has overwritten. */
+    /** For a cell that a filter needs filled, perhaps in a certain form: {@code *@*.*}. It is no longer than the cell. */
+    private static String maskOf(String cell) {
+        String mask = WORD.matcher(cell).replaceAll("*");
+        return mask.contains("*") ? mask : "*";
+    }
+
+    /** False for a cell that is empty, or that an erasure may have overwritten. */
     static boolean holdsValue(@Nullable String cell) {
-        return cell != null
-                && !CellText.isBlank(cell)
-                && !CellText.trim(cell).equals(ErasedText.MARK)
-                && !MASK.matcher(cell).matches();
+        return cell != null && isFilled(cell) && !maskOf(cell).equals(cell);
+    }
+
+    /** The same where no cell is ever masked. */
+    static boolean isFilled(String cell) {
+        return !CellText.isBlank(cell) && !CellText.trim(cell).equals(ErasedText.MARK);
     }
 
     boolean isEmpty() {

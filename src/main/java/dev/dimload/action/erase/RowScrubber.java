@@ -65,7 +65,7 @@ final class RowScrubber {
         List<CellEdits.Cell> edits = new ArrayList<>();
         for (int position = 0; position < row.cells().length; position++) {
             String cell = row.cells()[position];
-            if (cell == null || !CellEdits.holdsValue(cell) || structure.contains(position)) {
+            if (cell == null || !holdsValue(cell) || structure.contains(position)) {
                 continue;
             }
             // No cell of a misshapen row is sure to be under its header. Were they blank, it might pass for a good one.
@@ -77,6 +77,11 @@ final class RowScrubber {
             }
         }
         return edits;
+    }
+
+    /** Only under a transform may a cell such as {@code *} be what an erasure left. */
+    private boolean holdsValue(String cell) {
+        return dimension.feed().source().transform() == null ? CellEdits.isFilled(cell) : CellEdits.holdsValue(cell);
     }
 
     /** What a load reads of the row, less the values that are erased. */

@@ -51,6 +51,15 @@ class EraseTest extends WithHome {
     }
 
     @Test
+    void aValueOfStarsGoesLikeAnyOther() throws IOException {
+        home.load("person", "p_2024-01-01.csv", HEADER + "1,***,*,*-*,\n");
+
+        succeeds("erase", "person", "1");
+
+        assertThat(home.path().resolve("inbox/person/done/1_p_2024-01-01.csv")).hasContent(HEADER + "1,,,,\n");
+    }
+
+    @Test
     void itReachesColumnsThatTheFeedDroppedBeforeAReplay() throws IOException {
         history();
         home.feed("person", "{key: id, columns: {id: {type: integer}, name: {scd: 2}}}");

@@ -203,6 +203,7 @@ class EraseUnderTransformTest extends WithHome {
             select distinct on (1) coalesce(b, a) as id, mail from incoming order by 1, mail desc ~ 7   ~ ,7,Quux0/7,7,Quux1/7,9,Bo ~ "",7,/7,7,/7,9,Bo
             select a || '-' || b as id, mail from incoming where a = '1'                          ~ 1-23 ~ 1,23,Quux/12,3,Bo        ~ 1,23,/12,3,Bo
             select a as id, mail from incoming where mail like '%@%'                              ~ 7   ~ 7,x,Quux@a.org/8,x,Bo@b  ~ 7,,*@*.*/8,x,Bo@b
+            select a as id, mail from incoming where mail like '%@%'                              ~ 7   ~ 7,x,***@**/8,x,Bo@b      ~ 7,,*@*/8,x,Bo@b
             select a as id, mail from incoming where mail not like 'Quux1%'                       ~ 7 9 ~ 7,x,Quux0/9,x,Quux1      ~ 7,,*/9,,
             select a as id, mail from incoming where b = (select max(b) from incoming)            ~ 7   ~ 7,2,Quux/8,2,Bo          ~ 7,2,/8,2,Bo
             """)
