@@ -2,11 +2,14 @@ package dev.dimload.feed;
 
 import java.sql.SQLException;
 import java.sql.SQLSyntaxErrorException;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -48,6 +51,12 @@ public record SqlText(List<String> pieces, boolean single) {
             "union",
             "intersect",
             "except");
+    private static final Pattern CLOCK = Pattern.compile(
+            "(?:now|transaction_timestamp|statement_timestamp)\\s*\\(\\s*\\)"
+                    + "|(?:current_date|(?:current_|local)time(?:stamp)?)(?![\\p{L}\\w$])(?<precision>\\s*\\(\\s*\\d+\\s*\\))?",
+            Pattern.CASE_INSENSITIVE);
+    private static final Map<String, String> CLOCK_TYPES = Map.of(
+            "current_date", "date", "current_time", "timetz", "localtime", "time", "localtimestamp", "timestamp");
     private static final String SYNTAX_ERROR = "42601";
 
     public static SqlText of(String sql) {
@@ -102,6 +111,27 @@ public record SqlText(List<String> pieces, boolean single) {
             }
         }
         return tables;
+    }
+
+    /** The same SQL with this time in place of {@code now()}, {@code current_date} and their like. */
+    public static String atTime(String sql, Instant time) {
+        StringBuilder pinned = new StringBuilder();
+        int copied = 0;
+        String previous = "";
+        for (MatchResult token : tokens(sql)) {
+            String word = token.group().toLowerCase(Locale.ROOT);
+            Matcher clock = CLOCK.matcher(sql).region(token.start(), sql.length());
+            if (!previous.equals(".") && !previous.equals("as") && clock.lookingAt()) {
+                String type =
+                        CLOCK_TYPES.getOrDefault(word, "timestamptz") + Objects.toString(clock.group("precision"), "");
+                // A subquery gives its column the name that the function would have.
+                pinned.append(sql, copied, token.start())
+                        .append("(select '%s'::timestamptz::%s as \"%s\")".formatted(time, type, word));
+                copied = clock.end();
+            }
+            previous = word;
+        }
+        return pinned.append(sql, copied, sql.length()).toString();
     }
 
     /** All but the comments. */
