@@ -6,6 +6,7 @@ import static dev.dimload.load.BatchWrites.Statement.OVERWRITE_VALUES;
 import static java.util.Objects.requireNonNull;
 
 import dev.dimload.action.replay.Differences.Change;
+import dev.dimload.dimension.keys.DimensionKeyResolver;
 import dev.dimload.dimension.keys.OpenLookup;
 import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.file.Feeds;
@@ -63,6 +64,7 @@ public final class FactLoad implements TableLoad<Fact, Fact, FactLoad.FactChange
     private final Optional<LaterFacts> later;
     private final StoredFacts stored;
     private final boolean keepsUnchanged;
+    private final boolean looksUpDimensions;
     private @Nullable Instant latest;
     private long replaced;
 
@@ -103,6 +105,7 @@ public final class FactLoad implements TableLoad<Fact, Fact, FactLoad.FactChange
         // Neither a late file nor a repaired one may overwrite what this one confirms.
         this.keepsUnchanged = feed.mode() == FactFeed.LoadMode.KEY
                 && (start.effective().isGiven() || new Ledger(session).awaitsRepair(feed.name()));
+        this.looksUpDimensions = lookups.targets().stream().anyMatch(DimensionKeyResolver.class::isInstance);
     }
 
     /** For facts whose table and dimensions are locked. If the table is no longer the one that was loaded, the feed starts afresh. */
@@ -174,7 +177,7 @@ public final class FactLoad implements TableLoad<Fact, Fact, FactLoad.FactChange
                     Branch branch = update == null
                             ? Branch.NEW
                             : Arrays.equals(update.before(), update.after()) ? Branch.UNCHANGED : Branch.TYPE_1;
-                    return new FactChange(fact, branch, branch != Branch.UNCHANGED || keepsUnchanged);
+                    return new FactChange(fact, branch, branch != Branch.UNCHANGED || isWorthConfirming(fact));
                 })
                 .toList();
     }
@@ -256,6 +259,11 @@ public final class FactLoad implements TableLoad<Fact, Fact, FactLoad.FactChange
         FeedState own = FeedState.of(
                 start.id(), shape, start.id(), latest, null, facts.table().hasRows(session));
         new FeedStates(session, feed.name()).insert(own.after(start.state()));
+    }
+
+    /** The version of a fact with no time goes by the last load that brought it, should its dimension be repaired. */
+    private boolean isWorthConfirming(Fact fact) {
+        return keepsUnchanged || (looksUpDimensions && fact.time() == null);
     }
 
     /** Those whose key comes again further down, and those that a later-dated file has written. */

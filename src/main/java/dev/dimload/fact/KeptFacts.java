@@ -3,7 +3,6 @@ package dev.dimload.fact;
 import dev.dimload.dimension.keys.FactForeignKey;
 import dev.dimload.dimension.keys.Repointing;
 import dev.dimload.dimension.keys.TrackedDimension;
-import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.FactBlocks;
@@ -30,10 +29,9 @@ public final class KeptFacts {
 
         this.blocks = blocks;
         for (FactForeignKey foreignKey : FactForeignKey.ofFacts(session, feed.name())) {
-            if (feeds.find(foreignKey.link().dimension()).orElse(null) instanceof DimensionFeed dimension
-                    && new Ledger(session).mayHaveChangedSince(dimension.name(), firstLoad)) {
-                TrackedDimension.follow(session, dimension)
-                        .table()
+            String dimension = foreignKey.link().dimension();
+            if (new Ledger(session).mayHaveChangedSince(dimension, firstLoad)) {
+                TrackedDimension.tableOf(session, feeds, dimension)
                         .ifPresent(found -> moved.put(foreignKey, new Repointing(session, found)));
             }
         }

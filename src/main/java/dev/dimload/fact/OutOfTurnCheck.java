@@ -74,8 +74,7 @@ record OutOfTurnCheck(Session session, TableLoad.Start start, RowTally tally, Fa
     /** Where the keys of a load's unchanged rows were not kept, any of them may be one that this file changes. */
     private boolean mayHaveConfirmed(LoadRecord later) {
         return tally.of(Outcome.TYPE1) > 0
-                && later.counts().of(Outcome.UNCHANGED) > 0
-                && blocks.columns(later.id(), Effect.CONFIRMED).isEmpty();
+                && later.counts().of(Outcome.UNCHANGED) > blocks.count(later.id(), Effect.CONFIRMED);
     }
 
     private String rows(List<TableColumn> columns, List<Long> loads, Effect... effects) {

@@ -15,15 +15,23 @@ public final class RulesDigest {
     private RulesDigest() {}
 
     public static long of(RowFeed feed) {
-        Source source = feed.source();
         Effective effective = feed.effective();
         Stream<String> shared = Stream.of(
                 text(feed.zone(), effective.header(), effective.unit(), effective.sequence()),
-                text(source.text(), source.sheet(), source.fixed(), source.dateFormat(), source.decimal()),
-                text(source.nulls(), source.unchanged(), source.firstYear(), source.transform()),
+                text(feed.source()),
                 text(feed.columns().stream().map(RulesDigest::text).toList()),
                 text(feed.lookups().stream().map(Lookup::signature).toList()));
         return Hashing.komihash5_0().hashCharsToLong(shared.collect(joining("", "", ofItsKind(feed))));
+    }
+
+    /** Of only those that decide what the transform makes of a file. */
+    public static long ofSource(RowFeed feed) {
+        return Hashing.komihash5_0().hashCharsToLong(feed.zone() + text(feed.source()));
+    }
+
+    private static String text(Source source) {
+        return text(source.text(), source.sheet(), source.fixed(), source.dateFormat(), source.decimal())
+                + text(source.nulls(), source.unchanged(), source.firstYear(), source.transform());
     }
 
     private static String ofItsKind(RowFeed feed) {

@@ -1,16 +1,17 @@
 package dev.dimload.history;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Which version of a member a fact takes. */
@@ -42,30 +43,34 @@ public final class VersionSelector {
     }
 
     /**
-     * The version that a fact with no time has now, if it was loaded just before the {@code later} entries: the newest of
-     * that day, or the newest whenever its own was taken away. One of the rows must be a candidate.
+     * The version that a fact with no time has now, if it was loaded just before each of the member's last {@code entries},
+     * and then if it was loaded after them all. That is the newest of its day, or the newest whenever its own was taken
+     * away. One of the rows must be a candidate.
      */
-    public static Version takenBefore(List<Version> rows, List<JournalEntry> later) {
-        Deque<List<Version>> states = new ArrayDeque<>(List.of(rows));
-        for (int i = later.size() - 1; i >= 0; i--) {
-            states.push(later.get(i).rewindWhatIsLeft(states.element()).rows());
-        }
-        Version taken = null;
-        boolean wasKnown = true;
-        for (List<Version> state : states) {
+    public static List<Version> takenBefore(List<Version> rows, List<JournalEntry> entries) {
+        List<Version> later = candidates(rows);
+        // What has become, by today, of a fact on each of the later candidates.
+        Map<Long, Version> fates = later.stream().collect(toMap(Version::id, row -> row));
+        Deque<Version> taken = new ArrayDeque<>(List.of(at(later, null)));
+        List<Version> state = rows;
+        boolean isKnownNext = true;
+        for (int i = entries.size() - 1; i >= 0; i--) {
+            state = entries.get(i).rewindWhatIsLeft(state).rows();
             List<Version> candidates = candidates(state);
-            if (!candidates.isEmpty()) {
-                Long id = taken == null ? null : taken.id();
-                // The fact of a member that was not known took a placeholder, which became its first version.
-                Version other = wasKnown ? at(candidates, null) : candidates.get(0);
-                taken = candidates.stream()
-                        .filter(row -> Objects.equals(id, row.id()))
-                        .findFirst()
-                        .orElse(other);
+            // The fact of a member that was not known took a placeholder, which became its first version.
+            Version ofPlaceholder = requireNonNull(fates.get(later.get(0).id()));
+            if (candidates.isEmpty()) {
+                taken.push(ofPlaceholder);
+            } else {
+                Map<Long, Version> next = fates;
+                Version ofGone = isKnownNext ? taken.element() : ofPlaceholder;
+                fates = candidates.stream().collect(toMap(Version::id, row -> next.getOrDefault(row.id(), ofGone)));
+                later = candidates;
+                taken.push(requireNonNull(fates.get(at(candidates, null).id())));
             }
-            wasKnown = !candidates.isEmpty();
+            isKnownNext = !candidates.isEmpty();
         }
-        return requireNonNull(taken);
+        return List.copyOf(taken);
     }
 
     /** The earliest time for which the two sets of rows give different picks; {@code Instant.MIN} if a pick is gone. */
@@ -75,7 +80,7 @@ public final class VersionSelector {
         if (old.isEmpty()) {
             return Optional.empty();
         }
-        Set<Long> kept = now.stream().map(Version::id).collect(Collectors.toSet());
+        Set<Long> kept = now.stream().map(Version::id).collect(toSet());
         if (!old.stream().allMatch(row -> kept.contains(row.id()))
                 || old.get(0).id() != now.get(0).id()) {
             return Optional.of(Instant.MIN);

@@ -62,6 +62,21 @@ public record FactBlocks(Session session, Table table) {
                 sql, row -> Results.texts(row, "columns").stream().map(column).toList(), load, effect.name());
     }
 
+    /** The same of the last of these loads that has any, unless the table has since lost one of those columns. */
+    public Optional<List<TableColumn>> latestColumns(List<Long> loads, Effect effect) {
+        String sql =
+                "select columns from dimload.fact_block where load_id = any (?) and kind = ? order by load_id desc limit 1";
+        return session.first(sql, row -> Results.texts(row, "columns"), ids(loads), effect.name())
+                .filter(TableColumn.names(table.columns())::containsAll)
+                .map(table::require);
+    }
+
+    public long count(long load, Effect effect) {
+        String sql =
+                "select coalesce(sum(cardinality(literals)), 0) from dimload.fact_block where load_id = ? and kind = ?";
+        return session.number(sql, load, effect.name());
+    }
+
     /**
      * Puts the rows of these blocks in a temporary table, and gives its name. It has the fact table's columns, and
      * {@code dimload_load} and {@code dimload_effect}.
@@ -69,7 +84,7 @@ public record FactBlocks(Session session, Table table) {
     public String unpack(List<Long> loads, Effect... effects) {
         String target = temporary(
                 Sql.list(table.columns(), TableColumn::sql) + ", 0::bigint as dimload_load, '' as dimload_effect");
-        long[] ids = loads.stream().mapToLong(Long::longValue).toArray();
+        long[] ids = ids(loads);
         List<String> kinds = Arrays.stream(effects).map(Effect::name).toList();
         String blocks = " where load_id = any (?) and kind = any (?)";
         for (List<String> names : session.list(
@@ -101,9 +116,8 @@ public record FactBlocks(Session session, Table table) {
 
     /** Keeps of these loads' rows only the key or the slice, which a late file must know of. */
     public void prune(List<Long> loads, List<TableColumn> identity) {
-        long[] ids = loads.stream().mapToLong(Long::longValue).toArray();
         String rows = identity.isEmpty() ? null : unpack(loads, Effect.ADDED, Effect.UPDATED, Effect.CONFIRMED);
-        session.update("delete from dimload.fact_block where load_id = any (?)", ids);
+        session.update("delete from dimload.fact_block where load_id = any (?)", ids(loads));
         if (rows != null) {
             session.update(
                     """
@@ -113,6 +127,10 @@ public record FactBlocks(Session session, Table table) {
                     group by dimload_load, block""".formatted(ROWS_A_BLOCK, Sql.list(identity, TableColumn::sql), rows),
                     TableColumn.names(identity));
         }
+    }
+
+    private static long[] ids(List<Long> loads) {
+        return loads.stream().mapToLong(Long::longValue).toArray();
     }
 
     private String temporary(String columns) {

@@ -2,10 +2,10 @@ package dev.dimload.ledger;
 
 import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.RulesDigest;
-import dev.dimload.history.Outcome;
 import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.Session;
 import java.time.Duration;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +18,7 @@ public record Inputs(Session session) {
      * @param forced true also where that is not known, since the file did load
      * @param hashes of the forms that its file has had since it was received
      * @param rules the {@link RulesDigest} under which it was last loaded or replayed, where that is known
-     * @param leftOut how many of its rows were rejected or filtered then
+     * @param reading what it made of its file then, where that is known and the file is still the same
      */
     public record Input(
             LoadRecord load,
@@ -27,15 +27,14 @@ public record Inputs(Session session) {
             boolean filePruned,
             boolean undoPruned,
             @Nullable Long rules,
-            long leftOut) {
+            @Nullable ReadingDigest reading) {
         /** False where that is not known. */
         public boolean hadOtherRulesThan(RowFeed feed) {
             return rules != null && rules != RulesDigest.of(feed);
         }
 
-        /** The first hash of a query's result is that of the result itself. */
-        public boolean wasRewrittenByErasure() {
-            return hashes.size() > (load.receipt().isQuery() ? 1 : 0);
+        public boolean mayHaveHadOtherRulesThan(RowFeed feed) {
+            return rules == null || hadOtherRulesThan(feed);
         }
 
         public boolean hasContent(String hash, @Nullable String unpackedHash) {
@@ -46,20 +45,28 @@ public record Inputs(Session session) {
         }
     }
 
-    public void insert(long load, boolean forced, long rules) {
-        session.update("insert into dimload.input (load_id, forced, rules) values (?, ?, ?)", load, forced, rules);
-    }
-
-    /** A replay has done the load again, and written its undo records anew. If that took force, it always will. */
-    public void markReloaded(Input input, long rules, Counts counts, boolean tookForce) {
-        session.update("""
-                insert into dimload.input (load_id, forced, rules, left_out) values (?, ?, ?, ?)
+    /** For a load, and again for each replay of it, which writes its undo records anew. */
+    public void save(long load, boolean forced, long rules, ReadingDigest reading) {
+        session.update(
+                """
+                insert into dimload.input (load_id, forced, rules, source_rules, transformed, rejected) values (?, ?, ?, ?, ?, ?)
                 on conflict (load_id) do update
-                set (forced, rules, left_out, undo_pruned) = (excluded.forced, excluded.rules, excluded.left_out, false)""", input.load().id(), input.forced() || tookForce, rules, leftOut(counts));
+                set (forced, rules, source_rules, transformed, rejected, undo_pruned)
+                  = (excluded.forced, excluded.rules, excluded.source_rules, excluded.transformed, excluded.rejected, false)""",
+                load,
+                forced,
+                rules,
+                reading.sourceRules(),
+                reading.transformed(),
+                reading.rejectedLines().toByteArray());
     }
 
-    public static long leftOut(Counts counts) {
-        return counts.of(Outcome.REJECTED) + counts.of(Outcome.FILTERED);
+    /** For a file that an erasure has rewritten, whose rows and lines are no longer those that were loaded. */
+    public void markRewritten(long load, String hash) {
+        addHash(load, hash);
+        session.update(
+                "update dimload.input set (source_rules, transformed, rejected) = (null, null, null) where load_id = ?",
+                load);
     }
 
     public void addHash(long load, String hash) {
@@ -71,6 +78,7 @@ public record Inputs(Session session) {
     public Input of(LoadRecord load) {
         Session.RowReader<Input> read = row -> {
             boolean forced = !Boolean.FALSE.equals(row.getObject("forced"));
+            byte[] rejected = row.getBytes("rejected");
             return new Input(
                     load,
                     forced,
@@ -78,10 +86,17 @@ public record Inputs(Session session) {
                     row.getBoolean("file_pruned"),
                     row.getBoolean("undo_pruned"),
                     row.getObject("rules", Long.class),
-                    Objects.requireNonNullElse(row.getObject("left_out", Long.class), leftOut(load.counts())));
+                    rejected == null
+                            ? null
+                            : new ReadingDigest(
+                                    row.getLong("source_rules"), row.getLong("transformed"), BitSet.valueOf(rejected)));
         };
         return session.first("select * from dimload.input where load_id = ?", read, load.id())
-                .orElse(new Input(load, true, List.of(), false, false, null, leftOut(load.counts())));
+                .orElse(new Input(load, true, List.of(), false, false, null, null));
+    }
+
+    public Input of(long load) {
+        return of(new Ledger(session).find(load).orElseThrow());
     }
 
     /** What {@code keep} gives up. */

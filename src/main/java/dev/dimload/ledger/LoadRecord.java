@@ -1,5 +1,6 @@
 package dev.dimload.ledger;
 
+import dev.dimload.value.MessageText;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -60,5 +61,10 @@ public record LoadRecord(
 
     public String name() {
         return receipt.name();
+    }
+
+    /** As messages name it. */
+    public String title() {
+        return MessageText.line(name()) + " (load " + id + ")";
     }
 }

@@ -56,7 +56,7 @@ public final class FileDating {
     /** A replayed file keeps its old time, unless it is to be dated {@code anew}, or the feed has changed between times of rows and of files. */
     static EffectiveTime again(Ledger ledger, RowFeed feed, LoadRecord load, boolean anew) {
         ledger.dateOlderLoads(feed.name(), older -> ofOlderLoad(feed, older));
-        EffectiveTime old = requireNonNull(ledger.find(load.id()).orElseThrow().effective());
+        EffectiveTime old = timeOf(ledger, load);
         if (!anew && isDatedByRows(feed, load.receipt()) == (old.time() == null)) {
             return old;
         }
@@ -66,7 +66,8 @@ public final class FileDating {
     }
 
     /** The time that today's feed file would give a load's file, where that is another than it has. */
-    static Optional<Instant> otherTime(Ledger ledger, RowFeed feed, LoadRecord load, EffectiveTime own) {
+    public static Optional<Instant> otherTime(Ledger ledger, RowFeed feed, LoadRecord load) {
+        EffectiveTime own = timeOf(ledger, load);
         try {
             return Optional.ofNullable(
                             of(ledger, feed, load.receipt(), load.startedAt()).time())
@@ -74,6 +75,11 @@ public final class FileDating {
         } catch (Refusal undatable) {
             return Optional.empty();
         }
+    }
+
+    /** Read again, since the load may have been dated meanwhile. */
+    private static EffectiveTime timeOf(Ledger ledger, LoadRecord load) {
+        return requireNonNull(ledger.find(load.id()).orElseThrow().effective());
     }
 
     private static boolean isDatedByRows(RowFeed feed, Receipt receipt) {

@@ -3,11 +3,13 @@ package dev.dimload.load;
 import static java.util.Objects.requireNonNull;
 
 import dev.dimload.feed.RowSettings;
+import dev.dimload.feed.RulesDigest;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.inbox.Inbox;
 import dev.dimload.inbox.Reports;
 import dev.dimload.ledger.EffectiveTime;
 import dev.dimload.ledger.Ledger;
+import dev.dimload.ledger.ReadingDigest;
 import dev.dimload.ledger.Receipt;
 import dev.dimload.problem.Problem;
 import dev.dimload.problem.Problems;
@@ -26,6 +28,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +51,7 @@ public final class FileLoad {
     private @Nullable ChunkReader reader;
     private @Nullable ChunkSteps steps;
     private List<String> droppedByTransform = List.of();
+    private LongSupplier transformed = () -> 0;
     private boolean skipped;
     private boolean isReplay;
     private boolean isLarge;
@@ -146,12 +150,15 @@ public final class FileLoad {
         try (file) {
             RowSettings settings = delivery.feed().settings();
             List<ExpectedHeader> headers = opened().target().headers();
-            Transform.Result result = Transform.apply(transformSession.connection(), file, settings, headers, row -> {
-                tally.read(1);
-                tally.leaveOut(Rejection.ofRow(row.line(), "", String.valueOf(row.problem())), file.place(row.line()));
-            });
+            Transform.Result result =
+                    Transform.apply(transformSession.connection(), file, settings, headers, ticket.now(), row -> {
+                        tally.read(1);
+                        tally.leaveOut(
+                                Rejection.ofRow(row.line(), "", String.valueOf(row.problem())), file.place(row.line()));
+                    });
             tally.transformed(result.incoming(), result.made());
             droppedByTransform = result.dropped();
+            transformed = result.digest();
             if (result.made() == 0
                     && result.incoming() > 0
                     && !delivery.options().force()) {
@@ -226,6 +233,11 @@ public final class FileLoad {
         } else {
             skipped = true;
         }
+    }
+
+    /** Once all rows are read. */
+    ReadingDigest reading() {
+        return new ReadingDigest(RulesDigest.ofSource(delivery.feed()), transformed.getAsLong(), tally.rejectedLines());
     }
 
     RowTally tally() {

@@ -30,10 +30,7 @@ public record JoinedFeeds(List<Feed> all, List<Feed> withoutTable) {
     private static final String UNDEFINED_TABLE = "42P01";
 
     public static JoinedFeeds of(Session session, Feeds feeds, RowFeed feed) {
-        String transform = feed.source().transform();
-        List<TableName> named = transform == null ? List.of() : SqlText.tablesIn(transform);
-        List<TableName> read = new ArrayList<>(named);
-        named.forEach(name -> read.addAll(Catalog.behindView(session, name)));
+        List<TableName> read = tablesOf(session, feed);
         List<Feed> joined = feeds.all().stream()
                 .filter(other -> !other.name().equals(feed.name()))
                 .filter(other ->
@@ -46,6 +43,15 @@ public record JoinedFeeds(List<Feed> all, List<Feed> withoutTable) {
                                 .anyMatch(relation ->
                                         Catalog.oidOf(session, relation).isEmpty()))
                         .toList());
+    }
+
+    /** All that the transform reads, whether a feed loads it or not. Some of these names may be of no table. */
+    public static List<TableName> tablesOf(Session session, RowFeed feed) {
+        String transform = feed.source().transform();
+        List<TableName> named = transform == null ? List.of() : SqlText.tablesIn(transform);
+        List<TableName> read = new ArrayList<>(named);
+        named.forEach(name -> read.addAll(Catalog.behindView(session, name)));
+        return read;
     }
 
     /** Says so if the transform failed only because another feed has yet to create its table. */

@@ -197,7 +197,7 @@ public final class LoadTransaction {
             } else {
                 ledger.insertSample(ticket.id(), sample);
                 Inputs inputs = new Inputs(session);
-                inputs.insert(ticket.id(), delivery.options().force(), RulesDigest.of(delivery.feed()));
+                inputs.save(ticket.id(), delivery.options().force(), RulesDigest.of(delivery.feed()), load.reading());
                 load.queryResult()
                         .ifPresent(result -> inputs.addHash(
                                 ticket.id(), FileContent.of(result.file()).hash()));

@@ -6,16 +6,15 @@ import dev.dimload.ledger.EffectiveTime;
 import dev.dimload.ledger.Inputs;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
+import dev.dimload.ledger.ReadingDigest;
 import dev.dimload.ledger.Receipt;
 import dev.dimload.problem.Refusal;
 import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.Session;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
@@ -26,8 +25,8 @@ import java.util.function.Consumer;
  */
 public record Reloader(Session session, Consumer<FileLoad> route, BooleanSupplier stopping) {
     private static final String UNDEFINED_COLUMN = "42703";
-    /** What the rows came to this time. {@code otherTime} is the one that today's feed file would give the file instead. */
-    public record Reloaded(Counts counts, List<String> firstRejects, Optional<Instant> otherTime) {}
+    /** What the rows came to this time. */
+    public record Reloaded(Counts counts, ReadingDigest reading, List<String> firstRejects) {}
 
     /**
      * How a load is done again.
@@ -70,22 +69,20 @@ public record Reloader(Session session, Consumer<FileLoad> route, BooleanSupplie
         // up.
         try (Session forTransform = feed.source().transform() == null ? null : new Session(session.database())) {
             EffectiveTime effective = FileDating.again(ledger, feed, old, options.redate());
-            Optional<Instant> otherTime = FileDating.otherTime(ledger, feed, old, effective);
+
             TableLoad.Start start =
                     new TableLoad.Start(ticket, receipt, effective, table.state(), forced, options.laterColumns());
             load.reopen(table, start, Objects.requireNonNullElse(forTransform, session));
             route.accept(load);
             failure.rethrow();
             session.update("release savepoint pass");
-            return new Reloaded(load.tally().counts(), load.tally().firstRejects(), otherTime);
+            return new Reloaded(
+                    load.tally().counts(), load.reading(), load.tally().firstRejects());
         } catch (RuntimeException | Error thrown) {
             if (failure.note(thrown) instanceof Refusal refusal) {
                 throw new Refusal(
-                        "%s (load %d) fails under today's feed file: %s%s",
-                        MessageText.line(old.name()),
-                        old.id(),
-                        MessageText.line(load.explain(refusal)),
-                        advice(feed, refusal));
+                        "%s fails under today's feed file: %s%s",
+                        old.title(), MessageText.line(load.explain(refusal)), advice(feed, refusal));
             }
             throw failure.note(thrown);
         } finally {

@@ -10,6 +10,7 @@ import dev.dimload.problem.Refusal;
 import dev.dimload.value.MessageText;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.LinkedHashSet;
@@ -33,6 +34,7 @@ public final class RowTally {
     private final long[] counts = new long[Outcome.values().length];
     private final List<SampledChange> sample = new ArrayList<>();
     private final List<String> firstRejects = new ArrayList<>();
+    private final BitSet rejectedLines = new BitSet();
     private final boolean[] reported = new boolean[counts.length];
     private final Set<String> notes = new LinkedHashSet<>();
     private long read;
@@ -103,6 +105,7 @@ public final class RowTally {
             reports.add(row.outcome(), row.line(), row.key(), row.column(), row.value(), row.reason());
         }
         if (row.outcome() == Outcome.REJECTED) {
+            rejectedLines.set(Math.floorMod(row.line(), Integer.MAX_VALUE));
             if (firstRejects.size() < NAMED_REJECTS) {
                 firstRejects.add(row.describe(place));
             }
@@ -135,6 +138,10 @@ public final class RowTally {
 
     List<String> firstRejects() {
         return List.copyOf(firstRejects);
+    }
+
+    BitSet rejectedLines() {
+        return rejectedLines;
     }
 
     Counts counts() {

@@ -50,7 +50,7 @@ final class InputScrubber {
             if (load.isPresent()) {
                 // Committed before the file is replaced, so that a replay knows it in either form.
                 new Inputs(inputs.session())
-                        .addHash(load.get().id(), FileContent.of(draft).hash());
+                        .markRewritten(load.get().id(), FileContent.of(draft).hash());
                 inputs.session().commit();
             }
             InputCopies.replace(draft, scan.file());

@@ -16,12 +16,14 @@ import dev.dimload.value.Notation;
 import dev.dimload.warehouse.Session;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.commons.lang3.function.FailableSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a feed's transform on rows, to see what it makes of the erased members. It keeps nothing. */
@@ -30,6 +32,7 @@ final class TransformTrials implements AutoCloseable {
     private final RowSettings settings;
     private final Formats formats;
     private final ErasureSearch search;
+    private final Instant now = Instant.now();
 
     /**
      * What the transform made.
@@ -53,17 +56,10 @@ final class TransformTrials implements AutoCloseable {
 
     /** What each column that the feed reads is made of. Nothing where the transform does not fit the file. */
     Optional<List<Lineage>> lineage(Header file) {
-        session.update("savepoint trial");
-        try {
-            return Optional.of(Transform.lineage(session.connection(), file, settings, search.headers()));
-        } catch (SQLException | Refusal failure) {
-            return Optional.empty();
-        } finally {
-            session.update("rollback to savepoint trial");
-        }
+        return attempt(() -> Transform.lineage(session.connection(), file, settings, search.headers()));
     }
 
-    /** Nothing where the transform fails. All trials share a transaction, and with it {@code now()}. */
+    /** Nothing where the transform fails. */
     Optional<Result> run(SourceFile source) throws IOException {
         try (Rows file = formats.open(source)) {
             return run(file);
@@ -71,13 +67,19 @@ final class TransformTrials implements AutoCloseable {
     }
 
     private Optional<Result> run(Rows file) {
+        return attempt(() -> {
+            Transform.Result made = Transform.apply(
+                    session.connection(), file, settings, search.requiringKeyOnly(), now, misshapen -> {});
+            try (Rows result = made.rows()) {
+                return read(result, made.made() < made.incoming());
+            }
+        });
+    }
+
+    private <T> Optional<T> attempt(FailableSupplier<T, SQLException> trial) {
         session.update("savepoint trial");
         try {
-            Transform.Result made =
-                    Transform.apply(session.connection(), file, settings, search.requiringKeyOnly(), misshapen -> {});
-            try (Rows result = made.rows()) {
-                return Optional.of(read(result, made.made() < made.incoming()));
-            }
+            return Optional.of(trial.get());
         } catch (SQLException | Refusal failure) {
             return Optional.empty();
         } finally {

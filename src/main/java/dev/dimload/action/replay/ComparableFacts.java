@@ -2,9 +2,8 @@ package dev.dimload.action.replay;
 
 import dev.dimload.dimension.keys.FactForeignKey;
 import dev.dimload.dimension.keys.TrackedDimension;
-import dev.dimload.feed.DimensionFeed;
-import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.file.Feeds;
+import dev.dimload.ledger.FactMoves;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Sql;
 import dev.dimload.warehouse.TableColumn;
@@ -23,14 +22,22 @@ record ComparableFacts(Map<String, String> memberByColumn) {
     private static final String MEMBER =
             "case when {} is null then (select m.key from (select t.{surrogate} as id, row({key})::text as key from {table} t) m where m.id = t.{} limit 1) else t.{}::text end";
 
-    /** By their members in those {@code dimensions}, and by their versions in the others. */
-    static ComparableFacts of(Session session, Feeds feeds, FactFeed feed, Predicate<String> dimensions) {
+    static final ComparableFacts BY_VERSION = new ComparableFacts(Map.of());
+
+    static ComparableFacts byMember(Session session, Feeds feeds, String feed) {
+        return of(session, feeds, feed, dimension -> true);
+    }
+
+    /** By their members in the dimensions that have been rewritten since this load, and by their versions in the others. */
+    static ComparableFacts since(Session session, Feeds feeds, String feed, long load) {
+        return of(session, feeds, feed, dimension -> new FactMoves(session).wasRewrittenSince(dimension, load));
+    }
+
+    private static ComparableFacts of(Session session, Feeds feeds, String feed, Predicate<String> byMember) {
         Map<String, String> byColumn = new HashMap<>();
-        for (FactForeignKey key : FactForeignKey.ofFacts(session, feed.name())) {
-            if (feeds.find(key.link().dimension()).orElse(null) instanceof DimensionFeed dimension
-                    && dimensions.test(dimension.name())) {
-                TrackedDimension.follow(session, dimension)
-                        .table()
+        for (FactForeignKey key : FactForeignKey.ofFacts(session, feed)) {
+            if (byMember.test(key.link().dimension())) {
+                TrackedDimension.tableOf(session, feeds, key.link().dimension())
                         .ifPresent(table ->
                                 byColumn.put(key.column(), table.sql(MEMBER, key.time(), key.column(), key.column())));
             }

@@ -1,15 +1,16 @@
 package dev.dimload.action.replay;
 
-import static java.util.stream.Collectors.joining;
-
+import dev.dimload.history.Outcome;
+import dev.dimload.ledger.LoadRecord;
+import dev.dimload.load.Reloader;
 import dev.dimload.value.MessageText;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -35,15 +36,24 @@ public final class Differences {
     private final long[] counts = new long[Change.values().length];
     private final List<Sample> sample = new ArrayList<>();
     private final Set<String> notes = new LinkedHashSet<>();
-    private final List<String> toDo = new ArrayList<>();
+
+    private final List<String> drifts = new ArrayList<>();
     private int loads;
     private long rowsRead;
     private long repointed;
     private long lookedUp;
 
-    void read(long rows) {
+    void read(LoadRecord load, Reloader.Reloaded again) {
         loads++;
-        rowsRead += rows;
+        rowsRead += again.counts().read();
+        long rejected = again.counts().of(Outcome.REJECTED);
+        if (rejected > load.counts().of(Outcome.REJECTED)) {
+            note("%s now has %s, the first at %s"
+                    .formatted(
+                            load.title(),
+                            MessageText.count(rejected, "bad row"),
+                            MessageText.line(again.firstRejects().get(0))));
+        }
     }
 
     /** True where the caller should describe such a row too. */
@@ -69,18 +79,21 @@ public final class Differences {
         notes.add(sentence);
     }
 
-    /** A note that the ledger keeps too, so it must hold no values of rows. */
-    void toDo(String sentence) {
-        toDo.add(sentence);
-        note(sentence);
+    /** Something other than the feed and its files has changed since the loads, and so makes a difference. */
+    void drifted(String how) {
+        drifts.add(how);
+    }
+
+    Optional<String> firstDrift() {
+        return drifts.stream().findFirst();
+    }
+
+    boolean changesStoredRows() {
+        return counts[Change.CHANGED.ordinal()] + counts[Change.REMOVED.ordinal()] > 0;
     }
 
     boolean isEmpty() {
         return Arrays.stream(counts).sum() + repointed + lookedUp == 0;
-    }
-
-    String forLedger() {
-        return Stream.concat(Stream.of(summary()), toDo.stream()).collect(joining("; "));
     }
 
     public List<Sample> sample() {

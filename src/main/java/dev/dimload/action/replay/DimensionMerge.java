@@ -80,7 +80,7 @@ final class DimensionMerge {
     }
 
     /** Where the table has {@code lostItsRows}, a missing row is no hand edit. */
-    void run(DimensionTable rebuilt, HandEdits handEdits, long highestLost, boolean lostItsRows) {
+    void run(DimensionTable rebuilt, long firstLoad, HandEdits handEdits, long highestLost, boolean lostItsRows) {
         StrandedFacts stranded = lostItsRows && repointing.hasFacts() ? new StrandedFacts(session, live, ticket) : null;
         if (highestLost > 0 || lostItsRows) {
             versions.skipPast(Math.max(
@@ -99,19 +99,22 @@ final class DimensionMerge {
         });
         handEdits.refuseIfAtRisk(live.table());
         differences.count(Change.ADDED, placeholders);
-        repoint(stranded);
+        repoint(stranded, firstLoad);
         renumbering.apply();
     }
 
     /** Brings the facts and the dimension's own lookups up to the merged rows. */
-    private void repoint(@Nullable StrandedFacts stranded) {
+    private void repoint(@Nullable StrandedFacts stranded, long firstLoad) {
         // A table that a lookup reads may have changed too, which no load of this feed would notice.
         lookups.noteAll();
-        differences.repointed(lookups.finish(repointing::afterReplay, ticket, differences::note));
+        differences.repointed(lookups.finish(() -> repointing.afterReplay(firstLoad), ticket, differences::note));
         if (!force && !lookups.editedByHand().isEmpty()) {
             throw Rebuild.handEdits(live.table(), lookups.editedByHand());
         }
         differences.lookedUp(lookups.resolved());
+        lookups.changedTables()
+                .forEach(table -> differences.drifted(
+                        table + " gives other keys than rows of " + live.table().name() + " have from it"));
 
         if (repointing.placeholders() > 0) {
             differences.note(MessageText.count(repointing.placeholders(), "member")

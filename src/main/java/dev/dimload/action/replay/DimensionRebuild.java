@@ -49,6 +49,8 @@ final class DimensionRebuild implements Rebuild {
     private final HandEdits handEdits;
     private final UnloadedCells unloaded;
     private final FormerColumns former;
+    private final UndatedRepointing undated;
+    private long firstLoad;
     private long highestLost;
 
     DimensionRebuild(
@@ -70,6 +72,7 @@ final class DimensionRebuild implements Rebuild {
         DerivedCells derived = new DerivedCells(session, wide);
         this.former = new FormerColumns(session, live, wide, derived);
         this.unloaded = new UnloadedCells(session, live, wide, derived);
+        this.undated = new UndatedRepointing(session, feeds, wide);
         this.handEdits = new HandEdits(loadedFields());
         this.scratch = ScratchTables.create(
                 session,
@@ -91,7 +94,7 @@ final class DimensionRebuild implements Rebuild {
 
         VersionStore to = new VersionStore(session, inScratch(wide.feed()), note -> {});
         DimensionJournal journal = new DimensionJournal(session, wide);
-        long firstLoad = Rebuild.firstOf(loads);
+        firstLoad = Rebuild.firstOf(loads);
         MemberRewinder rewinder = new MemberRewinder(wide.rules(), journal, options.without());
 
         new MemberBatches(session, wide, isAsCommitted).forEach((batch, rows) -> {
@@ -99,8 +102,9 @@ final class DimensionRebuild implements Rebuild {
             Iterator<List<Journal.Line>> lines =
                     journal.journal().recallSince(batch, all ? firstLoad : 0).iterator();
             List<Version> before = new ArrayList<>();
-            rows.forEach(member -> before.addAll(rewind(member, lines.next(), firstLoad, rewinder, journal.journal())));
+            rows.forEach(member -> before.addAll(rewind(member, lines.next(), rewinder, journal.journal())));
             to.apply(before.stream().map(row -> new Edit(null, row)));
+            undated.note(rows);
             former.flush();
             unloaded.flush();
         });
@@ -135,19 +139,20 @@ final class DimensionRebuild implements Rebuild {
         MemberBatches stored = new MemberBatches(session, extended, isAsCommitted && extended.equals(live));
         DimensionMerge merge = new DimensionMerge(session, feeds, stored, unloaded, options.force(), differences);
         new KnownTables(session).insert(live.feed().name(), false, extended.table());
-        merge.run(rebuilt, handEdits, highestLost, lostItsRows);
+        merge.run(rebuilt, firstLoad, handEdits, highestLost, lostItsRows);
         ScratchTables.drop(session, scratch);
         FormerColumns.forgetRemoved(session, extended);
         TrackedDimension.remember(session, extended);
         DimensionViews.publish(session, extended, differences::note);
-        if (options.without() != null || !differences.isEmpty()) {
-            UndatedFacts.advice(session, live.feed(), 0).forEach(differences::toDo);
+        if (undated.hasFacts()) {
+            TakenVersions taken = TakenVersions.ofStored(session, extended, "true");
+            differences.repointed(undated.finish(taken, options.force() || lostItsRows));
         }
     }
 
     /** A member's rows before the loads from {@code firstLoad} on. */
     private List<Version> rewind(
-            List<Version> stored, List<Journal.Line> lines, long firstLoad, MemberRewinder rewinder, Journal journal) {
+            List<Version> stored, List<Journal.Line> lines, MemberRewinder rewinder, Journal journal) {
         MemberRewinder.Past past = rewinder.rewind(stored, lines, load -> load >= firstLoad);
         if (past.edited()) {
             handEdits.noteEdited(journal.member(stored.get(0).values()));

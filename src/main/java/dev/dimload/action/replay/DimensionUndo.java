@@ -45,6 +45,8 @@ final class DimensionUndo {
     private final DimensionJournal history;
     private final VersionStore versions;
     private final Repointing repointing;
+    private final UndatedRepointing undated;
+    private final TakenVersions takenAfterwards;
     private final DimensionLookups lookups;
     private final HandValueGuard guard;
     private final List<TableColumn> loadedColumns;
@@ -59,6 +61,8 @@ final class DimensionUndo {
         this.history = new DimensionJournal(session, dimension);
         this.versions = new VersionStore(session, dimension, note -> {});
         this.repointing = new Repointing(session, dimension);
+        this.undated = new UndatedRepointing(session, feeds, dimension);
+        this.takenAfterwards = new TakenVersions(session, dimension);
         this.lookups = new DimensionLookups(session, feeds, dimension);
         this.guard = new HandValueGuard(
                 session, dimension.feed().name(), dimension.key().columns());
@@ -87,14 +91,17 @@ final class DimensionUndo {
         toRefill.forEach(attribute ->
                 checkUnedited(attribute.currentValue().orElseThrow().slot()));
         LazyIterator.batches(history.journal().ofLoad(state.load()), Chunk.MOST_ROWS)
-                .forEachRemaining(lines -> undo(lines.stream()
-                        .filter(line -> !line.entry().undoRecords().isEmpty())
-                        .toList()));
+                .forEachRemaining(lines -> undo(
+                        lines.stream()
+                                .filter(line -> !line.entry().undoRecords().isEmpty())
+                                .toList(),
+                        state.load()));
         for (CreatedKeys.Range range : history.created().ofLoad(state.load())) {
             takeBack(range);
         }
         Ledger.Ticket ticket = new Ledger(session).open(dimension.feed().name(), true);
-        long repointed = lookups.finish(() -> repointing.afterUndo(state.load()), ticket, note -> {});
+        long repointed = lookups.finish(() -> repointing.afterUndo(state.load()), ticket, note -> {})
+                + undated.finish(takenAfterwards, true);
         toRefill.forEach(attribute -> DimensionDdl.fillCurrent(session, dimension, attribute));
         FormerColumns.forgetRemoved(session, dimension);
         TrackedDimension.remember(session, dimension);
@@ -140,9 +147,12 @@ final class DimensionUndo {
         }
     }
 
-    private void undo(List<Journal.Line> lines) {
-        Iterator<List<Version>> stored =
-                versions.of(lines.stream().map(Journal.Line::key).toList()).iterator();
+    private void undo(List<Journal.Line> lines, long load) {
+        List<List<Version>> members =
+                versions.of(lines.stream().map(Journal.Line::key).toList());
+        undated.note(members);
+        Iterator<List<Version>> stored = members.iterator();
+        List<List<Version>> rewound = new ArrayList<>();
         List<Edit> edits = new ArrayList<>();
         List<Version> toDelete = new ArrayList<>();
         for (Journal.Line line : lines) {
@@ -158,9 +168,13 @@ final class DimensionUndo {
                     own.add(new Edit(row, before));
                 }
             }
+            rewound.add(List.copyOf(earlier.values()));
             repointing.note(rows, own, gone);
             edits.addAll(own);
             toDelete.addAll(gone);
+        }
+        if (undated.hasFacts()) {
+            takenAfterwards.add(rewound, load);
         }
         guard.checkRemoval(versions.filter(toDelete), loadedColumns);
         restored += edits.size();

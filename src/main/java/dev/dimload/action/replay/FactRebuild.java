@@ -44,6 +44,7 @@ final class FactRebuild implements Rebuild {
 
     private final EarlierChoices choices = new EarlierChoices();
 
+    private final ComparableFacts byMember;
     private final List<FeedState> inForce;
     private final List<String> forgotten;
     private LoadedFacts rewound;
@@ -72,6 +73,7 @@ final class FactRebuild implements Rebuild {
         this.former = new FormerValues(session, feed.name());
         this.foreignKeys = FactForeignKey.ofFacts(session, feed.name());
 
+        this.byMember = ComparableFacts.byMember(session, feeds, feed.name());
         FeedStates states = new FeedStates(session, feed.name());
         this.inForce = states.all();
         this.forgotten = options.without() == null ? List.of() : states.forgottenSince(options.without());
@@ -106,6 +108,7 @@ final class FactRebuild implements Rebuild {
                 // With all loads rewound, these facts are from before dimload, and no file has their keys.
                 throw all ? new Refusal(gone.getMessage(), gone) : gone;
             });
+            UndatedFacts.afterUndo(session, feeds, feed.name(), scratch, Rebuild.firstOf(loads));
         }
         FactTable facts = FactTable.extend(session, feed, scratch);
         if (!scratch.owned() && facts.identity().size() > 0) {
@@ -115,7 +118,7 @@ final class FactRebuild implements Rebuild {
 
     @Override
     public TableLoad.LockedTable scratch(RowFeed asLoaded, long load, Optional<FeedState> state) {
-        choices.begin(load, dimension -> lostItsRows || wasRewritten(dimension, load));
+        choices.begin(load, dimension -> lostItsRows || new FactMoves(session).wasRewrittenSince(dimension, load));
         foreignKeys.forEach(key -> choices.add(session, key, rewound.kept()));
         FactFeed facts = (FactFeed) asLoaded;
         if (!lostItsRows && !isKeyed()) {
@@ -140,9 +143,7 @@ final class FactRebuild implements Rebuild {
                 throw Rebuild.handEdits(live, editedByHand);
             }
             merge.checkNothingLost(
-                    this::allInForce,
-                    ComparableFacts.of(
-                            session, feeds, feed, dimension -> wasRewritten(dimension, Rebuild.firstOf(inForce))));
+                    this::allInForce, ComparableFacts.since(session, feeds, feed.name(), Rebuild.firstOf(inForce)));
             undoneFacts(facts.table()).ifPresent(UndoneFacts::checkCertain);
         }
         merge.apply();
@@ -167,12 +168,9 @@ final class FactRebuild implements Rebuild {
         if (rewound.others().isEmpty() && live.storedColumnsExcept(known).isEmpty()) {
             return Optional.empty();
         }
-        FactTwins twins = FactTwins.of(session, feed.name(), table, known);
+        FactTwins twins = FactTwins.of(
+                session, feed.name(), table, known, ComparableFacts.since(session, feeds, feed.name(), load));
         return Optional.of(new UndoneFacts(twins, load, rewound.stillAsAdded(), forgotten));
-    }
-
-    private boolean wasRewritten(String dimension, long sinceLoad) {
-        return new FactMoves(session).wasRewrittenSince(dimension, sinceLoad);
     }
 
     private boolean isKeyed() {
@@ -195,8 +193,7 @@ final class FactRebuild implements Rebuild {
     }
 
     private FactRewinder rewinder() {
-        return new FactRewinder(
-                session, feed, rewound, ComparableFacts.of(session, feeds, feed, dimension -> true), scratch);
+        return new FactRewinder(session, feed, rewound, byMember, scratch);
     }
 
     private KeptFacts keptSince(List<FeedState> loads) {

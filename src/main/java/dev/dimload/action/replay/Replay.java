@@ -50,16 +50,14 @@ public record Replay(Session session, Feeds feeds, KeptInputs inputs, Reloader r
         TrackedTable.follow(session, feed);
         List<ReplayPlan.Step> later =
                 ReplayPlan.of(session, feed, options, load).steps();
-        List<String> joined = ReloadCheck.joinedTables(session, feed);
+
         boolean hasOtherRules = later.stream().anyMatch(step -> step.input().hadOtherRulesThan(feed));
         Differences differences;
         try {
-            if (!later.isEmpty() && !joined.isEmpty() && !options.force()) {
-                checkJoinsGiveTheSame(load, joined, options, progress);
-            }
+
             if (!hasOtherRules) {
                 differences = replay(options, load, progress);
-            } else if (joined.isEmpty() && !options.force()) {
+            } else if (!options.force()) {
                 differences = undoUnderOtherRules(load, options, progress);
             } else {
                 differences = replay(options, load, progress);
@@ -73,17 +71,6 @@ public record Replay(Session session, Feeds feeds, KeptInputs inputs, Reloader r
             differences.note("the query goes on from its latest load, so it will not fetch that load's rows again");
         }
         return differences;
-    }
-
-    /** Nothing keeps what those tables held, so only a trial of the later loads shows whether they have changed. */
-    private void checkJoinsGiveTheSame(long load, List<String> joined, Options options, Consumer<String> progress) {
-        Options trial = new Options(null, null, true, false, false, options.folder());
-        if (!replay(trial, load + 1, step -> progress.accept("checking, " + step))
-                .isEmpty()) {
-            throw new Refusal(
-                    "the loads after it would give other rows than they did, since the feed file or %s has changed. To accept that, look at --dry-run --force and give --force",
-                    String.join(" or ", joined));
-        }
     }
 
     /** The later loads alone would leave the history under old rules before the load, and under new ones after it. */
@@ -112,8 +99,26 @@ public record Replay(Session session, Feeds feeds, KeptInputs inputs, Reloader r
         }
     }
 
+    /** An undo's own differences would hide any others, so loads that cannot be checked are first done again as they are. */
     private Differences replay(Options options, long first, Consumer<String> progress) {
+        Long without = options.without();
+        if (without != null && !options.force() && isInDoubt(options, first)) {
+            Options trial = new Options(null, null, true, false, false, options.folder());
+            new ReplayPass(
+                            this,
+                            trial,
+                            first == without ? first + 1 : first,
+                            step -> progress.accept("checking, " + step))
+                    .run();
+        }
         return new ReplayPass(this, options, first, progress).run();
+    }
+
+    private boolean isInDoubt(Options options, long first) {
+        RowFeed feed = inputs.feed();
+        TrackedTable.follow(session, feed);
+        return DriftCheck.doubt(session, feed, ReplayPlan.of(session, feed, options, first), options)
+                .isPresent();
     }
 
     private boolean asksForChangesOnly() {

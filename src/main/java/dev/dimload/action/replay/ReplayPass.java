@@ -16,6 +16,7 @@ import dev.dimload.ledger.Inputs;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.ledger.Repairs;
+import dev.dimload.load.FileDating;
 import dev.dimload.load.Reloader;
 import dev.dimload.load.TableLoad;
 import dev.dimload.load.TrackedTable;
@@ -63,9 +64,10 @@ final class ReplayPass {
             plan.checkFactsCanBeRewound(session);
         }
         rebuild.rewind(plan.rewound(), plan.rewindsAll());
+        DriftCheck drift = new DriftCheck(session, feed, plan, options, differences);
         new FeedStates(session, feed.name()).forgetForReplay(Rebuild.firstOf(plan.rewound()));
 
-        ReloadCheck check = reloadAll(files, plan, rebuild);
+        reloadAll(files, plan, rebuild, drift);
 
         progress.accept("comparing the result with " + feed.table());
         if (feed instanceof DimensionFeed dimension) {
@@ -73,7 +75,10 @@ final class ReplayPass {
         } else {
             rebuild.merge();
         }
-        check.finish();
+        drift.finish();
+        if (options.without() == null) {
+            noteOtherTimes(plan);
+        }
         FormerValues former = new FormerValues(session, feed.name());
         former.forgetUnneeded();
         if (options.without() != null) {
@@ -108,8 +113,7 @@ final class ReplayPass {
         return rebuild;
     }
 
-    private ReloadCheck reloadAll(List<KeptInputs.Found> files, ReplayPlan plan, Rebuild rebuild) {
-        ReloadCheck check = new ReloadCheck(session, feed, options, differences);
+    private void reloadAll(List<KeptInputs.Found> files, ReplayPlan plan, Rebuild rebuild, DriftCheck drift) {
         for (int i = 0; i < files.size(); i++) {
             Inputs.Input input = files.get(i).input();
             progress.accept("file %d of %d: %s"
@@ -117,9 +121,23 @@ final class ReplayPass {
                             i + 1, files.size(), MessageText.line(input.load().name())));
             Reloader.Options again =
                     new Reloader.Options(plan.steps().get(i).laterColumns(), isForced(input), options.redate());
-            check.check(input, reload(files.get(i), again, rebuild));
+            Reloader.Reloaded result = reload(files.get(i), again, rebuild);
+            drift.compare(input, result);
+            differences.read(input.load(), result);
         }
-        return check;
+    }
+
+    private void noteOtherTimes(ReplayPlan plan) {
+        List<String> datedOtherwise = plan.steps().stream()
+                .map(step -> step.input().load())
+                .flatMap(load -> FileDating.otherTime(new Ledger(session), feed, load).stream()
+                        .map(time -> load.title() + " at " + MessageText.time(time, feed.zone())))
+                .toList();
+        if (!datedOtherwise.isEmpty()) {
+            differences.note(
+                    "the feed file would now date %s otherwise, such as %s; they kept their old times, which --redate changes"
+                            .formatted(MessageText.count(datedOtherwise.size(), "file"), datedOtherwise.get(0)));
+        }
     }
 
     /**
@@ -156,8 +174,9 @@ final class ReplayPass {
             throw new Refusal(file.path() + " changed while it was read");
         }
         boolean retiresMore = result.counts().of(Outcome.RETIRED) > old.counts().of(Outcome.RETIRED);
-        new Inputs(session)
-                .markReloaded(file.input(), RulesDigest.of(feed), result.counts(), again.force() && retiresMore);
+        // A load that took force this time always will.
+        boolean forced = file.input().forced() || (again.force() && retiresMore);
+        new Inputs(session).save(old.id(), forced, RulesDigest.of(feed), result.reading());
         return result;
     }
 
@@ -169,13 +188,13 @@ final class ReplayPass {
         }
         Repairs repairs = new Repairs(session);
         if (options.without() == null) {
-            repairs.insert(feed.name(), Repairs.Action.REPLAY, differences.forLedger());
+            repairs.insert(feed.name(), Repairs.Action.REPLAY, differences.summary());
         } else {
             new Ledger(session).markUndone(options.without(), false);
             repairs.insert(
                     feed.name(),
                     Repairs.Action.UNDO,
-                    "load " + options.without() + " was taken back; " + differences.forLedger());
+                    "load " + options.without() + " was taken back; " + differences.summary());
         }
         session.commit();
         inputs.holdCopies(files);

@@ -37,7 +37,7 @@ record ReplayPlan(List<FeedState> rewound, boolean rewindsAll, List<Step> steps)
         }
         List<Step> steps = new ArrayList<>();
         for (FeedState state : rewound) {
-            Inputs.Input input = inputOf(session, state);
+            Inputs.Input input = new Inputs(session).of(state.load());
             if (without != null && state.load() >= without) {
                 Undo.checkUndoRecords(input);
             }
@@ -58,11 +58,7 @@ record ReplayPlan(List<FeedState> rewound, boolean rewindsAll, List<Step> steps)
 
     /** A dimension is rewound by its journal, which pruning leaves whole enough for that. Facts need their undo records. */
     void checkFactsCanBeRewound(Session session) {
-        rewound.forEach(state -> Undo.checkUndoRecords(inputOf(session, state)));
-    }
-
-    private static Inputs.Input inputOf(Session session, FeedState state) {
-        return new Inputs(session).of(new Ledger(session).find(state.load()).orElseThrow());
+        rewound.forEach(state -> Undo.checkUndoRecords(new Inputs(session).of(state.load())));
     }
 
     /** Appended facts would count twice if a file that was loaded again after the loss came back as well. */

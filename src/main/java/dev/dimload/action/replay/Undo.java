@@ -18,7 +18,6 @@ import dev.dimload.problem.Refusal;
 import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.server.Database;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -40,13 +39,8 @@ public final class Undo {
             UndoResult rows =
                     takeBack(session, feeds, definition, expected, false).orElseThrow(() -> noLoad(feed));
             LoadRecord load = new Ledger(session).find(rows.load()).orElseThrow();
-            List<String> notes = new ArrayList<>();
-            new FormerValues(session, feed)
-                    .noteForUndo(definition.table(), load.id())
-                    .ifPresent(notes::add);
-            if (definition instanceof DimensionFeed dimension) {
-                notes.addAll(UndatedFacts.advice(session, dimension, load.id()));
-            }
+            List<String> notes = new FormerValues(session, feed)
+                    .noteForUndo(definition.table(), load.id()).stream().toList();
             if (!rehearsal) {
                 session.commit();
             }
@@ -115,7 +109,7 @@ public final class Undo {
         if (expected != null && expected != latest) {
             throw new Refusal("load %d has come after load %d meanwhile, so run the command again", latest, expected);
         }
-        checkUndoRecords(new Inputs(session).of(new Ledger(session).find(latest).orElseThrow()));
+        checkUndoRecords(new Inputs(session).of(latest));
     }
 
     /** Locks the feed's tables, and gives the step that restores its rows. */

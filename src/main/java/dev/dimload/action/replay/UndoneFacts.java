@@ -55,7 +55,7 @@ final class UndoneFacts {
     /** Of the twins that may be the load's, the newest are those of the later loads, and the next are its own. */
     private String ranked(String join) {
         Table table = twins.table();
-        String line = TableColumn.rowText(twins.known());
+        String line = twins.line();
         String copies = """
                 select %s as dimload_line, count(*) filter (where dimload_load = %d) as dimload_own,
                        count(*) filter (where dimload_load > %2$d and not %s) as dimload_later
@@ -66,12 +66,12 @@ final class UndoneFacts {
         return """
                 (select *, (row_number() over twins - dimload_later between 1 and dimload_own) is true as dimload_taken_back
                  from (%s) stored %s (%s) copies using (dimload_line)
-                 window twins as (partition by dimload_line order by dimload_is_anothers, %s))""".formatted(stored, join, copies, newestFirst());
+                 window twins as (partition by dimload_line order by dimload_is_anothers, %s))""".formatted(stored, join, copies, newestFirst(table));
     }
 
-    /** A sequence tells the order even after an update has moved a row. */
-    private String newestFirst() {
-        Stream<String> serials = twins.table().columns().stream()
+    /** An order for rows that have their place as {@code dimload_ctid}. A sequence tells it even after an update has moved a row. */
+    static String newestFirst(Table table) {
+        Stream<String> serials = table.columns().stream()
                 .filter(column -> column.sequence() != null)
                 .map(TableColumn::sql);
         return Stream.concat(serials, Stream.of("dimload_ctid"))

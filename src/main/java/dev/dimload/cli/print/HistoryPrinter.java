@@ -5,7 +5,6 @@ import dev.dimload.action.status.MemberHistory.ShownVersion;
 import dev.dimload.history.Overwrite;
 import dev.dimload.history.Period;
 import dev.dimload.history.Version;
-import dev.dimload.ledger.LoadRecord;
 import dev.dimload.problem.Refusal;
 import dev.dimload.problem.WrongSetup;
 import dev.dimload.value.MessageText;
@@ -108,7 +107,7 @@ public final class HistoryPrinter {
                     MessageText.line(change.field().name()),
                     value(change.before()),
                     value(change.after()),
-                    file(item.madeBy()));
+                    item.madeBy().title());
         }
     }
 
@@ -129,7 +128,7 @@ public final class HistoryPrinter {
                     "%n%s%s%n",
                     from, next == null ? "deleted, or closed by hand: no version is current" : "no version");
         } else {
-            out.printf("%n%sdeleted%n  by %s%n", from, file(item.endedBy()));
+            out.printf("%n%sdeleted%n  by %s%n", from, item.endedBy().title());
         }
     }
 
@@ -148,11 +147,9 @@ public final class HistoryPrinter {
         if (item.version().inferred()) {
             return "a placeholder: a fact named this key, and no file has listed it yet";
         }
-        return item.madeBy() == null ? "from no load that dimload remembers" : "from " + file(item.madeBy());
-    }
-
-    private static String file(LoadRecord load) {
-        return MessageText.line(load.name()) + " (load " + load.id() + ")";
+        return item.madeBy() == null
+                ? "from no load that dimload remembers"
+                : "from " + item.madeBy().title();
     }
 
     /** As it is stored, or where that could be misread in quotes, within which a backslash starts an escape. */

@@ -154,8 +154,11 @@ public final class DimensionKeyResolver implements SurrogateKeyResolver {
         return new VersionStore(session, dimension, note -> {})
                 .of(keys).stream()
                         .map(rows -> VersionSelector.takenBefore(
-                                rows,
-                                later.next().stream().map(Journal.Line::entry).toList()))
+                                        rows,
+                                        later.next().stream()
+                                                .map(Journal.Line::entry)
+                                                .toList())
+                                .get(0))
                         .toList();
     }
 

@@ -42,6 +42,7 @@ public final class DimensionLookups {
     private final SurrogateKeys changed = new SurrogateKeys();
     private final SurrogateKeys removed = new SurrogateKeys();
     private final Set<String> editedByHand = new LinkedHashSet<>();
+    private final Set<String> changedTables = new LinkedHashSet<>();
     private boolean all;
     private long resolved;
 
@@ -83,6 +84,11 @@ public final class DimensionLookups {
     /** After {@link #noteAll}: the members in which {@link #finish} overwrote a key that no load could have put there. */
     public List<String> editedByHand() {
         return List.copyOf(editedByHand);
+    }
+
+    /** After {@link #noteAll}: the tables that no feed loads, and that gave another key than a row had from them. */
+    public List<String> changedTables() {
+        return List.copyOf(changedTables);
     }
 
     /** Once the rows are written. {@code repointFacts} runs in its turn. Tells how many facts and rows were re-pointed. */
@@ -149,11 +155,15 @@ public final class DimensionLookups {
     }
 
     private void fill(OpenLookup lookup, boolean redefined, Consumer<String> notes) {
-        // Re-pointing has kept such a column right in the rows that did not change.
-        boolean keptRight = !redefined && lookup.lookup().target() instanceof Lookup.OfFeed;
         LookupColumn column = new LookupColumn(session, dimension, lookup);
         resolved += column.resolve(rowsToLookUp(lookup.lookup(), all || redefined), overwritten -> {
-            if (keptRight && !changed.contains(overwritten.id()) && editedByHand.size() < LISTED) {
+            if (redefined || changed.contains(overwritten.id())) {
+                return;
+            }
+            if (lookup.lookup().target() instanceof Lookup.OfTable) {
+                changedTables.add(lookup.target().name());
+            } else if (editedByHand.size() < LISTED) {
+                // Re-pointing has kept such a column right in the rows that did not change.
                 editedByHand.add(dimension.rules().key().show(overwritten.values()));
             }
         });

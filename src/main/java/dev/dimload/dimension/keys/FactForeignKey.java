@@ -1,7 +1,11 @@
 package dev.dimload.dimension.keys;
 
 import dev.dimload.dimension.table.VersionColumns;
+import dev.dimload.ledger.FactBlocks;
 import dev.dimload.ledger.FactLinks;
+import dev.dimload.ledger.FactMoves;
+import dev.dimload.ledger.FeedState;
+import dev.dimload.ledger.FeedStates;
 import dev.dimload.ledger.KnownTables;
 import dev.dimload.ledger.KnownTables.KnownTable;
 import dev.dimload.load.TrackedTable;
@@ -45,7 +49,7 @@ public record FactForeignKey(FactLinks.Link link, Table facts, String relation, 
     }
 
     /** The same, with their tables locked for changes. */
-    static List<FactForeignKey> lockAll(Session session, String dimension) {
+    public static List<FactForeignKey> lockAll(Session session, String dimension) {
         List<FactForeignKey> all = all(session, dimension);
         Locks.writeFacts(session, all.stream().map(key -> key.facts().name()).toList());
         for (FactForeignKey key : all) {
@@ -104,6 +108,16 @@ public record FactForeignKey(FactLinks.Link link, Table facts, String relation, 
     /** The same column in a copy of some of the facts. */
     FactForeignKey in(String copy) {
         return new FactForeignKey(link, facts, copy, column, time);
+    }
+
+    /** The same in a copy of the facts that the loads in force since this one have overwritten or removed. */
+    FactForeignKey inReplacedSince(Session session, long load) {
+        List<Long> loads = new FeedStates(session, link.factFeed())
+                .all().stream().map(FeedState::load).filter(id -> id > load).toList();
+        String copy =
+                new FactBlocks(session, facts).unpack(loads, FactBlocks.Effect.UPDATED, FactBlocks.Effect.REMOVED);
+        new FactMoves(session).followForwarding(link, copy);
+        return in(copy);
     }
 
     /** The fact feed, without the mark of a history that was set aside. */

@@ -41,7 +41,7 @@ public final class OpenLookup {
             Consumer<String> notes) {
         Function<Lookup.Target, SurrogateKeyResolver> open = target -> {
             if (target instanceof Lookup.OfTable table) {
-                return new TableKeyResolver(session, feed.name(), table);
+                return new TableKeyResolver(session, feed.name(), table, ticket.id());
             }
             Feed other = feeds.named(((Lookup.OfFeed) target).feed());
             if (other instanceof DimensionFeed dimension) {

@@ -148,7 +148,7 @@ public final class Repointing {
     public long afterLoad(long load) {
         FactMoves moves = new FactMoves(session);
         return hasNotes()
-                ? move(lockFacts(), key -> moves.move(load, key.link(), key.facts(), repointing(key), key.time()))
+                ? move(lockFacts(), load, key -> moves.move(load, key.link(), key.facts(), repointing(key), key.time()))
                 : 0;
     }
 
@@ -161,12 +161,12 @@ public final class Repointing {
             FactForeignKey foreignKey = foreignKeys.get(i);
             moved += new FactMoves(session).moveBack(load, foreignKey.link(), foreignKey.facts(), foreignKey.time());
         }
-        return moved + (hasNotes() ? move(foreignKeys, key -> session.update(repointing(key))) : 0);
+        return moved + (hasNotes() ? move(foreignKeys, load, key -> session.update(repointing(key))) : 0);
     }
 
-    /** The same once a replay has merged its rows in. */
-    public long afterReplay() {
-        return hasNotes() ? move(lockFacts(), key -> session.update(repointing(key))) : 0;
+    /** The same once a replay of the loads from this one on has merged its rows in. */
+    public long afterReplay(long firstLoad) {
+        return hasNotes() ? move(lockFacts(), firstLoad, key -> session.update(repointing(key))) : 0;
     }
 
     /** How many members {@link #afterUndo} turned back into placeholders. */
@@ -205,10 +205,10 @@ public final class Repointing {
                 : FactForeignKey.lockAll(session, dimension.feed().name());
     }
 
-    private long move(List<FactForeignKey> foreignKeys, ToLongFunction<FactForeignKey> repoint) {
+    private long move(List<FactForeignKey> foreignKeys, long firstLoad, ToLongFunction<FactForeignKey> repoint) {
         flush();
         findSpans();
-        if (keepNeededMembers(foreignKeys)) {
+        if (keepNeededMembers(foreignKeys, firstLoad)) {
             findSpans();
         }
         long moved = foreignKeys.stream().mapToLong(repoint).sum();
@@ -244,14 +244,18 @@ public final class Repointing {
         session.update("analyze " + SPAN);
     }
 
-    private boolean keepNeededMembers(List<FactForeignKey> foreignKeys) {
+    private boolean keepNeededMembers(List<FactForeignKey> foreignKeys, long firstLoad) {
         String orphans =
                 "select m.member, m.id from %s m where not exists (select 1 from %s s where s.member = m.member)"
                         .formatted(MOVED, SPAN);
         if (foreignKeys.isEmpty() || !session.exists(orphans)) {
             return false;
         }
-        String used = foreignKeys.stream()
+        // Undoing a load of facts brings back those that it replaced, so they need their members too.
+        Stream<FactForeignKey> replaced = dimension.system().canInfer()
+                ? foreignKeys.stream().map(foreignKey -> foreignKey.inReplacedSince(session, firstLoad))
+                : Stream.empty();
+        String used = Stream.concat(foreignKeys.stream(), replaced)
                 .map(foreignKey -> "select " + foreignKey.column() + " from " + foreignKey.relation())
                 .collect(joining(" union all "));
         String needed = "select min(id) from (%s) o where id in (%s) group by member".formatted(orphans, used);

@@ -2,9 +2,11 @@ package dev.dimload.dimension.keys;
 
 import static java.util.Objects.requireNonNull;
 
+import com.dynatrace.hash4j.hashing.Hashing;
 import dev.dimload.feed.Lookup;
 import dev.dimload.history.Values;
 import dev.dimload.history.Version;
+import dev.dimload.ledger.LookupAnswers;
 import dev.dimload.load.BadRow;
 import dev.dimload.load.CellReader;
 import dev.dimload.problem.Refusal;
@@ -19,6 +21,8 @@ import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
 import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -30,10 +34,13 @@ public final class TableKeyResolver implements SurrogateKeyResolver {
     private final List<TableColumn> key;
     private final TableColumn surrogate;
     private final MemberCache cache;
+    private final long load;
+    private final long seed;
+    private final List<LookupAnswers.Answer> answers = new ArrayList<>();
     private @Nullable Boolean hasUnknown;
 
-    /** Refuses a table or a column that is not there. */
-    public TableKeyResolver(Session session, String feed, Lookup.OfTable target) {
+    /** Refuses a table or a column that is not there. The ledger keeps the answers for this {@code load}, unless it is 0. */
+    TableKeyResolver(Session session, String feed, Lookup.OfTable target, long load) {
         String where = feed + ".yaml: ";
         this.session = session;
         this.table = Catalog.find(session, target.table())
@@ -47,6 +54,8 @@ public final class TableKeyResolver implements SurrogateKeyResolver {
         String id = "t." + surrogate.sql();
         KeyProbe probe = new KeyProbe(session, columns, List.of(id + "::bigint"), id + " is not null");
         this.cache = new MemberCache(columns.in(key), probe, this::only);
+        this.load = load;
+        this.seed = Hashing.komihash5_0().hashCharsToLong(TableColumn.names(key) + surrogate.name());
     }
 
     @Override
@@ -65,7 +74,12 @@ public final class TableKeyResolver implements SurrogateKeyResolver {
 
     @Override
     public List<List<Version>> find(List<Values> keys) {
-        return cache.find(keys);
+        List<List<Version>> found = cache.find(keys);
+        if (load != 0 && !answers.isEmpty()) {
+            new LookupAnswers(session).insert(load, name(), answers);
+        }
+        answers.clear();
+        return found;
     }
 
     @Override
@@ -82,8 +96,9 @@ public final class TableKeyResolver implements SurrogateKeyResolver {
                     "%s has %d rows for the key %s, so a lookup cannot choose; remove all but one, or add to the lookup's key",
                     table.name(), rows.size(), MessageText.value(asked.toString()));
         }
-        return rows.stream()
-                .map(cells -> SurrogateKeyResolver.timeless(Long.parseLong(requireNonNull(cells[0]))))
-                .toList();
+        Long id = rows.isEmpty() ? null : Long.valueOf(requireNonNull(rows.get(0)[0]));
+        answers.add(new LookupAnswers.Answer(
+                Hashing.komihash5_0(seed).hashCharsToLong(Arrays.toString(asked.array())), id));
+        return id == null ? List.of() : List.of(SurrogateKeyResolver.timeless(id));
     }
 }

@@ -4,6 +4,7 @@ import dev.dimload.dimension.table.DimensionBinder;
 import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.dimension.table.KeySample;
 import dev.dimload.feed.DimensionFeed;
+import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.FeedState;
 import dev.dimload.ledger.KnownTables;
 import dev.dimload.ledger.KnownTables.KnownTable;
@@ -62,6 +63,13 @@ public final class TrackedDimension {
         DimensionTable dimension = DimensionBinder.of(session, feed, found);
         Drift drift = otherKey.isPresent() ? Drift.REPLACED : drift(tracked, dimension);
         return new TrackedDimension(tracked, feed, Optional.of(dimension), drift);
+    }
+
+    /** The table of the feed with this name, if that is a dimension and has one. */
+    public static Optional<DimensionTable> tableOf(Session session, Feeds feeds, String name) {
+        return feeds.find(name).orElse(null) instanceof DimensionFeed feed
+                ? follow(session, feed).table()
+                : Optional.empty();
     }
 
     /** Enters the table and a sample of its keys as they are now. Call it after adding or removing rows. */

@@ -2,6 +2,8 @@ package dev.dimload.source.query;
 
 import static java.util.stream.Collectors.joining;
 
+import com.dynatrace.hash4j.hashing.HashStream64;
+import com.dynatrace.hash4j.hashing.Hashing;
 import dev.dimload.feed.RowSettings;
 import dev.dimload.feed.SqlText;
 import dev.dimload.feed.UnchangedMarkers;
@@ -20,6 +22,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.sql.Statement;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -29,6 +32,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -58,23 +62,29 @@ public final class Transform {
      *
      * @param incoming counts the file's rows that the select could see, which leaves out the misshapen ones
      * @param dropped the file's headers that the select neither names nor passes on
+     * @param digest of the rows that have been read, in any order
      */
-    public record Result(Rows rows, long incoming, long made, List<String> dropped) {}
+    public record Result(Rows rows, long incoming, long made, List<String> dropped, LongSupplier digest) {}
 
     private record Stored(Header header, long rows) {}
 
     private Transform() {}
 
-    /** Reads {@code file} to its end and leaves it open. After an exception, the caller must roll back. */
+    /**
+     * Reads {@code file} to its end and leaves it open. After an exception, the caller must roll back.
+     *
+     * @param now what the select's clock shows, so that a replay can give it the time of the load
+     */
     public static Result apply(
             Connection connection,
             Rows file,
             RowSettings settings,
             List<ExpectedHeader> expected,
+            Instant now,
             Consumer<SourceRow> misshapen)
             throws SQLException {
         String sql = sqlOf(settings);
-        String select = asTable(sql);
+        String select = asTable(SqlText.atTime(sql, now));
         HiddenCurrencies currencies = new HiddenCurrencies(file);
         long incoming = fillIncoming(
                 connection, file, new UnchangedMarkers(settings.source().unchanged()), misshapen, currencies);
@@ -82,8 +92,9 @@ public final class Transform {
         Stored stored = store(connection, select, ofText, expected);
         Statement cursor = PostgresSession.statement(connection);
         ResultSet result = cursor.executeQuery("select * from " + RESULT + " order by position");
-        Rows rows = new Transformed(cursor, result, stored.header(), file, ofText, currencies.notes());
-        return new Result(rows, incoming, stored.rows(), dropped(file.header(), sql, stored.header()));
+        Transformed rows = new Transformed(cursor, result, stored.header(), file, ofText, currencies.notes());
+        return new Result(
+                rows, incoming, stored.rows(), dropped(file.header(), sql, stored.header()), () -> rows.digest);
     }
 
     /**
@@ -270,6 +281,8 @@ public final class Transform {
         private final List<String> fileNotes;
 
         private final List<Notation> notations = new ArrayList<>();
+        private final HashStream64 hash = Hashing.komihash5_0().hashStream();
+        private long digest;
 
         Transformed(Statement cursor, ResultSet result, Header header, Rows file, Notation ofText, List<String> notes)
                 throws SQLException {
@@ -283,6 +296,20 @@ public final class Transform {
             bytesRead = file.bytesRead();
             textEnd = file.textEnd();
             fileNotes = Stream.concat(file.notes().stream(), notes.stream()).toList();
+        }
+
+        /** The ledger stores the digest, so it must never change. */
+        @Override
+        protected @Nullable SourceRow readNext() {
+            SourceRow row = super.readNext();
+            if (row != null) {
+                hash.reset();
+                for (String cell : row.cells()) {
+                    hash.putBoolean(cell == null).putString(Objects.toString(cell, ""));
+                }
+                digest += hash.getAsLong();
+            }
+            return row;
         }
 
         /** Text that keeps its column's name is read as that column is. */

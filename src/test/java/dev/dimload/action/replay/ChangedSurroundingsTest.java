@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** Repairs after something else has changed since the loads: the feed file, its dating, or a table that it joins. */
+/** Repairs after something else has changed since the loads: the feed file, or how it dates files. */
 class ChangedSurroundingsTest extends WithHome {
     private static final String SHOP = "{key: code, %s columns: {code: {}, area: {}}}";
 
@@ -45,24 +45,6 @@ class ChangedSurroundingsTest extends WithHome {
     }
 
     @Test
-    void underTheSameRulesAnUndoLeavesTheEarlierLoadsAloneAndAReplayLosesNoRow() {
-        home.execute("create table region as select 1 as id, 'old' as code union select 2, 'north'");
-        String feed =
-                "{kind: fact, key: n, max_rejects: %d, columns: {n: {}}, lookups: {region_id: {table: region, key: [code], surrogate: id, from: [code]}}}";
-        home.feed("sale", feed.formatted(5));
-        home.load("sale", "1.csv", "n,code\n1,old\n2,north\n");
-        home.load("sale", "2.csv", "n,code\n3,north\n");
-        home.load("sale", "3.csv", "n,code\n4,north\n5,new\n");
-        home.execute("delete from region where code = 'old'; insert into region values (3, 'new')");
-        home.feed("sale", feed.formatted(9));
-
-        succeeds("undo", "sale", "--load", "2");
-
-        assertThat(refused("replay", "sale")).contains("it would lose 1 row of 1.csv (load 1)");
-        assertThat(home.rows("select n, region_id from sale order by n")).containsExactly("1|1", "2|2", "4|2", "5|3");
-    }
-
-    @Test
     void filesKeepTheirTimesUntilTheyAreDatedAnew() {
         home.feed("shop", SHOP.formatted("effective: {pattern: MM-dd-yyyy},"));
         home.load("shop", "s_01-02-2024.csv", "code,area\nA,Coast\n");
@@ -90,31 +72,6 @@ class ChangedSurroundingsTest extends WithHome {
         assertThat(home.history("shop", "area"))
                 .containsExactly(
                         "Coast|2024-01-01|2024-02-01|f", "Hills|2024-02-01|2024-03-01|f", "Lakes|2024-03-01|-|t");
-    }
-
-    @Test
-    void rowsThatAJoinNoLongerFindsGoOnlyByForce() {
-        joinedSales();
-        home.execute("delete from rate where currency = 'EUR'");
-
-        assertThat(refused("replay", "sale")).contains("it would lose 1 row of 2.csv (load 2)", "--force");
-        assertThat(home.rows("select n from sale order by n")).containsExactly("1", "2", "3");
-
-        assertThat(succeeds("replay", "sale", "--force")).contains("the transform read rate as of today");
-        assertThat(home.rows("select n from sale order by n")).containsExactly("1", "3");
-        assertThat(succeeds("replay", "sale")).contains("no difference");
-    }
-
-    @Test
-    void anUndoDoesNotRepriceTheFactsOfOtherLoads() {
-        joinedSales();
-        home.execute("update rate set factor = 9");
-        assertThat(refused("undo", "sale", "--load", "1")).contains("since the feed file or rate has changed");
-
-        home.execute("update rate set factor = 2");
-        succeeds("undo", "sale", "--load", "1");
-
-        assertThat(home.rows("select n, total from sale order by n")).containsExactly("2|20", "3|20");
     }
 
     @Test
@@ -150,14 +107,5 @@ class ChangedSurroundingsTest extends WithHome {
         succeeds("replay", "shop");
 
         assertThat(home.history("shop", "area")).containsExactly("Coast|2024-02-01|-|t", "-|2024-01-01|2024-02-01|f");
-    }
-
-    private void joinedSales() {
-        home.execute("create table rate as select currency, 2 as factor from unnest('{EUR,GBP}'::text[]) currency");
-        home.feed(
-                "sale",
-                "{kind: fact, key: n, columns: {n: {}, total: {}}, source: {transform: 'select n, net::int * factor as total from incoming join rate using (currency)'}}");
-        home.load("sale", "1.csv", "n,net,currency\n1,10,GBP\n");
-        home.load("sale", "2.csv", "n,net,currency\n2,10,EUR\n3,10,GBP\n");
     }
 }

@@ -15,9 +15,21 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Undo of a fact load, where the fact that it overwrote points at a member that was undone since. */
+/** Undo of a fact load, where the fact that it overwrote points at a member that has been undone or deleted since. */
 class MemberGoneTest extends WithHome {
     private static final String FACTS = "select n, code, is_inferred from sale join shop using (shop_sk) order by 1";
+
+    @ParameterizedTest
+    @CsvSource({"key: n, undo shop", "key: n, undo shop --force", "replace: n, undo shop"})
+    void anUndoneMemberStaysAsAPlaceholderSoThatNoFileIsNeeded(String mode, String undo) throws IOException {
+        overwriteTheFactOfB(mode);
+        succeeds(undo.split(" "));
+        FileUtils.cleanDirectory(home.path().resolve("inbox/sale/done").toFile());
+
+        succeeds("undo", "sale");
+
+        assertThat(home.rows(FACTS)).containsExactly("1|B|t", "2|A|f");
+    }
 
     @ParameterizedTest
     @CsvSource({
@@ -66,6 +78,12 @@ class MemberGoneTest extends WithHome {
     }
 
     private void loseAMember(String mode) {
+        overwriteTheFactOfB(mode);
+        succeeds("undo", "shop");
+        home.execute("delete from shop where code = 'B'");
+    }
+
+    private void overwriteTheFactOfB(String mode) {
         home.feed("shop", "{key: code, columns: {code: {}, area: {}}}");
         home.feed(
                 "sale",
@@ -75,6 +93,5 @@ class MemberGoneTest extends WithHome {
         home.load("sale", "1.csv", "n,code\n1,B\n2,A\n");
         home.execute("alter table sale add id serial");
         home.load("sale", "2.csv", "n,code\n1,A\n");
-        succeeds("undo", "shop");
     }
 }

@@ -54,9 +54,13 @@ class RepairProperties {
         new Story(seed, "snapshot: true, snapshot_within: site, max_deletes: 100%", "key: n, time: day").play();
     }
 
-    @Property(tries = 3, seed = "1406", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
+    @Property(tries = 4, seed = "1406", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
     void factsWithNoTime(@ForAll @LongRange(min = 1L << 40) long seed) {
-        new Story(seed, "effective: filename", seed % 2 == 0 ? "key: n" : "append: true").play();
+        new Story(
+                        seed,
+                        "effective: filename",
+                        List.of("key: n", "append: true", "replace: [day]").get((int) (seed % 3)))
+                .play();
     }
 
     /** One random run of commands, beside the files that it should come to. */
@@ -107,8 +111,8 @@ class RepairProperties {
         }
 
         private void undo(String feed) {
-            String name =
-                    inForce.get(feed).remove(random.nextInt(inForce.get(feed).size()));
+            int loads = inForce.get(feed).size();
+            String name = inForce.get(feed).remove(random.nextInt(3) == 0 ? loads - 1 : random.nextInt(loads));
             run(
                     "undo",
                     feed,
@@ -165,7 +169,7 @@ class RepairProperties {
             String versions = "select " + named
                     + " from %1$sshop where %1$sshop_sk > 0 and not is_inferred and valid_from is distinct from valid_to order by code, valid_from";
             String facts =
-                    "select n, day, total, code, valid_from, is_inferred from %1$ssale f left join %1$sshop d on d.%1$sshop_sk = f.shop_sk order by 1, 2, 3, 4";
+                    "select n, day, total, code, valid_from, is_inferred from %1$ssale f left join %1$sshop d on d.%1$sshop_sk = f.shop_sk order by 1, 2, 3, 4, 5";
             for (String query : List.of(versions, facts)) {
                 assertThat(home.rows(query.formatted(""))).as("%s", told).isEqualTo(home.rows(query.formatted(fresh)));
             }
@@ -191,10 +195,13 @@ class RepairProperties {
                     .collect(joining("", "code,site,lsn,area,size,at,op\n", ""));
         }
 
+        /** A third of them are alike in each file that has them. */
         private String sales() {
             return IntStream.range(0, 30)
                     .filter(n -> n == 0 || random.nextBoolean())
-                    .mapToObj(n -> "%d,%s,%d,%d\n".formatted(n, day(), random.nextInt(3), random.nextInt(MEMBERS + 3)))
+                    .mapToObj(n -> n % 3 == 1
+                            ? "%d,2024-01-0%d,0,%1$d\n".formatted(n, 1 + n % 2)
+                            : "%d,%s,%d,%d\n".formatted(n, day(), random.nextInt(3), random.nextInt(MEMBERS + 3)))
                     .collect(joining("", "n,day,total,code\n", ""));
         }
 
@@ -207,9 +214,7 @@ class RepairProperties {
             told.add(String.join(" ", command));
             TestHome.Result result = home.run(command);
             assertThat(result.exit()).as("%s: %s", told, result.all()).isZero();
-            if (result.out().contains("run dimload replay sale")) {
-                run("replay", "sale");
-            }
+
             return result.out();
         }
 

@@ -3,21 +3,25 @@ package dev.dimload.action.replay;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dimload.WithHome;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A fact with no time has the version that was the newest when it was loaded, whatever becomes of the history. */
 class UndatedFactsTest extends WithHome {
     private static final String SHOP = "{key: code, columns: {code: {}, area: {scd: %s}, size: {scd: %s}}}";
-    private static final String ADVICE = "run dimload replay sale";
+
+    private static final String SALE =
+            "{kind: fact, %s, columns: {n: {}}, lookups: {shop_sk: {dimension: shop, from: [code]}}}";
 
     @BeforeEach
     void writeFeeds() {
-        home.feed("shop", SHOP.formatted(2, 2))
-                .feed(
-                        "sale",
-                        "{kind: fact, key: n, keep: {undo: 0d}, columns: {n: {}}, lookups: {shop_sk: {dimension: shop, from: [code]}}}");
+        home.feed("shop", SHOP.formatted(2, 2)).feed("sale", SALE.formatted("key: n, keep: {undo: 0d}"));
     }
 
     @Test
@@ -42,20 +46,104 @@ class UndatedFactsTest extends WithHome {
     }
 
     @Test
-    void itsOwnReplayGivesItItsPartOfAVersionThatWasSplit() {
+    void itTakesItsPartOfAVersionThatIsSplit() {
         home.feed("shop", SHOP.formatted(1, 1));
         story("Coast,1", "Hills,1", "Lakes,1");
         home.feed("shop", SHOP.formatted(2, 1));
 
-        assertThat(succeeds("replay", "shop")).contains(ADVICE);
-        assertThat(succeeds("status")).contains(ADVICE);
-        succeeds("replay", "sale");
+        assertThat(succeeds("replay", "shop")).contains("2 facts re-pointed");
 
         assertThat(areas()).containsExactly("0|Coast", "1|Coast", "2|Hills", "3|Lakes");
-        assertThat(succeeds("replay", "shop")).doesNotContain(ADVICE);
-        assertThat(succeeds("replay", "sale")).contains("no difference");
+        assertThat(succeeds("replay", "shop")).contains("no difference");
         succeeds("undo", "sale");
         assertThat(areas()).containsExactly("0|Coast", "1|Coast", "2|Hills");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"key: n", "replace: n"})
+    void oneThatCameAgainGoesByTheLastLoadThatBroughtIt(String mode) {
+        splitUnder(mode, "n,code\n1,A\n2,A\n", "n,code\n1,A\n3,A\n");
+
+        succeeds("replay", "shop");
+
+        assertThat(areas()).containsExactly("1|Hills", "2|Coast", "3|Hills");
+        assertThat(succeeds("replay", "sale", "--dry-run")).contains("no difference");
+        succeeds("undo", "sale");
+        assertThat(areas()).containsExactly("1|Coast", "2|Coast");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"undo sale", "undo sale --force"})
+    void ofThoseThatAreAlikeEachGoesByItsOwnLoad(String undo) {
+        splitUnder("append: true", "n,code\n1,A\n1,A\n", "n,code\n1,A\n");
+        home.execute("alter table sale add id serial");
+        String facts = "select id, area from sale join shop using (shop_sk) order by id";
+
+        succeeds("replay", "shop");
+        assertThat(home.rows(facts)).containsExactly("1|Coast", "2|Coast", "3|Hills");
+
+        succeeds(undo.split(" "));
+        assertThat(home.rows(facts)).containsExactly("1|Coast", "2|Coast");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"key: n", "replace: n"})
+    void itNeedsNeitherItsFileNorItsFeedFileAndPruningLeavesEnough(String mode) throws IOException {
+        splitUnder(mode + ", keep: {undo: 0d, files: 0d}", "n,code\n1,A\n2,A\n", "n,code\n1,A\n3,A\n");
+        succeeds("prune");
+        Files.delete(home.path().resolve("routes/sale.yaml"));
+
+        succeeds("replay", "shop");
+
+        assertThat(areas()).containsExactly("1|Hills", "2|Coast", "3|Hills");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = ';',
+            value = {"append: true, keep: {undo: 0d}; select 1", "append: true; update sale set n = n || n"})
+    void whereItsLoadIsNotKnownOnlyForceLeavesItBehind(String mode, String edit) {
+        splitUnder(mode, "n,code\n1,A\n", "n,code\n2,A\n");
+        succeeds("prune");
+        home.execute(edit);
+
+        assertThat(refused("replay", "shop")).contains("which version to give 2 facts of sale", "keep.undo", "--force");
+        assertThat(home.rows("select area from shop")).containsExactly("Hills");
+
+        succeeds("replay", "shop", "--force");
+        assertThat(home.rows("select area from sale join shop using (shop_sk)")).containsExactly("Coast", "Coast");
+    }
+
+    @Test
+    void itReturnsToTheVersionThatAnUndoneCorrectionHadTakenAway() {
+        story("Coast,1", "Hills,1");
+        home.load("shop", "t_2024-02-01.csv", "code,area,size\nA,Coast,1\n");
+        home.load("sale", "3.csv", "n,code\n3,A\n");
+
+        succeeds("undo", "shop");
+
+        assertThat(areas()).containsExactly("0|Coast", "1|Coast", "2|Hills", "3|Hills");
+    }
+
+    @Test
+    void itLeavesAVersionThatWouldOnlyHaveComeAfterIt() {
+        story("Coast,1", "Hills,1");
+        home.load("shop", "t_2024-02-01.csv", "code,area,size\nA,Hills,1\nB,Lakes,1\n");
+
+        succeeds("undo", "shop", "--load", "4");
+
+        assertThat(areas()).containsExactly("0|Coast", "1|Coast", "2|Coast");
+    }
+
+    @Test
+    void aRepairLeavesItOnAVersionThatSomeoneGaveIt() {
+        story("Coast,1", "Hills,1", "Hills,2", "Lakes,2");
+        home.execute("update sale set shop_sk = 1 where n = '2'");
+        home.feed("shop", SHOP.formatted(2, 1));
+
+        succeeds("replay", "shop");
+
+        assertThat(areas()).containsExactly("0|Coast", "1|Coast", "2|Coast", "3|Hills", "4|Lakes");
     }
 
     @Test
@@ -93,6 +181,16 @@ class UndatedFactsTest extends WithHome {
         succeeds("replay", "sale");
 
         assertThat(areas()).containsExactly("0|Coast", "1|Coast", "2|Hills", "3|Lakes");
+    }
+
+    /** A file of facts after each of two rows of a shop, whose area then becomes Type 2. */
+    private void splitUnder(String mode, String first, String second) {
+        home.feed("shop", SHOP.formatted(1, 1)).feed("sale", SALE.formatted(mode));
+        home.load("shop", "s_2024-01-01.csv", "code,area,size\nA,Coast,1\n");
+        home.load("sale", "1.csv", first);
+        home.load("shop", "s_2024-02-01.csv", "code,area,size\nA,Hills,1\n");
+        home.load("sale", "2.csv", second);
+        home.feed("shop", SHOP.formatted(2, 1));
     }
 
     /** A fact before the shop is known, and one after each of its rows. */

@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -153,7 +154,7 @@ class TransformTest {
         RowSettings settings = Sources.settings(Sources.USUAL, ZoneId.of("Asia/Tokyo"), "dd/MM/yyyy", sql);
         SourceFile file = Sources.file(folder, content);
         try (Rows rows = Sources.open(new SourceFile(file.path(), file.name(), file.size(), settings, List.of()))) {
-            return Transform.apply(connection, rows, settings, wanted(), misshapen::add);
+            return Transform.apply(connection, rows, settings, wanted(), Instant.EPOCH, misshapen::add);
         }
     }
 }

@@ -1,0 +1,93 @@
+package dev.dimload.action.replay;
+
+import dev.dimload.dimension.load.MemberBatches;
+import dev.dimload.dimension.table.DimensionJournal;
+import dev.dimload.dimension.table.DimensionTable;
+import dev.dimload.history.JournalEntry;
+import dev.dimload.history.Values;
+import dev.dimload.history.Version;
+import dev.dimload.history.VersionSelector;
+import dev.dimload.ledger.Journal;
+import dev.dimload.source.CopyText;
+import dev.dimload.warehouse.Results;
+import dev.dimload.warehouse.Session;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which of its member's versions a fact with no time has, by the load that brought it. It leaves out the members that have
+ * only one.
+ */
+final class TakenVersions {
+    private final Session session;
+    private final Journal journal;
+    private final String relation;
+
+    TakenVersions(Session session, DimensionTable dimension) {
+        this.session = session;
+        this.journal = new DimensionJournal(session, dimension).journal();
+        this.relation = session.temporaryTable(
+                "select 0::bigint as member, 0::bigint as id, 0 as place, 'empty'::int8range as loads limit 0");
+    }
+
+    /** Of the members that have a row {@code t} which meets this condition. */
+    static TakenVersions ofStored(Session session, DimensionTable dimension, String condition) {
+        TakenVersions taken = new TakenVersions(session, dimension);
+        String keys = dimension.sql(
+                "select distinct on ({key}) {keyTexts} from {table} t where {isMember} and {}", condition);
+        new MemberBatches(session, dimension, false).forEach(keys, (batch, rows) -> taken.add(rows, Long.MAX_VALUE));
+        return taken;
+    }
+
+    /**
+     * A temporary table in which each version's {@code id} has its {@code member}, its {@code place} in time, and any
+     * number of ranges of {@code loads}.
+     */
+    String relation() {
+        session.update("analyze " + relation);
+        return relation;
+    }
+
+    /** Members whose rows are these once the dimension's loads before {@code end} have run. */
+    void add(List<List<Version>> members, long end) {
+        List<List<Version>> versioned = members.stream()
+                .filter(rows -> VersionSelector.candidates(rows).size() > 1)
+                .toList();
+        if (versioned.isEmpty()) {
+            return;
+        }
+        List<Values> keys = versioned.stream().map(rows -> rows.get(0).values()).toList();
+        Iterator<List<Journal.Line>> lines = journal.recallSince(keys, 0).iterator();
+        List<@Nullable String[]> ranges = new ArrayList<>();
+        for (List<Version> rows : versioned) {
+            List<JournalEntry> entries = lines.next().stream()
+                    .map(Journal.Line::entry)
+                    .filter(entry -> entry.load() < end)
+                    .toList();
+            addRanges(rows, entries, ranges);
+        }
+        session.copyIn("copy " + relation + " from stdin", CopyText.of(ranges));
+    }
+
+    private static void addRanges(List<Version> rows, List<JournalEntry> entries, List<@Nullable String[]> ranges) {
+        List<Long> ids =
+                VersionSelector.candidates(rows).stream().map(Version::id).toList();
+        BiConsumer<Long, String> add = (id, loads) ->
+                ranges.add(Results.row(ids.get(0).toString(), id.toString(), Integer.toString(ids.indexOf(id)), loads));
+        List<Long> taken = VersionSelector.takenBefore(rows, entries).stream()
+                .map(Version::id)
+                .toList();
+        long since = 0;
+        for (int i = 0; i < entries.size(); i++) {
+            if (!taken.get(i).equals(taken.get(i + 1))) {
+                add.accept(taken.get(i), "[" + since + "," + entries.get(i).load() + ")");
+                since = entries.get(i).load();
+            }
+        }
+        add.accept(taken.get(entries.size()), "[" + since + ",)");
+        ids.stream().filter(id -> !taken.contains(id)).forEach(id -> add.accept(id, "empty"));
+    }
+}

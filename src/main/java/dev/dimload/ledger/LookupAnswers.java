@@ -1,0 +1,41 @@
+package dev.dimload.ledger;
+
+import dev.dimload.warehouse.Session;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** {@code dimload.lookup_answer}: what each load found in the tables that it looks up and no feed loads. */
+public record LookupAnswers(Session session) {
+    /** {@code id} is null where the table has no such key. */
+    public record Answer(long keyHash, @Nullable Long id) {}
+
+    public void insert(long load, String table, List<Answer> answers) {
+        session.update(
+                "insert into dimload.lookup_answer values (?, ?, ?, ?::text[]::bigint[])",
+                load,
+                table,
+                answers.stream().mapToLong(Answer::keyHash).toArray(),
+                answers.stream()
+                        .map(answer -> Objects.toString(answer.id(), null))
+                        .toArray(String[]::new));
+    }
+
+    /** Copies these loads' answers into a temporary table, before a replay forgets them. */
+    public String setAside(List<Long> loads) {
+        return session.temporaryTable(
+                "select * from dimload.lookup_answer where load_id = any (?)",
+                loads.stream().mapToLong(Long::longValue).toArray());
+    }
+
+    /** A table that has now given a load another answer, or none, for a key that it had then. */
+    public Optional<String> changedTable(String setAside, long load) {
+        String answers = "select table_name, key, id from %s, unnest(keys, ids) as u(key, id) where load_id = ?";
+        return session.text(
+                "select table_name from (%s) old join (%s) new using (table_name, key) where old.id is not null and old.id is distinct from new.id limit 1"
+                        .formatted(answers.formatted(setAside), answers.formatted("dimload.lookup_answer")),
+                load,
+                load);
+    }
+}

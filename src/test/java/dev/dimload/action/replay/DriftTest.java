@@ -1,0 +1,206 @@
+package dev.dimload.action.replay;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dimload.WithHome;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Repairs after a table has changed that the feed joins or looks up. */
+class DriftTest extends WithHome {
+    private static final String JOINED =
+            "{kind: fact, key: n, columns: {n: {}, total: {}%s}, source: {transform: 'select n, currency, net::int * factor as total from incoming join rate using (currency)'}}";
+    private static final String IN_REGION =
+            "lookups: {region_id: {table: region, key: [code], surrogate: id, from: [code]%s}}";
+    private static final String TOTALS = "select n, total from sale order by n";
+    private static final String REGIONS = "select n, region_id from sale order by n";
+
+    @Test
+    void rowsThatAJoinNoLongerFindsGoOnlyByForceThoughOthersComeInTheirPlace() {
+        joinedSales();
+        home.execute("update rate set currency = 'USD' where currency = 'EUR'");
+
+        assertThat(refused("replay", "sale")).contains("other rows of 2.csv (load 2)", "rate has changed", "--force");
+        assertThat(home.rows(TOTALS)).containsExactly("1|20", "2|20", "3|20");
+
+        assertThat(succeeds("replay", "sale", "--force")).contains("the transform read rate as of today");
+        assertThat(home.rows(TOTALS)).containsExactly("1|20", "3|20", "4|20");
+        assertThat(succeeds("replay", "sale")).contains("no difference");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            replay sale;        false; 1|20 2|20 3|20
+            replay sale;        true;  1|20 2|20 3|20
+            undo sale --load 1; false; 2|20 3|20
+            undo sale --load 1; true;  2|20 3|20
+            """)
+    void noRepairRepricesThePast(String command, boolean isOfAnEarlierRelease, String totals) {
+        joinedSales();
+        if (isOfAnEarlierRelease) {
+            goBackToVersion11();
+        }
+        home.execute("update rate set factor = 9");
+
+        assertThat(refused(command.split(" "))).contains("rate", ".csv (load ", "--force");
+
+        home.execute("update rate set factor = 2");
+        succeeds(command.split(" "));
+        assertThat(home.rows(TOTALS)).containsExactly(totals.split(" "));
+    }
+
+    @Test
+    void norDoesAReplayForANewColumn() {
+        joinedSales();
+        home.feed("sale", JOINED.formatted(", currency: {}"));
+        home.execute("update rate set factor = 9");
+
+        assertThat(refused("replay", "sale")).contains("rate has changed");
+
+        home.execute("update rate set factor = 2; insert into rate values ('CHF', 3)");
+        succeeds("replay", "sale");
+        assertThat(home.rows("select n, total, currency from sale order by n"))
+                .containsExactly("1|20|GBP", "2|20|EUR", "3|20|GBP");
+    }
+
+    @Test
+    void loadsOfAnEarlierReleaseAreCheckedByAReplayUnderTheirOwnRules() {
+        joinedSales();
+        goBackToVersion11();
+        home.feed("sale", JOINED.formatted(", currency: {}"));
+        assertThat(refused("replay", "sale")).contains("cannot tell whether rate still gives what it did for 1.csv");
+
+        home.feed("sale", JOINED.formatted(""));
+        assertThat(succeeds("replay", "sale")).contains("no difference");
+
+        home.feed("sale", JOINED.formatted(", currency: {}"));
+        assertThat(succeeds("replay", "sale")).contains("3 changed");
+    }
+
+    @Test
+    void aMendedTransformReadsTheTableOfToday() {
+        joinedSales();
+        home.execute("update rate set factor = 9");
+        home.feed("sale", JOINED.formatted("").replace("* factor", "+ factor"));
+
+        assertThat(succeeds("replay", "sale")).contains("the transform read rate as of today");
+
+        assertThat(home.rows(TOTALS)).containsExactly("1|19", "2|19", "3|19");
+    }
+
+    @Test
+    void aTransformsClockShowsTheTimeOfItsLoad() {
+        String feed =
+                "{kind: fact, key: n, columns: {n: {}, seen: {type: timestamptz}}, source: {transform: 'select n, %s as seen from incoming'}}";
+        home.feed("sale", feed.formatted("now()")).load("sale", "1.csv", "n\n1\n");
+        assertThat(succeeds("replay", "sale")).contains("no difference");
+        home.execute("update dimload.load set started_at = '2024-03-01 12:00Z'");
+        home.feed("sale", feed.formatted("current_date"));
+
+        succeeds("replay", "sale");
+
+        assertThat(home.rows("select n, seen::date from sale")).containsExactly("1|2024-03-01");
+    }
+
+    @Test
+    void aTransformThatNeverGivesTheSameOverwritesNothing() {
+        home.feed(
+                "sale",
+                "{kind: fact, key: n, columns: {n: {}, id: {}}, source: {transform: 'select n, gen_random_uuid() as id from incoming'}}");
+        home.load("sale", "1.csv", "n\n1\n");
+        List<String> before = home.rows("table sale");
+
+        assertThat(refused("replay", "sale")).contains("a function that it calls");
+
+        assertThat(home.rows("table sale")).isEqualTo(before);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            update region set id = 3 - id where id > 0;     '';                  1|2 2|1
+            update region set code = 'new' where id = 1;    '';                  2|2 3|1
+            delete from region where id = 1;                ', missing: unknown'; 1|-1 2|2 3|-1
+            """)
+    void factsKeepWhatTheyFoundInATableUnlessForced(String change, String missing, String forced) {
+        salesInRegions(missing);
+        List<String> before = home.rows(REGIONS);
+        home.execute(change);
+
+        assertThat(refused("replay", "sale")).contains("region no longer has the keys that 1.csv (load 1) found in it");
+        assertThat(home.rows(REGIONS)).isEqualTo(before);
+
+        succeeds("replay", "sale", "--force");
+        assertThat(home.rows(REGIONS)).containsExactly(forced.split(" "));
+    }
+
+    @Test
+    void aKeyThatATableHasGainedIsFoundAndAnUndoLeavesTheEarlierLoadsAlone() {
+        salesInRegions("");
+        home.load("sale", "2.csv", "n,code\n4,north\n");
+        home.load("sale", "3.csv", "n,code\n5,north\n6,new\n");
+        home.execute("delete from region where code = 'old'; insert into region values (3, 'new')");
+
+        succeeds("undo", "sale", "--load", "2");
+
+        assertThat(home.rows(REGIONS)).containsExactly("1|1", "2|2", "5|2", "6|3");
+    }
+
+    @Test
+    void aDimensionKeepsWhatItFoundToo() {
+        createRegions();
+        home.feed("shop", "{key: n, columns: {n: {}, code: {}}, " + IN_REGION.formatted(", missing: unknown") + "}");
+        home.load("shop", "s_2024-01-01.csv", "n,code\n1,old\n2,new\n");
+        String regions = "select n, region_id from shop order by n";
+        home.execute("insert into region values (3, 'new')");
+        succeeds("replay", "shop");
+        home.execute("update region set id = 7 where id = 1");
+
+        assertThat(refused("replay", "shop")).contains("region gives other keys");
+        assertThat(home.rows(regions)).containsExactly("1|1", "2|3");
+
+        succeeds("replay", "shop", "--force");
+        assertThat(home.rows(regions)).containsExactly("1|7", "2|3");
+    }
+
+    @Test
+    void aRowThatComesInDoesNotHideOneThatIsLost() {
+        home.feed("shop", "{key: code, columns: {code: {}}}");
+        home.feed(
+                "sale",
+                "{kind: fact, key: n, max_rejects: 1, columns: {n: {}}, lookups: {shop_sk: {dimension: shop, from: code, missing: reject}}}");
+        home.load("shop", "s_2024-01-01.csv", "code\nA\nB\nC\n");
+        home.load("sale", "1.csv", "n,code\n1,A\n2,D\n");
+        home.execute("update shop set code = 'D' where code = 'A'");
+
+        assertThat(refused("replay", "sale")).contains("it would lose 1 row of 1.csv (load 2)");
+
+        assertThat(home.rows("select n from sale")).containsExactly("1");
+    }
+
+    private void joinedSales() {
+        home.execute("create table rate as select currency, 2 as factor from unnest('{EUR,GBP}'::text[]) currency");
+        home.feed("sale", JOINED.formatted(""));
+        home.load("sale", "1.csv", "n,net,currency\n1,10,GBP\n");
+        home.load("sale", "2.csv", "n,net,currency\n2,10,EUR\n3,10,GBP\n4,10,USD\n");
+    }
+
+    private void salesInRegions(String missing) {
+        createRegions();
+        home.feed(
+                "sale", "{kind: fact, key: n, max_rejects: 2, columns: {n: {}}, " + IN_REGION.formatted(missing) + "}");
+        home.load("sale", "1.csv", "n,code\n1,old\n2,north\n3,new\n");
+    }
+
+    private void createRegions() {
+        home.execute("create table region (id, code) as values (-1, '?'), (1, 'old'), (2, 'north')");
+    }
+
+    private void goBackToVersion11() {
+        home.execute("""
+                alter table dimload.input drop source_rules, drop transformed, drop rejected, add left_out bigint;
+                drop table dimload.lookup_answer;
+                delete from dimload.flyway_schema_history where version::int > 11""");
+    }
+}
