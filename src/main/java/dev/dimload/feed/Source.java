@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param decimal a point or a comma
  * @param unchanged the texts that mean "as before"
  * @param firstYear the first of the hundred years in which a two-digit year falls
+ * @param transformMayBeSecret whether it has a part from the environment, or seems to hold a password
  */
 public record Source(
         @Nullable String schedule,
@@ -32,7 +33,8 @@ public record Source(
         int firstYear,
         boolean refusesLeadingZeros,
         @Nullable Query query,
-        @Nullable String transform) {
+        @Nullable String transform,
+        boolean transformMayBeSecret) {
 
     /** A regular expression for the start of a PostgreSQL URL. Group 1 matches in its JDBC form. */
     public static final String POSTGRES_SCHEME = "(jdbc:)?postgres(?:ql)?://";

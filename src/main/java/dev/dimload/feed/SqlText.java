@@ -2,14 +2,11 @@ package dev.dimload.feed;
 
 import java.sql.SQLException;
 import java.sql.SQLSyntaxErrorException;
-import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -51,12 +48,6 @@ public record SqlText(List<String> pieces, boolean single) {
             "union",
             "intersect",
             "except");
-    private static final Pattern CLOCK = Pattern.compile(
-            "(?:now|transaction_timestamp|statement_timestamp)\\s*\\(\\s*\\)"
-                    + "|(?:current_date|(?:current_|local)time(?:stamp)?)(?![\\p{L}\\w$])(?<precision>\\s*\\(\\s*\\d+\\s*\\))?",
-            Pattern.CASE_INSENSITIVE);
-    private static final Map<String, String> CLOCK_TYPES = Map.of(
-            "current_date", "date", "current_time", "timetz", "localtime", "time", "localtimestamp", "timestamp");
     private static final String SYNTAX_ERROR = "42601";
 
     public static SqlText of(String sql) {
@@ -86,6 +77,17 @@ public record SqlText(List<String> pieces, boolean single) {
     public static List<TableName> tablesIn(String sql) {
         List<String> words = tokens(sql).stream().map(MatchResult::group).toList();
         List<TableName> tables = new ArrayList<>();
+        for (int i : placesOfTables(words)) {
+            boolean qualified = i + 2 < words.size() && words.get(i + 1).equals(".");
+            TableName.parse(String.join("", words.subList(i, qualified ? i + 3 : i + 1)))
+                    .ifPresent(tables::add);
+        }
+        return tables;
+    }
+
+    /** The positions of the words at which a table, or a function in its place, begins. */
+    static List<Integer> placesOfTables(List<String> words) {
+        List<Integer> places = new ArrayList<>();
         // For each open bracket, whether a comma in it leads to another table.
         Deque<Boolean> listsTables = new ArrayDeque<>(List.of(false));
         boolean tableNext = false;
@@ -101,41 +103,18 @@ public record SqlText(List<String> pieces, boolean single) {
             } else if (word.equals(")") && listsTables.size() > 1) {
                 listsTables.pop();
                 tableNext = false;
-            } else if (tableNext && !word.equals("only")) {
-                boolean qualified = i + 2 < words.size() && words.get(i + 1).equals(".");
-                TableName.parse(String.join("", words.subList(i, qualified ? i + 3 : i + 1)))
-                        .ifPresent(tables::add);
+            } else if (tableNext && !word.equals("only") && !word.equals("lateral")) {
+                places.add(i);
                 tableNext = false;
             } else if (word.equals(",")) {
                 tableNext = listsTables.element();
             }
         }
-        return tables;
-    }
-
-    /** The same SQL with this time in place of {@code now()}, {@code current_date} and their like. */
-    public static String atTime(String sql, Instant time) {
-        StringBuilder pinned = new StringBuilder();
-        int copied = 0;
-        String previous = "";
-        for (MatchResult token : tokens(sql)) {
-            String word = token.group().toLowerCase(Locale.ROOT);
-            Matcher clock = CLOCK.matcher(sql).region(token.start(), sql.length());
-            if (!previous.equals(".") && !previous.equals("as") && clock.lookingAt()) {
-                String type =
-                        CLOCK_TYPES.getOrDefault(word, "timestamptz") + Objects.toString(clock.group("precision"), "");
-                // A subquery gives its column the name that the function would have.
-                pinned.append(sql, copied, token.start())
-                        .append("(select '%s'::timestamptz::%s as \"%s\")".formatted(time, type, word));
-                copied = clock.end();
-            }
-            previous = word;
-        }
-        return pinned.append(sql, copied, sql.length()).toString();
+        return places;
     }
 
     /** All but the comments. */
-    private static List<MatchResult> tokens(String sql) {
+    static List<MatchResult> tokens(String sql) {
         List<MatchResult> tokens = new ArrayList<>();
         Matcher token = TOKEN.matcher(sql);
         for (int from = 0; token.find(from); ) {

@@ -49,7 +49,7 @@ public final class VersionSelector {
      */
     public static List<Version> takenBefore(List<Version> rows, List<JournalEntry> entries) {
         List<Version> later = candidates(rows);
-        // What has become, by today, of a fact on each of the later candidates.
+        // It goes back in time, and keeps for each candidate of the day where a fact on it has ended up by today.
         Map<Long, Version> fates = later.stream().collect(toMap(Version::id, row -> row));
         Deque<Version> taken = new ArrayDeque<>(List.of(at(later, null)));
         List<Version> state = rows;

@@ -1,5 +1,9 @@
 package dev.dimload.ledger;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+
 import dev.dimload.problem.Refusal;
 import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.RowFilter;
@@ -11,6 +15,7 @@ import dev.dimload.warehouse.Write;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -62,13 +67,14 @@ public record FactBlocks(Session session, Table table) {
                 sql, row -> Results.texts(row, "columns").stream().map(column).toList(), load, effect.name());
     }
 
-    /** The same of the last of these loads that has any, unless the table has since lost one of those columns. */
-    public Optional<List<TableColumn>> latestColumns(List<Long> loads, Effect effect) {
-        String sql =
-                "select columns from dimload.fact_block where load_id = any (?) and kind = ? order by load_id desc limit 1";
-        return session.first(sql, row -> Results.texts(row, "columns"), ids(loads), effect.name())
-                .filter(TableColumn.names(table.columns())::containsAll)
-                .map(table::require);
+    /** Those of these loads that have blocks of this effect, by the blocks' columns, unless the table has since lost one. */
+    public Map<List<TableColumn>, List<Long>> loadsByColumns(List<Long> loads, Effect effect) {
+        String sql = "select distinct load_id, columns from dimload.fact_block where load_id = any (?) and kind = ?";
+        return session
+                .list(sql, row -> Map.entry(Results.texts(row, "columns"), row.getLong(1)), ids(loads), effect.name())
+                .stream()
+                .filter(block -> TableColumn.names(table.columns()).containsAll(block.getKey()))
+                .collect(groupingBy(block -> table.require(block.getKey()), mapping(Map.Entry::getValue, toList())));
     }
 
     public long count(long load, Effect effect) {

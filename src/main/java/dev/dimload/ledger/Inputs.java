@@ -4,8 +4,10 @@ import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.RulesDigest;
 import dev.dimload.warehouse.Results;
 import dev.dimload.warehouse.Session;
+import java.sql.Array;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Duration;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +20,8 @@ public record Inputs(Session session) {
      * @param forced true also where that is not known, since the file did load
      * @param hashes of the forms that its file has had since it was received
      * @param rules the {@link RulesDigest} under which it was last loaded or replayed, where that is known
-     * @param reading what it made of its file then, where that is known and the file is still the same
+     * @param rejected the rows that were rejected then; null for a load of an earlier release
+     * @param transformed what its transform made then, if it had one and that is known
      */
     public record Input(
             LoadRecord load,
@@ -27,7 +30,8 @@ public record Inputs(Session session) {
             boolean filePruned,
             boolean undoPruned,
             @Nullable Long rules,
-            @Nullable ReadingDigest reading) {
+            @Nullable RejectedKeys rejected,
+            @Nullable TransformDigest transformed) {
         /** False where that is not known. */
         public boolean hadOtherRulesThan(RowFeed feed) {
             return rules != null && rules != RulesDigest.of(feed);
@@ -46,27 +50,26 @@ public record Inputs(Session session) {
     }
 
     /** For a load, and again for each replay of it, which writes its undo records anew. */
-    public void save(long load, boolean forced, long rules, ReadingDigest reading) {
-        session.update(
-                """
-                insert into dimload.input (load_id, forced, rules, source_rules, transformed, rejected) values (?, ?, ?, ?, ?, ?)
+    public void save(
+            long load, boolean forced, long rules, RejectedKeys rejected, @Nullable TransformDigest transformed) {
+        session.update("""
+                insert into dimload.input (load_id, forced, rules, rejected) values (?, ?, ?, ?)
                 on conflict (load_id) do update
-                set (forced, rules, source_rules, transformed, rejected, undo_pruned)
-                  = (excluded.forced, excluded.rules, excluded.source_rules, excluded.transformed, excluded.rejected, false)""",
-                load,
-                forced,
-                rules,
-                reading.sourceRules(),
-                reading.transformed(),
-                reading.rejectedLines().toByteArray());
+                set (forced, rules, rejected, undo_pruned, source_rules, transform, result_columns, result_digest)
+                  = (excluded.forced, excluded.rules, excluded.rejected, false, null, null, null, null)""", load, forced, rules, rejected.stored());
+        if (transformed != null) {
+            session.update(
+                    "update dimload.input set (source_rules, transform, result_columns, result_digest) = (?, ?, ?, ?) where load_id = ?",
+                    transformed.sourceRules(),
+                    transformed.keptSql(),
+                    transformed.columns(),
+                    transformed.rows(),
+                    load);
+        }
     }
 
-    /** For a file that an erasure has rewritten, whose rows and lines are no longer those that were loaded. */
-    public void markRewritten(long load, String hash) {
-        addHash(load, hash);
-        session.update(
-                "update dimload.input set (source_rules, transformed, rejected) = (null, null, null) where load_id = ?",
-                load);
+    public void replaceResultDigest(long load, long digest) {
+        session.update("update dimload.input set result_digest = ? where load_id = ?", digest, load);
     }
 
     public void addHash(long load, String hash) {
@@ -78,7 +81,7 @@ public record Inputs(Session session) {
     public Input of(LoadRecord load) {
         Session.RowReader<Input> read = row -> {
             boolean forced = !Boolean.FALSE.equals(row.getObject("forced"));
-            byte[] rejected = row.getBytes("rejected");
+            Array rejected = row.getArray("rejected");
             return new Input(
                     load,
                     forced,
@@ -86,13 +89,19 @@ public record Inputs(Session session) {
                     row.getBoolean("file_pruned"),
                     row.getBoolean("undo_pruned"),
                     row.getObject("rules", Long.class),
-                    rejected == null
-                            ? null
-                            : new ReadingDigest(
-                                    row.getLong("source_rules"), row.getLong("transformed"), BitSet.valueOf(rejected)));
+                    rejected == null ? null : RejectedKeys.of((Long[]) rejected.getArray()),
+                    row.getObject("result_digest") == null ? null : transformDigest(row));
         };
         return session.first("select * from dimload.input where load_id = ?", read, load.id())
-                .orElse(new Input(load, true, List.of(), false, false, null, null));
+                .orElse(new Input(load, true, List.of(), false, false, null, null, null));
+    }
+
+    private static TransformDigest transformDigest(ResultSet row) throws SQLException {
+        return new TransformDigest(
+                row.getLong("source_rules"),
+                row.getString("transform"),
+                Results.texts(row, "result_columns"),
+                row.getLong("result_digest"));
     }
 
     public Input of(long load) {

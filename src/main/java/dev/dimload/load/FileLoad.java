@@ -3,14 +3,13 @@ package dev.dimload.load;
 import static java.util.Objects.requireNonNull;
 
 import dev.dimload.feed.RowSettings;
-import dev.dimload.feed.RulesDigest;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.inbox.Inbox;
 import dev.dimload.inbox.Reports;
 import dev.dimload.ledger.EffectiveTime;
 import dev.dimload.ledger.Ledger;
-import dev.dimload.ledger.ReadingDigest;
 import dev.dimload.ledger.Receipt;
+import dev.dimload.ledger.TransformDigest;
 import dev.dimload.problem.Problem;
 import dev.dimload.problem.Problems;
 import dev.dimload.problem.Refusal;
@@ -18,6 +17,7 @@ import dev.dimload.problem.WrongSetup;
 import dev.dimload.source.Header.ExpectedHeader;
 import dev.dimload.source.Rows;
 import dev.dimload.source.SourceFile;
+import dev.dimload.source.query.ResultDigest;
 import dev.dimload.source.query.Transform;
 import dev.dimload.warehouse.Session;
 import java.nio.file.Path;
@@ -28,13 +28,14 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
-import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one delivery through its table: in one pass over its rows, or in two where a key comes twice. */
 public final class FileLoad {
+    private static final String UNDEFINED_COLUMN = "42703";
+
     private final String key = UUID.randomUUID().toString();
     private final Session session;
     private final Delivery delivery;
@@ -51,7 +52,7 @@ public final class FileLoad {
     private @Nullable ChunkReader reader;
     private @Nullable ChunkSteps steps;
     private List<String> droppedByTransform = List.of();
-    private LongSupplier transformed = () -> 0;
+    private @Nullable ResultDigest resultDigest;
     private boolean skipped;
     private boolean isReplay;
     private boolean isLarge;
@@ -149,16 +150,22 @@ public final class FileLoad {
         JoinedFeeds joined = JoinedFeeds.of(transformSession, feeds, delivery.feed());
         try (file) {
             RowSettings settings = delivery.feed().settings();
+
             List<ExpectedHeader> headers = opened().target().headers();
-            Transform.Result result =
-                    Transform.apply(transformSession.connection(), file, settings, headers, ticket.now(), row -> {
+            Transform.Result result = Transform.apply(
+                    transformSession.connection(),
+                    Transform.Select.of(settings, ticket.now()),
+                    file,
+                    settings,
+                    headers,
+                    row -> {
                         tally.read(1);
                         tally.leaveOut(
                                 Rejection.ofRow(row.line(), "", String.valueOf(row.problem())), file.place(row.line()));
                     });
             tally.transformed(result.incoming(), result.made());
             droppedByTransform = result.dropped();
-            transformed = result.digest();
+            resultDigest = result.digest();
             if (result.made() == 0
                     && result.incoming() > 0
                     && !delivery.options().force()) {
@@ -166,8 +173,21 @@ public final class FileLoad {
             }
             return result.rows();
         } catch (SQLException e) {
-            throw joined.awaitedTable(e).<Problem>map(WrongSetup::new).orElseGet(() -> Problems.explain(e));
+            throw joined.awaitedTable(e).<Problem>map(WrongSetup::new).orElseGet(() -> explainTransform(e));
         }
+    }
+
+    private Problem explainTransform(SQLException failure) {
+        Problem problem = Problems.explain(failure);
+        if (!(problem instanceof Refusal)
+                || !UNDEFINED_COLUMN.equals(failure.getSQLState())
+                || (receipt.isQuery() && !isReplay)) {
+            return problem;
+        }
+        String advice = isReplay
+                ? "if only later files have that column, let the transform read it as to_jsonb(incoming) ->> 'NAME'"
+                : "source.transform needs it in the header, which is the first row of names that most rows below it fit, so look for rows with a cell too many";
+        return new Refusal(problem.getMessage() + "; " + advice, failure);
     }
 
     /** Prepares the table for these rows, and gives them typed, in chunks. They are closed when the pass ends. */
@@ -235,9 +255,12 @@ public final class FileLoad {
         }
     }
 
-    /** Once all rows are read. */
-    ReadingDigest reading() {
-        return new ReadingDigest(RulesDigest.ofSource(delivery.feed()), transformed.getAsLong(), tally.rejectedLines());
+    /** Once all rows are read. Null for a feed with no transform. */
+    @Nullable
+    TransformDigest transformed() {
+        return resultDigest == null
+                ? null
+                : TransformDigest.of(delivery.feed(), resultDigest.columns(), resultDigest.value());
     }
 
     RowTally tally() {

@@ -197,7 +197,12 @@ public final class LoadTransaction {
             } else {
                 ledger.insertSample(ticket.id(), sample);
                 Inputs inputs = new Inputs(session);
-                inputs.save(ticket.id(), delivery.options().force(), RulesDigest.of(delivery.feed()), load.reading());
+                inputs.save(
+                        ticket.id(),
+                        delivery.options().force(),
+                        RulesDigest.of(delivery.feed()),
+                        load.tally().rejectedKeys(),
+                        load.transformed());
                 load.queryResult()
                         .ifPresent(result -> inputs.addHash(
                                 ticket.id(), FileContent.of(result.file()).hash()));

@@ -6,17 +6,18 @@ import dev.dimload.ledger.EffectiveTime;
 import dev.dimload.ledger.Inputs;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
-import dev.dimload.ledger.ReadingDigest;
 import dev.dimload.ledger.Receipt;
+import dev.dimload.ledger.RejectedKeys;
+import dev.dimload.ledger.TransformDigest;
 import dev.dimload.problem.Refusal;
 import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.Session;
 import java.nio.file.Path;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends a kept file down the route again, as the load that it was, inside the caller's transaction.
@@ -24,9 +25,13 @@ import java.util.function.Consumer;
  * @param route takes a load whose table is open through all its rows
  */
 public record Reloader(Session session, Consumer<FileLoad> route, BooleanSupplier stopping) {
-    private static final String UNDEFINED_COLUMN = "42703";
+
     /** What the rows came to this time. */
-    public record Reloaded(Counts counts, ReadingDigest reading, List<String> firstRejects) {}
+    public record Reloaded(
+            Counts counts,
+            List<String> firstRejects,
+            RejectedKeys rejected,
+            @Nullable TransformDigest transformed) {}
 
     /**
      * How a load is done again.
@@ -77,24 +82,18 @@ public record Reloader(Session session, Consumer<FileLoad> route, BooleanSupplie
             failure.rethrow();
             session.update("release savepoint pass");
             return new Reloaded(
-                    load.tally().counts(), load.reading(), load.tally().firstRejects());
+                    load.tally().counts(),
+                    load.tally().firstRejects(),
+                    load.tally().rejectedKeys(),
+                    load.transformed());
         } catch (RuntimeException | Error thrown) {
             if (failure.note(thrown) instanceof Refusal refusal) {
                 throw new Refusal(
-                        "%s fails under today's feed file: %s%s",
-                        old.title(), MessageText.line(load.explain(refusal)), advice(feed, refusal));
+                        "%s fails under today's feed file: %s", old.title(), MessageText.line(load.explain(refusal)));
             }
             throw failure.note(thrown);
         } finally {
             load.close();
         }
-    }
-
-    private static String advice(RowFeed feed, Refusal refusal) {
-        return feed.source().transform() != null
-                        && refusal.getCause() instanceof SQLException failure
-                        && UNDEFINED_COLUMN.equals(failure.getSQLState())
-                ? "; if only later files have that column, let the transform read it as to_jsonb(incoming) ->> 'NAME'"
-                : "";
     }
 }

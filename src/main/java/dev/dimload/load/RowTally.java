@@ -5,12 +5,12 @@ import dev.dimload.history.Outcome;
 import dev.dimload.history.Verdict.Difference;
 import dev.dimload.inbox.Reports;
 import dev.dimload.ledger.Counts;
+import dev.dimload.ledger.RejectedKeys;
 import dev.dimload.ledger.SampledChange;
 import dev.dimload.problem.Refusal;
 import dev.dimload.value.MessageText;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.LinkedHashSet;
@@ -34,7 +34,7 @@ public final class RowTally {
     private final long[] counts = new long[Outcome.values().length];
     private final List<SampledChange> sample = new ArrayList<>();
     private final List<String> firstRejects = new ArrayList<>();
-    private final BitSet rejectedLines = new BitSet();
+    private final RejectedKeys rejectedKeys = new RejectedKeys();
     private final boolean[] reported = new boolean[counts.length];
     private final Set<String> notes = new LinkedHashSet<>();
     private long read;
@@ -105,7 +105,7 @@ public final class RowTally {
             reports.add(row.outcome(), row.line(), row.key(), row.column(), row.value(), row.reason());
         }
         if (row.outcome() == Outcome.REJECTED) {
-            rejectedLines.set(Math.floorMod(row.line(), Integer.MAX_VALUE));
+            rejectedKeys.add(row.key());
             if (firstRejects.size() < NAMED_REJECTS) {
                 firstRejects.add(row.describe(place));
             }
@@ -140,8 +140,8 @@ public final class RowTally {
         return List.copyOf(firstRejects);
     }
 
-    BitSet rejectedLines() {
-        return rejectedLines;
+    RejectedKeys rejectedKeys() {
+        return rejectedKeys;
     }
 
     Counts counts() {

@@ -3,8 +3,6 @@ package dev.dimload.feed;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.time.Instant;
-import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -23,18 +21,5 @@ class SqlTextTest {
     void tablesAreFoundWhereASelectTakesThem(String sql, String tables) {
         assertThat(SqlText.tablesIn(sql).stream().map(TableName::toString).collect(joining(" ")))
                 .isEqualTo(tables);
-    }
-
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            select NOW ( ) - a                         | select (select @::timestamptz as "now") - a
-            where a<current_date and b                 | where a<(select @::date as "current_date") and b
-            select localtimestamp(0), current_time     | select (select @::timestamp(0) as "localtimestamp"), (select @::timetz as "current_time")
-            select now, snow(), current_dates, t.now() |
-            select 'now()' as current_date -- now()    |
-            """)
-    void theClockIsPinnedWhereItIsCalled(String sql, @Nullable String pinned) {
-        assertThat(SqlText.atTime(sql, Instant.EPOCH))
-                .isEqualTo(pinned == null ? sql : pinned.replace("@", "'1970-01-01T00:00:00Z'::timestamptz"));
     }
 }

@@ -119,6 +119,9 @@ class CitusStoriesTest {
                 feed("days", "{kind: calendar, from: 2024-01-01, to: 2024-02-29, fiscal_year_start: 2}");
                 feed("shop", SHOP.formatted(1));
                 both("replay", "shop");
+                feed("shop", SHOP.formatted(2));
+                both("replay", "shop");
+                both("undo", "timeless");
                 FACTS.forEach((name, mode) -> feed(name, FACT.formatted(mode).replace("total:", "till: {}, total:")));
                 FACTS.keySet().forEach(name -> both("replay", name));
                 both("erase", "shop", "3");

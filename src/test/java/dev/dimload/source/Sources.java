@@ -67,7 +67,8 @@ public final class Sources {
                 1950,
                 false,
                 null,
-                transform);
+                transform,
+                false);
         return new RowSettings(
                 source, zone, new RowLimit(BigDecimal.ZERO, false), false, Set.of(), Keep.EVERYTHING, null);
     }

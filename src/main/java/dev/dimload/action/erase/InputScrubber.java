@@ -1,10 +1,12 @@
 package dev.dimload.action.erase;
 
 import dev.dimload.action.keep.KeptInputs;
+import dev.dimload.action.keep.TransformRerun;
 import dev.dimload.inbox.FileContent;
 import dev.dimload.inbox.InputCopies;
 import dev.dimload.ledger.Inputs;
 import dev.dimload.ledger.LoadRecord;
+import dev.dimload.ledger.TransformDigest;
 import dev.dimload.problem.Problems;
 import dev.dimload.problem.Refusal;
 import dev.dimload.source.SourceFile;
@@ -49,8 +51,7 @@ final class InputScrubber {
             }
             if (load.isPresent()) {
                 // Committed before the file is replaced, so that a replay knows it in either form.
-                new Inputs(inputs.session())
-                        .markRewritten(load.get().id(), FileContent.of(draft).hash());
+                enterRewritten(load.get(), scan.file(), draft);
                 inputs.session().commit();
             }
             InputCopies.replace(draft, scan.file());
@@ -61,6 +62,19 @@ final class InputScrubber {
         } finally {
             if (draft != null) {
                 FileUtils.deleteQuietly(draft.toFile());
+            }
+        }
+    }
+
+    /** The transform makes other rows of the scrubbed file. If it already did of the old one, a replay must still learn of that. */
+    private void enterRewritten(LoadRecord load, Path old, Path scrubbed) {
+        Inputs ledger = new Inputs(inputs.session());
+        ledger.addHash(load.id(), FileContent.of(scrubbed).hash());
+        TransformDigest transformed = ledger.of(load).transformed();
+        if (transformed != null) {
+            TransformRerun rerun = new TransformRerun(inputs, load, transformed);
+            if (rerun.digestOf(old).equals(Optional.of(transformed.rows()))) {
+                rerun.digestOf(scrubbed).ifPresent(digest -> ledger.replaceResultDigest(load.id(), digest));
             }
         }
     }

@@ -32,7 +32,7 @@ final class TransformTrials implements AutoCloseable {
     private final RowSettings settings;
     private final Formats formats;
     private final ErasureSearch search;
-    private final Instant now = Instant.now();
+    private final Transform.Select select;
 
     /**
      * What the transform made.
@@ -49,6 +49,7 @@ final class TransformTrials implements AutoCloseable {
 
     TransformTrials(KeptInputs inputs, ErasureSearch search) {
         this.settings = inputs.feed().settings();
+        this.select = Transform.Select.of(settings, Instant.now());
         this.formats = inputs.formats();
         this.search = search;
         this.session = new Session(inputs.session().database());
@@ -69,7 +70,7 @@ final class TransformTrials implements AutoCloseable {
     private Optional<Result> run(Rows file) {
         return attempt(() -> {
             Transform.Result made = Transform.apply(
-                    session.connection(), file, settings, search.requiringKeyOnly(), now, misshapen -> {});
+                    session.connection(), select, file, settings, search.requiringKeyOnly(), misshapen -> {});
             try (Rows result = made.rows()) {
                 return read(result, made.made() < made.incoming());
             }

@@ -23,6 +23,7 @@ import dev.dimload.ledger.FeedStates;
 import dev.dimload.ledger.Inputs;
 import dev.dimload.ledger.Journal;
 import dev.dimload.ledger.LoadRecord;
+import dev.dimload.ledger.LookupAnswers;
 import dev.dimload.ledger.Repairs;
 import dev.dimload.ledger.Status;
 import dev.dimload.load.RepeatedKeys.KeyHashes;
@@ -114,6 +115,7 @@ public final class Prune {
         if (feed instanceof FactFeed facts) {
             Table table = Catalog.find(session, feed.table()).orElseThrow(() -> missing());
             new FactBlocks(session, table).prune(loads, table.require(facts.identity()));
+            new LookupAnswers(session).prune(loads);
             return loads.size();
         }
         DimensionTable dimension =

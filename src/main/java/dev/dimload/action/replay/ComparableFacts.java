@@ -1,52 +1,80 @@
 package dev.dimload.action.replay;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.dimload.dimension.keys.FactForeignKey;
 import dev.dimload.dimension.keys.TrackedDimension;
+import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.FactMoves;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Sql;
 import dev.dimload.warehouse.TableColumn;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 
 /**
- * Spells facts so that a stored one equals the ledger's copy of it. One with no time is known by its member, where nothing
- * says which version the copy should have by now.
- *
- * @param memberByColumn SQL for that, in place of each lookup's column
+ * Spells facts so that a stored one equals the ledger's copy of it. One with no time is known by its member, since a repair
+ * may have given it another version than the copy has.
  */
-record ComparableFacts(Map<String, String> memberByColumn) {
-    private static final String MEMBER =
-            "case when {} is null then (select m.key from (select t.{surrogate} as id, row({key})::text as key from {table} t) m where m.id = t.{} limit 1) else t.{}::text end";
+final class ComparableFacts {
+    private final Map<String, String> memberByColumn = new HashMap<>();
+    private final List<String> starts = new ArrayList<>();
 
-    static final ComparableFacts BY_VERSION = new ComparableFacts(Map.of());
+    private ComparableFacts(Session session, Feeds feeds, String feed, Predicate<String> byMember) {
+        for (FactForeignKey key : FactForeignKey.ofFacts(session, feed)) {
+            if (byMember.test(key.link().dimension())) {
+                TrackedDimension.tableOf(session, feeds, key.link().dimension())
+                        .ifPresent(dimension -> add(key, versionsOf(session, dimension)));
+            }
+        }
+    }
 
     static ComparableFacts byMember(Session session, Feeds feeds, String feed) {
-        return of(session, feeds, feed, dimension -> true);
+        return new ComparableFacts(session, feeds, feed, dimension -> true);
     }
 
     /** By their members in the dimensions that have been rewritten since this load, and by their versions in the others. */
     static ComparableFacts since(Session session, Feeds feeds, String feed, long load) {
-        return of(session, feeds, feed, dimension -> new FactMoves(session).wasRewrittenSince(dimension, load));
-    }
-
-    private static ComparableFacts of(Session session, Feeds feeds, String feed, Predicate<String> byMember) {
-        Map<String, String> byColumn = new HashMap<>();
-        for (FactForeignKey key : FactForeignKey.ofFacts(session, feed)) {
-            if (byMember.test(key.link().dimension())) {
-                TrackedDimension.tableOf(session, feeds, key.link().dimension())
-                        .ifPresent(table ->
-                                byColumn.put(key.column(), table.sql(MEMBER, key.time(), key.column(), key.column())));
-            }
-        }
-        return new ComparableFacts(byColumn);
+        return new ComparableFacts(
+                session, feeds, feed, dimension -> new FactMoves(session).wasRewrittenSince(dimension, load));
     }
 
     /** SQL for the text of these columns of the row {@code t}. */
     String rowText(List<TableColumn> columns) {
         return Sql.rowText(Sql.list(columns, column -> memberByColumn.getOrDefault(column.sql(), "t." + column.sql())));
+    }
+
+    /** The start of an order, which puts the rows {@code t} with the later versions first. */
+    String latestVersionsFirst() {
+        return starts.stream().map(start -> start + " desc, ").collect(joining());
+    }
+
+    private void add(FactForeignKey key, String versions) {
+        String ofVersion = "from %s v where v.id = t.%s limit 1".formatted(versions, key.column());
+        memberByColumn.put(
+                key.column(),
+                "case when %s is null then (select v.member %s) else t.%s::text end"
+                        .formatted(key.time(), ofVersion, key.column()));
+        starts.add("(select v.starts " + ofVersion + ")");
+    }
+
+    /** It is probed for each fact, so a table with no index on its surrogate key is copied. */
+    private static String versionsOf(Session session, DimensionTable dimension) {
+        String query = dimension.sql(
+                "select t.{surrogate} as id, row({key})::text as member, {start} as starts from {table} t");
+        if (dimension
+                .table()
+                .isIndexedOn(
+                        List.of(dimension.system().surrogate().orElseThrow().name()))) {
+            return "(" + query + ")";
+        }
+        String copy = session.temporaryTable(query);
+        session.update("create index on " + copy + " (id)");
+        session.update("analyze " + copy);
+        return copy;
     }
 }

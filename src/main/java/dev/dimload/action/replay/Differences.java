@@ -88,10 +88,6 @@ public final class Differences {
         return drifts.stream().findFirst();
     }
 
-    boolean changesStoredRows() {
-        return counts[Change.CHANGED.ordinal()] + counts[Change.REMOVED.ordinal()] > 0;
-    }
-
     boolean isEmpty() {
         return Arrays.stream(counts).sum() + repointed + lookedUp == 0;
     }

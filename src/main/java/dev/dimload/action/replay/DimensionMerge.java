@@ -44,6 +44,7 @@ final class DimensionMerge {
     private final UnloadedCells unloaded;
     private final HandValueGuard guard;
     private final boolean force;
+    private final boolean looksUpAll;
     private final Differences differences;
     private final Ledger.Ticket ticket;
     private final VersionStore versions;
@@ -61,14 +62,15 @@ final class DimensionMerge {
             Feeds feeds,
             MemberBatches storedMembers,
             UnloadedCells unloaded,
-            boolean force,
+            Replay.Options options,
             Differences differences) {
         this.session = session;
         this.storedMembers = storedMembers;
         this.live = storedMembers.dimension();
         this.unloaded = unloaded;
         this.guard = new HandValueGuard(session, live.feed().name(), live.key().columns());
-        this.force = force;
+        this.force = options.force();
+        this.looksUpAll = options.without() == null;
         this.differences = differences;
         this.ticket = new Ledger(session).open(live.feed().name(), true);
         this.versions = new VersionStore(session, live, note -> {});
@@ -105,8 +107,10 @@ final class DimensionMerge {
 
     /** Brings the facts and the dimension's own lookups up to the merged rows. */
     private void repoint(@Nullable StrandedFacts stranded, long firstLoad) {
-        // A table that a lookup reads may have changed too, which no load of this feed would notice.
-        lookups.noteAll();
+        if (looksUpAll) {
+            // A table that a lookup reads may have gained keys, which no load of this feed would notice.
+            lookups.noteAll();
+        }
         differences.repointed(lookups.finish(() -> repointing.afterReplay(firstLoad), ticket, differences::note));
         if (!force && !lookups.editedByHand().isEmpty()) {
             throw Rebuild.handEdits(live.table(), lookups.editedByHand());
@@ -182,7 +186,10 @@ final class DimensionMerge {
         }
         new VersionRemover(versions, repointing, lookups)
                 .apply(all.stream().filter(edit -> edit.before() != null).toList(), toDelete);
-        versions.apply(all.stream().filter(edit -> edit.before() == null));
+        List<Edit> additions =
+                all.stream().filter(edit -> edit.before() == null).toList();
+        lookups.note(additions);
+        versions.apply(additions.stream());
         renumbering.add(pairs);
     }
 

@@ -20,6 +20,7 @@ import dev.dimload.history.Field;
 import dev.dimload.history.Version;
 import dev.dimload.ledger.FeedState;
 import dev.dimload.ledger.FeedStates;
+import dev.dimload.ledger.Inputs;
 import dev.dimload.ledger.IssuedKeys;
 import dev.dimload.ledger.Journal;
 import dev.dimload.ledger.KnownTables;
@@ -51,6 +52,7 @@ final class DimensionRebuild implements Rebuild {
     private final FormerColumns former;
     private final UndatedRepointing undated;
     private long firstLoad;
+    private boolean comesBackAsItWas;
     private long highestLost;
 
     DimensionRebuild(
@@ -95,6 +97,9 @@ final class DimensionRebuild implements Rebuild {
         VersionStore to = new VersionStore(session, inScratch(wide.feed()), note -> {});
         DimensionJournal journal = new DimensionJournal(session, wide);
         firstLoad = Rebuild.firstOf(loads);
+        comesBackAsItWas = lostItsRows
+                && loads.stream()
+                        .noneMatch(state -> new Inputs(session).of(state.load()).hadOtherRulesThan(live.feed()));
         MemberRewinder rewinder = new MemberRewinder(wide.rules(), journal, options.without());
 
         new MemberBatches(session, wide, isAsCommitted).forEach((batch, rows) -> {
@@ -137,7 +142,7 @@ final class DimensionRebuild implements Rebuild {
         }
         DimensionTable extended = DimensionDdl.extend(session, live);
         MemberBatches stored = new MemberBatches(session, extended, isAsCommitted && extended.equals(live));
-        DimensionMerge merge = new DimensionMerge(session, feeds, stored, unloaded, options.force(), differences);
+        DimensionMerge merge = new DimensionMerge(session, feeds, stored, unloaded, options, differences);
         new KnownTables(session).insert(live.feed().name(), false, extended.table());
         merge.run(rebuilt, firstLoad, handEdits, highestLost, lostItsRows);
         ScratchTables.drop(session, scratch);
@@ -145,8 +150,10 @@ final class DimensionRebuild implements Rebuild {
         TrackedDimension.remember(session, extended);
         DimensionViews.publish(session, extended, differences::note);
         if (undated.hasFacts()) {
-            TakenVersions taken = TakenVersions.ofStored(session, extended, "true");
-            differences.repointed(undated.finish(taken, options.force() || lostItsRows));
+            // A table that comes back under its old rules has its old keys, and no fact needs to move.
+            boolean isUnguarded = options.force() || comesBackAsItWas;
+            differences.repointed(
+                    undated.finish(TakenVersions.ofAll(session, extended), isUnguarded ? Long.MAX_VALUE : 0));
         }
     }
 

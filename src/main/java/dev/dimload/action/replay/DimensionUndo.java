@@ -101,7 +101,7 @@ final class DimensionUndo {
         }
         Ledger.Ticket ticket = new Ledger(session).open(dimension.feed().name(), true);
         long repointed = lookups.finish(() -> repointing.afterUndo(state.load()), ticket, note -> {})
-                + undated.finish(takenAfterwards, true);
+                + undated.finish(takenAfterwards, state.load());
         toRefill.forEach(attribute -> DimensionDdl.fillCurrent(session, dimension, attribute));
         FormerColumns.forgetRemoved(session, dimension);
         TrackedDimension.remember(session, dimension);

@@ -1,24 +1,18 @@
 package dev.dimload.action.replay;
 
-import dev.dimload.feed.FactFeed;
-import dev.dimload.feed.Lookup;
+import dev.dimload.action.keep.KeptInputs;
+import dev.dimload.action.keep.TransformRerun;
+import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.RowFeed;
-import dev.dimload.feed.TableName;
 import dev.dimload.history.Outcome;
 import dev.dimload.ledger.FeedState;
 import dev.dimload.ledger.Inputs;
+import dev.dimload.ledger.LoadRecord;
 import dev.dimload.ledger.LookupAnswers;
-import dev.dimload.ledger.ReadingDigest;
-import dev.dimload.load.JoinedFeeds;
+import dev.dimload.ledger.TransformDigest;
 import dev.dimload.load.Reloader;
 import dev.dimload.problem.Refusal;
 import dev.dimload.value.MessageText;
-import dev.dimload.warehouse.Catalog;
-import dev.dimload.warehouse.Session;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -26,110 +20,100 @@ import java.util.Optional;
  * keeps what such a table held, so each load's digests are compared with those that it had.
  */
 final class DriftCheck {
+    private final KeptInputs inputs;
     private final RowFeed feed;
     private final Replay.Options options;
     private final Differences differences;
     private final LookupAnswers answers;
     private final String oldAnswers;
-    private final List<String> joined;
-    private final Optional<String> doubt;
+    private final OtherTables tables;
+    private Optional<String> doubt;
 
     /** Before the ledger forgets the plan's loads. */
-    DriftCheck(Session session, RowFeed feed, ReplayPlan plan, Replay.Options options, Differences differences) {
-        this.feed = feed;
+    DriftCheck(KeptInputs inputs, ReplayPlan plan, Replay.Options options, Differences differences) {
+        this.inputs = inputs;
+        this.feed = inputs.feed();
         this.options = options;
         this.differences = differences;
-        this.answers = new LookupAnswers(session);
+        this.answers = new LookupAnswers(inputs.session());
         this.oldAnswers =
                 answers.setAside(plan.rewound().stream().map(FeedState::load).toList());
-        this.joined = joinedTables(session, feed);
-        this.doubt = doubt(session, feed, plan, options);
-    }
-
-    /** What cannot be told, where one of the plan's loads has no digests and may need them. */
-    static Optional<String> doubt(Session session, RowFeed feed, ReplayPlan plan, Replay.Options options) {
-        List<Inputs.Input> inputs =
-                plan.steps().stream().map(ReplayPlan.Step::input).toList();
-        List<String> sources = new ArrayList<>(joinedTables(session, feed));
-        if (feed instanceof FactFeed) {
-            // A dimension's rows have the business keys themselves, and are compared as they are looked up again.
-            feed.lookups().stream()
-                    .map(Lookup::target)
-                    .filter(Lookup.OfTable.class::isInstance)
-                    .forEach(target ->
-                            sources.add(((Lookup.OfTable) target).table().toString()));
-        }
-        boolean isMeantToDiffer = options.redate()
-                || options.from() != null
-                || inputs.stream().anyMatch(input -> input.mayHaveHadOtherRulesThan(feed));
-        if (sources.isEmpty() && feed.source().transform() != null && !isMeantToDiffer) {
-            sources.add("the transform");
-        }
-        return inputs.stream()
-                .filter(input -> input.reading() == null && !sources.isEmpty())
-                .findFirst()
-                .map(input -> "whether %s still gives what it did for %s"
-                        .formatted(String.join(" or ", sources), input.load().title()));
+        this.tables = OtherTables.of(inputs.session(), feed);
+        // An undo is meant to change rows, so a trial has cleared these loads beforehand.
+        this.doubt = options.without() == null ? tables.doubtAbout(plan, options) : Optional.empty();
     }
 
     /** Once a load has been done again. */
-    void compare(Inputs.Input input, Reloader.Reloaded result) {
+    void compare(KeptInputs.Found file, Reloader.Reloaded result) {
+        Inputs.Input input = file.input();
         String name = input.load().title();
-        ReadingDigest old = input.reading();
-        if (old != null && result.reading().hasOtherResultThan(old)) {
-            String cause = joined.isEmpty()
-                    ? "a function that it calls gives something else"
-                    : String.join(" or ", joined) + " has changed";
-            differences.drifted("the transform makes other rows of " + name + " than it did, perhaps because " + cause);
+        if (input.transformed() != null && result.transformed() != null) {
+            compareTransform(file, input.transformed(), result.transformed());
         }
         answers.changedTable(oldAnswers, input.load().id())
                 .ifPresent(
                         table -> differences.drifted(table + " no longer has the keys that " + name + " found in it"));
-        long lost = old == null
+        long lost = input.rejected() == null
                 ? result.counts().of(Outcome.REJECTED) - input.load().counts().of(Outcome.REJECTED)
-                : result.reading().countRejectedBeyond(old);
+                : result.rejected().countBeyond(input.rejected());
         if (lost > 0 && !mayLoseRows(input)) {
             differences.drifted("it would lose %s of %s, perhaps because a table has changed"
                     .formatted(MessageText.count(lost, "row"), name));
         }
     }
 
-    /** Once the differences are known. Where there are none, whatever has changed is of no account. */
+    /** Once the differences are known. A drift counts even with none, since undo would later bring its values out. */
     void finish() {
-        if (differences.isEmpty()) {
-            return;
-        }
         Optional<String> drift = differences.firstDrift();
         if (drift.isPresent() && !options.force()) {
             throw new Refusal(
                     drift.get() + ". Put that back or, to accept it, look at --dry-run --force and give --force");
         }
-        // An undo is meant to change rows, so a trial has cleared it beforehand.
-        if (doubt.isPresent() && differences.changesStoredRows() && options.without() == null && !options.force()) {
+        if (doubt.isPresent() && !differences.isEmpty() && !options.force()) {
             throw new Refusal(
-                    "it would change stored rows, and cannot tell %s. Replay once under the old feed file, which checks that, or look at --dry-run --force and give --force",
+                    "it would change rows, and cannot tell %s. If you have edited the feed file, replay under the old one first. Else look at --dry-run --force and give --force",
                     doubt.get());
         }
         drift.ifPresent(differences::note);
-        if (!joined.isEmpty()) {
-            differences.note("the transform read " + String.join(" and ", joined) + " as of today");
+        if (!tables.joined().isEmpty() && !differences.isEmpty()) {
+            differences.note("the transform read " + String.join(" and ", tables.joined()) + " as of today");
         }
     }
 
-    /** Changed rules may well mean to leave rows out, and so may the lack of the load that is undone. */
+    /** Where the feed file has been edited, it is the old transform that must still give what it gave. */
+    private void compareTransform(KeptInputs.Found file, TransformDigest old, TransformDigest now) {
+        boolean isUnedited = old.isOfTodaysRules(feed);
+        if (!isUnedited && (tables.joined().isEmpty() || !old.readOtherTables())) {
+            return;
+        }
+        LoadRecord load = file.input().load();
+        Optional<Long> rows = isUnedited && old.columns().equals(now.columns())
+                ? Optional.of(now.rows())
+                : new TransformRerun(inputs, load, old).digestOf(file.path());
+        String joined = String.join(" or ", tables.joined());
+        if (rows.isEmpty()) {
+            doubt = doubt.or(() -> Optional.of(OtherTables.doubt(tables.joined(), load)));
+        } else if (rows.get() != old.rows()) {
+            differences.drifted("the transform makes other rows of %s than it did, perhaps because %s"
+                    .formatted(
+                            load.title(),
+                            joined.isEmpty()
+                                    ? "a function that it calls gives something else"
+                                    : joined + " has changed"));
+        }
+    }
+
     private boolean mayLoseRows(Inputs.Input input) {
-        if (options.without() == null) {
-            return input.mayHaveHadOtherRulesThan(feed);
+        if (feed instanceof DimensionFeed && !tables.lookedUp().isEmpty()) {
+            // The ledger has no answers for a dimension, to show whether it was such a table that rejected them.
+            return false;
         }
-        boolean looksOnlyInItself = feed.lookups().equals(feed.lookupsOf(feed.name()));
-        return input.load().id() > options.without() && (input.mayHaveHadOtherRulesThan(feed) || looksOnlyInItself);
-    }
-
-    private static List<String> joinedTables(Session session, RowFeed feed) {
-        Map<Long, String> byOid = new LinkedHashMap<>();
-        for (TableName table : JoinedFeeds.tablesOf(session, feed)) {
-            Catalog.oidOf(session, table).ifPresent(oid -> byOid.putIfAbsent(oid, table.toString()));
-        }
-        return List.copyOf(byOid.values());
+        // Without the undone load, a later one may lack the boss of its rows, or meet sealed history.
+        Long without = options.without();
+        boolean mayLackAnEarlierRow =
+                without != null && input.load().id() > without && feed.lookups().equals(feed.lookupsOf(feed.name()));
+        return mayLackAnEarlierRow
+                || (input.mayHaveHadOtherRulesThan(feed)
+                        && (without == null || input.load().id() > without));
     }
 }

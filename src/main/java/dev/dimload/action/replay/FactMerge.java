@@ -78,7 +78,7 @@ final class FactMerge {
         new FactOverwrites(session, inForce.get(), comparable, address, guard).check(changes);
         guard.checkRemoval(removed().filter(), facts.columns());
         if (!isKeyed(facts)) {
-            FactTwins.of(session, feed, facts.table(), facts.columns(), ComparableFacts.BY_VERSION)
+            FactTwins.of(session, feed, facts.table(), facts.columns())
                     .checkChanges("(select * from " + changes + " where not dimload_taken_back)", "false");
         }
     }

@@ -90,7 +90,9 @@ final class FactRebuild implements Rebuild {
         KeptFacts keptFacts = keptSince(loads);
         rewound = loaded(loads, unpack(keptFacts, loads));
         session.update("create index on " + rewound.kept() + " (dimload_load)");
+        UndatedRewind undated = new UndatedRewind(session, feeds, feed.name(), Rebuild.firstOf(loads));
         if (!lostItsRows) {
+            undated.realign(rewound.kept());
             // A value that is entered for one fact would be taken for an edit in its twin of an earlier load.
             (isKeyed() || rewound.former().isEmpty() ? rewound : allInForce()).keepFormerValues(former);
             former.reconcile(live);
@@ -108,7 +110,7 @@ final class FactRebuild implements Rebuild {
                 // With all loads rewound, these facts are from before dimload, and no file has their keys.
                 throw all ? new Refusal(gone.getMessage(), gone) : gone;
             });
-            UndatedFacts.afterUndo(session, feeds, feed.name(), scratch, Rebuild.firstOf(loads));
+            undated.finish(scratch);
         }
         FactTable facts = FactTable.extend(session, feed, scratch);
         if (!scratch.owned() && facts.identity().size() > 0) {
@@ -168,8 +170,7 @@ final class FactRebuild implements Rebuild {
         if (rewound.others().isEmpty() && live.storedColumnsExcept(known).isEmpty()) {
             return Optional.empty();
         }
-        FactTwins twins = FactTwins.of(
-                session, feed.name(), table, known, ComparableFacts.since(session, feeds, feed.name(), load));
+        FactTwins twins = FactTwins.of(session, feed.name(), table, known);
         return Optional.of(new UndoneFacts(twins, load, rewound.stillAsAdded(), forgotten));
     }
 

@@ -67,7 +67,7 @@ record FactRewinder(Session session, FactFeed feed, LoadedFacts loaded, Comparab
         // A row that the rewind brought back has its own values.
         String reloaded = inSlicesOf(replaced) + " and not " + TableColumn.anyValue(others);
         String numbered = "%1$s as dimload_fact, row_number() over (partition by %1$s) as dimload_nth"
-                .formatted(TableColumn.rowText(loaded.identity()));
+                .formatted(comparable.rowText(loaded.identity()));
         // The planner knows nothing of the scratch table's rows. It cannot make a full join a nested loop.
         String sql = """
                 with paired as materialized (

@@ -14,24 +14,13 @@ import java.util.List;
  *
  * @param alsoLoaded those other columns
  */
-record FactTwins(
-        Session session,
-        Table table,
-        List<TableColumn> known,
-        ComparableFacts comparable,
-        List<TableColumn> alsoLoaded) {
-    static FactTwins of(
-            Session session, String feed, Table table, List<TableColumn> known, ComparableFacts comparable) {
+record FactTwins(Session session, Table table, List<TableColumn> known, List<TableColumn> alsoLoaded) {
+    static FactTwins of(Session session, String feed, Table table, List<TableColumn> known) {
         List<String> loaded = new FeedStates(session, feed).everLoaded();
         List<TableColumn> alsoLoaded = table.storedColumnsExcept(known).stream()
                 .filter(column -> loaded.contains(column.name()))
                 .toList();
-        return new FactTwins(session, table, known, comparable, alsoLoaded);
-    }
-
-    /** SQL for what the fact {@code t} shares with its twins. */
-    String line() {
-        return comparable.rowText(known);
+        return new FactTwins(session, table, known, alsoLoaded);
     }
 
     /**
@@ -54,7 +43,12 @@ record FactTwins(
                 select line from differing join changes using (line)
                 where (takes_anothers or possible_kinds > 1) and (changing < twins or fates > 1) order by 1 limit %6$d""";
         List<String> untold = session.texts(sql.formatted(
-                line(), TableColumn.rowText(alsoLoaded), isAnothers, table.sql(), rows, MessageText.MAX_LISTED + 1));
+                TableColumn.rowText(known),
+                TableColumn.rowText(alsoLoaded),
+                isAnothers,
+                table.sql(),
+                rows,
+                MessageText.MAX_LISTED + 1));
         if (!untold.isEmpty()) {
             throw new Refusal(
                     "facts of %s differ only in %s, so it cannot tell which of them to take: %s. Replay with that in the feed first, or give --force",

@@ -30,8 +30,7 @@ final class FactUndo {
     private final FactBlocks blocks;
     private final List<TableColumn> key;
     private final KeptFacts kept;
-    private final ComparableFacts comparable;
-    private final Feeds feeds;
+    private final UndatedRewind undated;
     private final String feed;
 
     private FactUndo(Session session, FactFeed feed, Feeds feeds, Table table, FeedState state) {
@@ -39,9 +38,9 @@ final class FactUndo {
         this.table = table;
         this.address = RowAddress.of(table);
         this.state = state;
-        this.feeds = feeds;
+
         this.feed = feed.name();
-        this.comparable = ComparableFacts.since(session, feeds, feed.name(), state.load());
+        this.undated = new UndatedRewind(session, feeds, feed.name(), state.load());
         this.blocks = new FactBlocks(session, table);
         this.key = state.shape().key().stream()
                 .map(name -> table.column(name).orElseThrow(() -> new Refusal(table.lacks(name))))
@@ -69,8 +68,7 @@ final class FactUndo {
                         "select count(*) from " + stored(rows, columns).rows() + " found"));
         long removed = reverse(Effect.ADDED, this::delete);
         long restored = reverse(Effect.UPDATED, this::overwrite) + reverse(Effect.REMOVED, this::insert);
-        long repointed = UndatedFacts.afterUndo(session, feeds, feed, table, state.load());
-        return new Undo.UndoResult(state.load(), removed, restored, repointed, 0);
+        return new Undo.UndoResult(state.load(), removed, restored, undated.finish(table), 0);
     }
 
     private long overwrite(String rows, List<TableColumn> columns) {
@@ -102,6 +100,7 @@ final class FactUndo {
             throw new MemberGone(state.load(), unpacked.lostMemberOf().get());
         }
         String rows = unpacked.relation();
+        undated.realign(rows);
         long count = session.number("select count(*) from " + rows);
         if (statement.apply(rows, columns.get()) != count) {
             throw new Refusal("rows that load " + state.load() + " wrote to " + table.name()
@@ -125,6 +124,6 @@ final class FactUndo {
 
     private UndoneFacts stored(String rows, List<TableColumn> columns) {
         List<String> forgotten = new FeedStates(session, feed).forgottenSince(state.load());
-        return new UndoneFacts(FactTwins.of(session, feed, table, columns, comparable), state.load(), rows, forgotten);
+        return new UndoneFacts(FactTwins.of(session, feed, table, columns), state.load(), rows, forgotten);
     }
 }

@@ -32,7 +32,12 @@ public record Replay(Session session, Feeds feeds, KeptInputs inputs, Reloader r
             boolean dryRun,
             boolean force,
             boolean redate,
-            @Nullable Path folder) {}
+            @Nullable Path folder) {
+        /** A dry run that takes no load back, and finds its inputs in the same places. */
+        Options asTrial() {
+            return new Options(null, null, true, false, false, folder);
+        }
+    }
 
     /** The session must hold the feed's lock. */
     public Differences run(Options options, Consumer<String> progress) {
@@ -54,7 +59,6 @@ public record Replay(Session session, Feeds feeds, KeptInputs inputs, Reloader r
         boolean hasOtherRules = later.stream().anyMatch(step -> step.input().hadOtherRulesThan(feed));
         Differences differences;
         try {
-
             if (!hasOtherRules) {
                 differences = replay(options, load, progress);
             } else if (!options.force()) {
@@ -103,13 +107,8 @@ public record Replay(Session session, Feeds feeds, KeptInputs inputs, Reloader r
     private Differences replay(Options options, long first, Consumer<String> progress) {
         Long without = options.without();
         if (without != null && !options.force() && isInDoubt(options, first)) {
-            Options trial = new Options(null, null, true, false, false, options.folder());
-            new ReplayPass(
-                            this,
-                            trial,
-                            first == without ? first + 1 : first,
-                            step -> progress.accept("checking, " + step))
-                    .run();
+            long firstKept = first == without ? first + 1 : first;
+            new ReplayPass(this, options.asTrial(), firstKept, step -> progress.accept("checking, " + step)).run();
         }
         return new ReplayPass(this, options, first, progress).run();
     }
@@ -117,7 +116,8 @@ public record Replay(Session session, Feeds feeds, KeptInputs inputs, Reloader r
     private boolean isInDoubt(Options options, long first) {
         RowFeed feed = inputs.feed();
         TrackedTable.follow(session, feed);
-        return DriftCheck.doubt(session, feed, ReplayPlan.of(session, feed, options, first), options)
+        return OtherTables.of(session, feed)
+                .doubtAbout(ReplayPlan.of(session, feed, options, first), options)
                 .isPresent();
     }
 

@@ -64,7 +64,7 @@ final class ReplayPass {
             plan.checkFactsCanBeRewound(session);
         }
         rebuild.rewind(plan.rewound(), plan.rewindsAll());
-        DriftCheck drift = new DriftCheck(session, feed, plan, options, differences);
+        DriftCheck drift = new DriftCheck(inputs, plan, options, differences);
         new FeedStates(session, feed.name()).forgetForReplay(Rebuild.firstOf(plan.rewound()));
 
         reloadAll(files, plan, rebuild, drift);
@@ -122,7 +122,7 @@ final class ReplayPass {
             Reloader.Options again =
                     new Reloader.Options(plan.steps().get(i).laterColumns(), isForced(input), options.redate());
             Reloader.Reloaded result = reload(files.get(i), again, rebuild);
-            drift.compare(input, result);
+            drift.compare(files.get(i), result);
             differences.read(input.load(), result);
         }
     }
@@ -176,7 +176,7 @@ final class ReplayPass {
         boolean retiresMore = result.counts().of(Outcome.RETIRED) > old.counts().of(Outcome.RETIRED);
         // A load that took force this time always will.
         boolean forced = file.input().forced() || (again.force() && retiresMore);
-        new Inputs(session).save(old.id(), forced, RulesDigest.of(feed), result.reading());
+        new Inputs(session).save(old.id(), forced, RulesDigest.of(feed), result.rejected(), result.transformed());
         return result;
     }
 

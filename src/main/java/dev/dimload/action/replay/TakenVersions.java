@@ -1,5 +1,6 @@
 package dev.dimload.action.replay;
 
+import dev.dimload.dimension.keys.FactForeignKey;
 import dev.dimload.dimension.load.MemberBatches;
 import dev.dimload.dimension.table.DimensionJournal;
 import dev.dimload.dimension.table.DimensionTable;
@@ -30,11 +31,19 @@ final class TakenVersions {
         this.session = session;
         this.journal = new DimensionJournal(session, dimension).journal();
         this.relation = session.temporaryTable(
-                "select 0::bigint as member, 0::bigint as id, 0 as place, 'empty'::int8range as loads limit 0");
+                "select 0::bigint as member, 0::bigint as id,  'empty'::int8range as loads limit 0");
     }
 
-    /** Of the members that have a row {@code t} which meets this condition. */
-    static TakenVersions ofStored(Session session, DimensionTable dimension, String condition) {
+    static TakenVersions ofAll(Session session, DimensionTable dimension) {
+        return ofStored(session, dimension, "true");
+    }
+
+    /** Of the members that the facts in this temporary table point at. */
+    static TakenVersions ofMembersIn(Session session, DimensionTable dimension, FactForeignKey key, String facts) {
+        return ofStored(session, dimension, dimension.sql("t.{surrogate} in (select {} from {})", key.column(), facts));
+    }
+
+    private static TakenVersions ofStored(Session session, DimensionTable dimension, String condition) {
         TakenVersions taken = new TakenVersions(session, dimension);
         String keys = dimension.sql(
                 "select distinct on ({key}) {keyTexts} from {table} t where {isMember} and {}", condition);
@@ -42,10 +51,7 @@ final class TakenVersions {
         return taken;
     }
 
-    /**
-     * A temporary table in which each version's {@code id} has its {@code member}, its {@code place} in time, and any
-     * number of ranges of {@code loads}.
-     */
+    /** A temporary table in which each version's {@code id} has its {@code member}, and some ranges of {@code loads}. */
     String relation() {
         session.update("analyze " + relation);
         return relation;
@@ -75,8 +81,8 @@ final class TakenVersions {
     private static void addRanges(List<Version> rows, List<JournalEntry> entries, List<@Nullable String[]> ranges) {
         List<Long> ids =
                 VersionSelector.candidates(rows).stream().map(Version::id).toList();
-        BiConsumer<Long, String> add = (id, loads) ->
-                ranges.add(Results.row(ids.get(0).toString(), id.toString(), Integer.toString(ids.indexOf(id)), loads));
+        BiConsumer<Long, String> add =
+                (id, loads) -> ranges.add(Results.row(ids.get(0).toString(), id.toString(), loads));
         List<Long> taken = VersionSelector.takenBefore(rows, entries).stream()
                 .map(Version::id)
                 .toList();

@@ -20,7 +20,7 @@ final class UndatedRepointing {
         this.session = session;
         this.feeds = feeds;
         this.foreignKeys = FactForeignKey.all(session, dimension.feed().name()).stream()
-                .filter(key -> !loadsOf(key).isEmpty() && UndatedFacts.areIn(session, key, key.facts()))
+                .filter(key -> !loadsOf(key).isEmpty() && UndatedFacts.areIn(session, key, key.relation()))
                 .toList();
         this.before = new TakenVersions(session, dimension);
     }
@@ -36,11 +36,11 @@ final class UndatedRepointing {
         }
     }
 
-    /** With those members as they are now. Tells how many facts took another version. */
-    long finish(TakenVersions after, boolean mayLeaveSome) {
+    /** With those members as they are now, as {@link UndatedFacts#follow} does. */
+    long finish(TakenVersions after, long guardedSince) {
         return foreignKeys.stream()
                 .map(key -> new UndatedFacts(session, feeds, key, key.facts(), loadsOf(key)))
-                .mapToLong(facts -> facts.follow(before, after, mayLeaveSome))
+                .mapToLong(facts -> facts.follow(before, after, guardedSince))
                 .sum();
     }
 

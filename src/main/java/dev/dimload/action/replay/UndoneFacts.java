@@ -55,7 +55,7 @@ final class UndoneFacts {
     /** Of the twins that may be the load's, the newest are those of the later loads, and the next are its own. */
     private String ranked(String join) {
         Table table = twins.table();
-        String line = twins.line();
+        String line = TableColumn.rowText(twins.known());
         String copies = """
                 select %s as dimload_line, count(*) filter (where dimload_load = %d) as dimload_own,
                        count(*) filter (where dimload_load > %2$d and not %s) as dimload_later

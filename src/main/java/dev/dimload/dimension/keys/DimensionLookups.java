@@ -40,6 +40,7 @@ public final class DimensionLookups {
     private final List<Lookup> ofItself;
     private final List<Field> keyFields;
     private final SurrogateKeys changed = new SurrogateKeys();
+    private final SurrogateKeys onlyRedated = new SurrogateKeys();
     private final SurrogateKeys removed = new SurrogateKeys();
     private final Set<String> editedByHand = new LinkedHashSet<>();
     private final Set<String> changedTables = new LinkedHashSet<>();
@@ -61,9 +62,16 @@ public final class DimensionLookups {
 
     public void note(List<Edit> edits) {
         if (!keyFields.isEmpty()) {
-            edits.stream()
-                    .filter(this::mayChangeLookups)
-                    .forEach(edit -> changed.add(edit.after().id()));
+            for (Edit edit : edits) {
+                Version before = edit.before();
+                Version after = edit.after();
+                if (before == null || looksUpAnother(before, after)) {
+                    changed.add(after.id());
+                } else if (!before.period().start().equals(after.period().start())) {
+                    changed.add(after.id());
+                    onlyRedated.add(after.id());
+                }
+            }
         }
     }
 
@@ -104,13 +112,9 @@ public final class DimensionLookups {
         return repointed;
     }
 
-    private boolean mayChangeLookups(Edit edit) {
-        Version before = edit.before();
-        Version after = edit.after();
-        return before == null
-                || before.inferred() != after.inferred()
+    private boolean looksUpAnother(Version before, Version after) {
+        return before.inferred() != after.inferred()
                 || before.isEmpty() != after.isEmpty()
-                || !before.period().start().equals(after.period().start())
                 || keyFields.stream().anyMatch(field -> !field.same(before.values(), after.values()));
     }
 
@@ -157,12 +161,13 @@ public final class DimensionLookups {
     private void fill(OpenLookup lookup, boolean redefined, Consumer<String> notes) {
         LookupColumn column = new LookupColumn(session, dimension, lookup);
         resolved += column.resolve(rowsToLookUp(lookup.lookup(), all || redefined), overwritten -> {
-            if (redefined || changed.contains(overwritten.id())) {
+            long id = overwritten.id();
+            if (redefined || (changed.contains(id) && !onlyRedated.contains(id))) {
                 return;
             }
             if (lookup.lookup().target() instanceof Lookup.OfTable) {
                 changedTables.add(lookup.target().name());
-            } else if (editedByHand.size() < LISTED) {
+            } else if (!changed.contains(id) && editedByHand.size() < LISTED) {
                 // Re-pointing has kept such a column right in the rows that did not change.
                 editedByHand.add(dimension.rules().key().show(overwritten.values()));
             }

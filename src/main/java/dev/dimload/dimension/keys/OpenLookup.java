@@ -3,6 +3,7 @@ package dev.dimload.dimension.keys;
 import dev.dimload.dimension.table.VersionColumns;
 import dev.dimload.feed.CalendarFeed;
 import dev.dimload.feed.DimensionFeed;
+import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.Feed;
 import dev.dimload.feed.Lookup;
 import dev.dimload.feed.RowFeed;
@@ -10,6 +11,7 @@ import dev.dimload.feed.file.Feeds;
 import dev.dimload.history.Values;
 import dev.dimload.history.Version;
 import dev.dimload.ledger.Ledger;
+import dev.dimload.ledger.LookupAnswers;
 import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.Session;
 import java.util.HashMap;
@@ -41,7 +43,12 @@ public final class OpenLookup {
             Consumer<String> notes) {
         Function<Lookup.Target, SurrogateKeyResolver> open = target -> {
             if (target instanceof Lookup.OfTable table) {
-                return new TableKeyResolver(session, feed.name(), table, ticket.id());
+                return new TableKeyResolver(session, feed.name(), table, (found, answers) -> {
+                    // A dimension's rows have their business keys, which a replay looks up again.
+                    if (feed instanceof FactFeed) {
+                        new LookupAnswers(session).insert(ticket.id(), found, answers);
+                    }
+                });
             }
             Feed other = feeds.named(((Lookup.OfFeed) target).feed());
             if (other instanceof DimensionFeed dimension) {

@@ -24,6 +24,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -34,13 +35,14 @@ public final class TableKeyResolver implements SurrogateKeyResolver {
     private final List<TableColumn> key;
     private final TableColumn surrogate;
     private final MemberCache cache;
-    private final long load;
+    private final BiConsumer<Table, List<LookupAnswers.Answer>> keeper;
     private final long seed;
     private final List<LookupAnswers.Answer> answers = new ArrayList<>();
     private @Nullable Boolean hasUnknown;
 
-    /** Refuses a table or a column that is not there. The ledger keeps the answers for this {@code load}, unless it is 0. */
-    TableKeyResolver(Session session, String feed, Lookup.OfTable target, long load) {
+    /** Refuses a table or a column that is not there. The {@code keeper} is given what the table answers. */
+    TableKeyResolver(
+            Session session, String feed, Lookup.OfTable target, BiConsumer<Table, List<LookupAnswers.Answer>> keeper) {
         String where = feed + ".yaml: ";
         this.session = session;
         this.table = Catalog.find(session, target.table())
@@ -54,7 +56,7 @@ public final class TableKeyResolver implements SurrogateKeyResolver {
         String id = "t." + surrogate.sql();
         KeyProbe probe = new KeyProbe(session, columns, List.of(id + "::bigint"), id + " is not null");
         this.cache = new MemberCache(columns.in(key), probe, this::only);
-        this.load = load;
+        this.keeper = keeper;
         this.seed = Hashing.komihash5_0().hashCharsToLong(TableColumn.names(key) + surrogate.name());
     }
 
@@ -75,10 +77,10 @@ public final class TableKeyResolver implements SurrogateKeyResolver {
     @Override
     public List<List<Version>> find(List<Values> keys) {
         List<List<Version>> found = cache.find(keys);
-        if (load != 0 && !answers.isEmpty()) {
-            new LookupAnswers(session).insert(load, name(), answers);
+        if (!answers.isEmpty()) {
+            keeper.accept(table, answers);
+            answers.clear();
         }
-        answers.clear();
         return found;
     }
 

@@ -92,7 +92,10 @@ final class SourceReader {
                 source.read("query", Setting::text)
                         .map(sql -> new Source.Query(sql.strip(), url))
                         .orElse(null),
-                source.read("transform", Setting::text).map(String::strip).orElse(null));
+                source.read("transform", Setting::text).map(String::strip).orElse(null),
+                source.get("transform")
+                        .filter(setting -> !setting.isSafeToShow())
+                        .isPresent());
     }
 
     /** Where the feed file itself lists the headers, one that is read but not listed would fail every file. */

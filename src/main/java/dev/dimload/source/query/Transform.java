@@ -2,19 +2,14 @@ package dev.dimload.source.query;
 
 import static java.util.stream.Collectors.joining;
 
-import com.dynatrace.hash4j.hashing.HashStream64;
-import com.dynatrace.hash4j.hashing.Hashing;
 import dev.dimload.feed.RowSettings;
+import dev.dimload.feed.SqlClock;
 import dev.dimload.feed.SqlText;
 import dev.dimload.feed.UnchangedMarkers;
-import dev.dimload.source.CopyText;
-import dev.dimload.source.FileLimits;
 import dev.dimload.source.Header;
 import dev.dimload.source.Header.ExpectedHeader;
 import dev.dimload.source.Rows;
 import dev.dimload.source.SourceRow;
-import dev.dimload.value.BadValue;
-import dev.dimload.value.MessageText;
 import dev.dimload.value.Notation;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -32,13 +27,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.PGConnection;
-import org.postgresql.copy.CopyIn;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -50,51 +42,52 @@ public final class Transform {
     private static final Logger LOG = LoggerFactory.getLogger(Transform.class);
     private static final String RESULT = "pg_temp.dimload_transformed";
 
-    private static final String INCOMING = "pg_temp.incoming";
-
     private static final Pattern NOT_OF_A_NAME = Pattern.compile("(?U)\\W+");
-
-    /** Each batch is a COPY of its own, so that none is left open when the file or a callback throws. */
-    private static final int BATCH_BYTES = FileLimits.MEGABYTE;
 
     /**
      * What the select made of a file.
      *
      * @param incoming counts the file's rows that the select could see, which leaves out the misshapen ones
      * @param dropped the file's headers that the select neither names nor passes on
-     * @param digest of the rows that have been read, in any order
+     * @param digest of the expected columns
      */
-    public record Result(Rows rows, long incoming, long made, List<String> dropped, LongSupplier digest) {}
+    public record Result(Rows rows, long incoming, long made, List<String> dropped, ResultDigest digest) {}
+
+    /** {@code now} is what its clock shows, which in a replay is the time of the load. */
+    public record Select(String sql, Instant now) {
+        public static Select of(RowSettings settings, Instant now) {
+            return new Select(sqlOf(settings), now);
+        }
+    }
 
     private record Stored(Header header, long rows) {}
 
     private Transform() {}
 
-    /**
-     * Reads {@code file} to its end and leaves it open. After an exception, the caller must roll back.
-     *
-     * @param now what the select's clock shows, so that a replay can give it the time of the load
-     */
+    /** Reads {@code file} to its end and leaves it open. After an exception, the caller must roll back. */
     public static Result apply(
             Connection connection,
+            Select transform,
             Rows file,
             RowSettings settings,
             List<ExpectedHeader> expected,
-            Instant now,
             Consumer<SourceRow> misshapen)
             throws SQLException {
-        String sql = sqlOf(settings);
-        String select = asTable(SqlText.atTime(sql, now));
+        String sql = transform.sql();
+        String asWritten = asTable(sql);
         HiddenCurrencies currencies = new HiddenCurrencies(file);
-        long incoming = fillIncoming(
+        long incoming = IncomingTable.fill(
                 connection, file, new UnchangedMarkers(settings.source().unchanged()), misshapen, currencies);
         Notation ofText = notationOfText(file, settings);
+        String stopped = asTable(SqlClock.stopAt(sql, transform.now()));
+        // A select may use one of the clock's words as a name, and then runs as it is written.
+        String select = stopped.equals(asWritten) || parses(connection, stopped) ? stopped : asWritten;
         Stored stored = store(connection, select, ofText, expected);
+        ResultDigest digest = new ResultDigest(stored.header(), expected);
         Statement cursor = PostgresSession.statement(connection);
         ResultSet result = cursor.executeQuery("select * from " + RESULT + " order by position");
-        Transformed rows = new Transformed(cursor, result, stored.header(), file, ofText, currencies.notes());
-        return new Result(
-                rows, incoming, stored.rows(), dropped(file.header(), sql, stored.header()), () -> rows.digest);
+        Rows rows = new Transformed(cursor, result, stored.header(), file, ofText, currencies.notes(), digest);
+        return new Result(rows, incoming, stored.rows(), dropped(file.header(), sql, stored.header()), digest);
     }
 
     /**
@@ -105,14 +98,14 @@ public final class Transform {
             Connection connection, Header file, RowSettings settings, List<ExpectedHeader> wanted) throws SQLException {
         String select = "select * from " + asTable(sqlOf(settings));
         try (Statement statement = PostgresSession.statement(connection)) {
-            createIncoming(statement, file);
+            IncomingTable.create(statement, file);
             Savepoint writable = beginReadOnly(connection);
             Header result = new Header(ResultRows.labels(statement.executeQuery(select + " limit 0")));
             connection.releaseSavepoint(writable);
             statement.execute("create temp view %s (%s) as %s".formatted(RESULT, numberedColumns(result), select));
             ResultSet view = statement.executeQuery(
                     "select ev_action::text, '%s'::regclass::oid from pg_rewrite where ev_class = '%s'::regclass"
-                            .formatted(INCOMING, RESULT));
+                            .formatted(IncomingTable.NAME, RESULT));
             view.next();
             String tree = view.getString(1);
             NodeTree parsed = NodeTree.parse(tree).items().get(0);
@@ -121,6 +114,18 @@ public final class Transform {
                     .map(result::positionOf)
                     .map(position -> position < 0 ? Lineage.NONE : LineageTracer.trace(parsed, position, oids))
                     .toList();
+        }
+    }
+
+    private static boolean parses(Connection connection, String select) throws SQLException {
+        Savepoint before = beginReadOnly(connection);
+        try (Statement statement = PostgresSession.statement(connection)) {
+            statement.execute("select from " + select + " limit 0");
+            return true;
+        } catch (SQLException failure) {
+            return false;
+        } finally {
+            connection.rollback(before);
         }
     }
 
@@ -183,7 +188,7 @@ public final class Transform {
             long rows = statement.executeLargeUpdate("insert into " + RESULT + " " + numbered);
             connection.releaseSavepoint(writable);
 
-            statement.execute("drop table " + INCOMING);
+            statement.execute("drop table " + IncomingTable.NAME);
             PostgresSession.set(connection, "TimeZone", zone);
             PostgresSession.set(connection, "DateStyle", dateStyle);
             return new Stored(header, rows);
@@ -202,78 +207,6 @@ public final class Transform {
         return writable;
     }
 
-    /** Copies the file's cleaned cells, as text, into the temporary table {@code incoming}, and counts its rows. */
-    private static long fillIncoming(
-            Connection connection,
-            Rows file,
-            UnchangedMarkers unchanged,
-            Consumer<SourceRow> misshapen,
-            HiddenCurrencies currencies)
-            throws SQLException {
-        try (Statement statement = connection.createStatement()) {
-            createIncoming(statement, file.header());
-            long count = copy(connection, file, unchanged, misshapen, currencies);
-            statement.execute("analyze " + INCOMING);
-            return count;
-        }
-    }
-
-    private static void createIncoming(Statement statement, Header file) throws SQLException {
-        String columns =
-                file.columnNames().stream().map(name -> '"' + name + "\" text").collect(joining(", "));
-        statement.execute("create temp table " + INCOMING + " (" + columns + ") on commit drop");
-    }
-
-    private static long copy(
-            Connection connection,
-            Rows file,
-            UnchangedMarkers unchanged,
-            Consumer<SourceRow> misshapen,
-            HiddenCurrencies currencies)
-            throws SQLException {
-        CopyText batch = new CopyText(BATCH_BYTES);
-        long count = 0;
-        while (file.hasNext()) {
-            SourceRow row = file.next();
-            currencies.add(row);
-            String problem = row.problem() == null ? append(batch, file, unchanged, row) : row.problem();
-            if (problem != null) {
-                misshapen.accept(new SourceRow(row.line(), row.cells(), problem));
-            }
-            if (batch.size() >= BATCH_BYTES) {
-                count += flush(connection, batch);
-            }
-        }
-        return count + flush(connection, batch);
-    }
-
-    /** Adds the row in COPY's text format, or returns the reason why it cannot be stored. */
-    private static @Nullable String append(CopyText batch, Rows file, UnchangedMarkers unchanged, SourceRow row) {
-        @Nullable String[] cleaned = new String[file.header().names().size()];
-        for (int i = 0; i < cleaned.length; i++) {
-            try {
-                String cell = file.notation(i).clean(row.cells()[i]);
-                // An empty cell that means "as before" must stay apart from a null, which clears the value.
-                cleaned[i] = cell == null && unchanged.matches(row.cells()[i]) ? "" : cell;
-            } catch (BadValue bad) {
-                return "has " + MessageText.value(row.cells()[i]) + " under "
-                        + file.header().label(i) + ", which " + bad.getMessage();
-            }
-        }
-        for (String cell : cleaned) {
-            batch.cell(cell);
-        }
-        batch.endRow();
-        return null;
-    }
-
-    private static long flush(Connection connection, CopyText batch) throws SQLException {
-        CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn("copy " + INCOMING + " from stdin");
-        batch.writeTo(copy);
-        batch.clear();
-        return copy.endCopy();
-    }
-
     private static final class Transformed extends ResultRows {
         private final Statement cursor;
         private final long bytesRead;
@@ -281,10 +214,16 @@ public final class Transform {
         private final List<String> fileNotes;
 
         private final List<Notation> notations = new ArrayList<>();
-        private final HashStream64 hash = Hashing.komihash5_0().hashStream();
-        private long digest;
+        private final ResultDigest digest;
 
-        Transformed(Statement cursor, ResultSet result, Header header, Rows file, Notation ofText, List<String> notes)
+        Transformed(
+                Statement cursor,
+                ResultSet result,
+                Header header,
+                Rows file,
+                Notation ofText,
+                List<String> notes,
+                ResultDigest digest)
                 throws SQLException {
             super(result, header, ofText, ResultColumn::ofPostgres);
             List<String> incoming = file.header().columnNames();
@@ -293,21 +232,17 @@ public final class Transform {
                 notations.add(origin >= 0 && isText(position) ? file.notation(origin) : super.notation(position));
             }
             this.cursor = cursor;
+            this.digest = digest;
             bytesRead = file.bytesRead();
             textEnd = file.textEnd();
             fileNotes = Stream.concat(file.notes().stream(), notes.stream()).toList();
         }
 
-        /** The ledger stores the digest, so it must never change. */
         @Override
         protected @Nullable SourceRow readNext() {
             SourceRow row = super.readNext();
             if (row != null) {
-                hash.reset();
-                for (String cell : row.cells()) {
-                    hash.putBoolean(cell == null).putString(Objects.toString(cell, ""));
-                }
-                digest += hash.getAsLong();
+                digest.add(row);
             }
             return row;
         }

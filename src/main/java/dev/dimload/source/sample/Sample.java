@@ -38,7 +38,8 @@ public record Sample(Path path, TextFormat text, @Nullable String sheet, List<So
                 Notation.USUAL_FIRST_YEAR,
                 false,
                 null,
-                null);
+                null,
+                false);
         RowSettings settings = new RowSettings(
                 source, ZoneOffset.UTC, new RowLimit(BigDecimal.ZERO, false), false, Set.of(), Keep.EVERYTHING, null);
         return new SourceFile(

@@ -94,6 +94,14 @@ class ChangedSurroundingsTest extends WithHome {
     }
 
     @Test
+    void aTransformThatMissesAColumnSaysWhereItsHeaderComesFrom() {
+        home.feed("shop", SHOP.formatted("source: {transform: 'select code, area from incoming'},"));
+
+        assertThat(home.tryLoad("shop", "s.csv", "code,area\nA,Coast,North\n").all())
+                .contains("column \"code\" does not exist", "rows with a cell too many");
+    }
+
+    @Test
     void aTransformCanReadAColumnThatOnlyLaterFilesHave() {
         String feed =
                 "{key: code, source: {transform: \"select code, %s as area from incoming\"}, columns: {code: {}, area: {}}}";

@@ -7,6 +7,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Repairs after a table has changed that the feed joins or looks up. */
 class DriftTest extends WithHome {
@@ -80,14 +81,117 @@ class DriftTest extends WithHome {
     }
 
     @Test
-    void aMendedTransformReadsTheTableOfToday() {
+    void norDoesAMendedTransform() {
         joinedSales();
         home.execute("update rate set factor = 9");
         home.feed("sale", JOINED.formatted("").replace("* factor", "+ factor"));
 
-        assertThat(succeeds("replay", "sale")).contains("the transform read rate as of today");
+        assertThat(refused("replay", "sale")).contains("rate has changed");
 
-        assertThat(home.rows(TOTALS)).containsExactly("1|19", "2|19", "3|19");
+        home.execute("update rate set factor = 2");
+        succeeds("replay", "sale");
+        assertThat(home.rows(TOTALS)).containsExactly("1|12", "2|12", "3|12");
+    }
+
+    @Test
+    void aTransformWithAPartFromTheEnvironmentStaysOutOfTheLedgerAndSoCannotBeChecked() {
+        home.execute("create table rate as select 'GBP' as currency, 2 as factor");
+        String feed = JOINED.formatted("").replace("* factor", "* factor + {{env:MARGIN:4711}}");
+        home.feed("sale", feed).load("sale", "1.csv", "n,net,currency\n1,10,GBP\n");
+        assertThat(home.rows("select transform from dimload.input")).containsExactly("");
+        assertThat(succeeds("replay", "sale")).contains("no difference");
+        home.feed("sale", feed.replace("* factor", "+ factor"));
+
+        assertThat(refused("replay", "sale")).contains("cannot tell whether rate still gives");
+    }
+
+    @Test
+    void aValueThatOnlyAnUndoWouldShowIsGuardedToo() {
+        joinedShops("c_2024-01-01.csv", "n,code,mail\n1,old,a@\n");
+        home.execute("update region set id = 7 where id = 1");
+        home.load("shop", "c_2024-02-01.csv", "n,code,mail\n1,old,a@\n2,north,b@\n");
+
+        assertThat(refused("replay", "shop")).contains("other rows of c_2024-01-01.csv");
+
+        succeeds("undo", "shop");
+        assertThat(home.rows("select n, id from shop")).containsExactly("1|1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void anErasureNeitherHidesAChangeNorPassesForOne(boolean changesFirst) {
+        joinedShops("c_2024-01-01.csv", "n,code,mail\n1,old,a@\n2,new,b@\n");
+        if (!changesFirst) {
+            succeeds("erase", "shop", "1", "--columns", "mail");
+            home.load("shop", "c_2024-02-01.csv", "n,code,mail\n1,north,c@\n");
+            assertThat(succeeds("replay", "shop")).contains("no difference");
+        }
+        home.execute("insert into region values (3, 'new')");
+        succeeds("erase", "shop", "1", "--columns", "mail");
+
+        assertThat(refused("replay", "shop")).contains("region has changed");
+    }
+
+    @Test
+    void aColumnThatTheFeedDoesNotReadMayChangeAndSoMayTheOrderOfRows() {
+        createRegions();
+        home.feed(
+                "sale",
+                "{kind: fact, key: n, max_rejects: 1, columns: {n: {type: integer}, id: {}}, source: {transform: 'select * from incoming join region using (code) order by region.ctid'}}");
+        home.load("sale", "1.csv", "n,code\n1,old\n");
+        home.load("sale", "2.csv", "n,code\nbad,old\n2,north\n");
+        home.execute("alter table region add note text; update region set note = 'moved' where id = 1");
+
+        assertThat(succeeds("replay", "sale", "--dry-run")).contains("no difference");
+        succeeds("undo", "sale", "--load", "1");
+
+        assertThat(home.rows("select n, id from sale")).containsExactly("2|2");
+    }
+
+    @Test
+    void aLookedUpTableIsKnownUnderAnotherNameUntilItsAnswersArePruned() {
+        salesInRegions("");
+        home.execute("update region set id = 7 where id = 1; alter table region rename to area");
+        home.feed(
+                "sale",
+                "{kind: fact, key: n, max_rejects: 2, keep: {undo: 0d}, columns: {n: {}}, "
+                        + IN_REGION.formatted("").replace("table: region", "table: area") + "}");
+
+        assertThat(refused("replay", "sale")).contains("area no longer has the keys");
+
+        succeeds("prune");
+        assertThat(home.rows("table dimload.lookup_answer")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "n, today::text as seen from incoming, current_date today",
+                "n, at::date as seen from incoming cross join now() at",
+                "n, pg_catalog.now()::date as seen from incoming",
+                "n, (''2000-01-01''::date + age(''2000-01-01''::date))::date as seen from incoming"
+            })
+    void theClockShowsThatTimeHoweverItIsRead(String select) {
+        home.feed(
+                "sale",
+                "{kind: fact, key: n, columns: {n: {}, seen: {}}, source: {transform: 'select %s'}}".formatted(select));
+        home.load("sale", "1.csv", "n\n1\n");
+        home.execute("update dimload.load set started_at = '2024-03-01 12:00Z'");
+
+        succeeds("replay", "sale", "--force");
+
+        assertThat(home.rows("select n, seen from sale")).containsExactly("1|2024-03-01");
+    }
+
+    @Test
+    void aWordOfTheClockMayBeAName() {
+        home.feed(
+                "sale",
+                "{kind: fact, key: n, columns: {n: {}}, source: {transform: 'select n, n localtime from incoming'}}");
+
+        home.load("sale", "1.csv", "n\n1\n");
+
+        assertThat(home.rows("table sale")).containsExactly("1");
     }
 
     @Test
@@ -165,6 +269,23 @@ class DriftTest extends WithHome {
     }
 
     @Test
+    void anUndoLeavesTheKeysOfADimensionsOtherRowsAloneAndAReplayLosesNoneOfThem() {
+        createRegions();
+        String feed = "{key: n, max_rejects: 5, columns: {n: {}, code: {scd: %s}}, " + IN_REGION.formatted("") + "}";
+        home.feed("shop", feed.formatted(2));
+        home.load("shop", "s_2024-01-01.csv", "n,code\n1,old\n");
+        home.load("shop", "s_2024-02-01.csv", "n,code\n2,north\n");
+        home.load("shop", "s_2024-03-01.csv", "n,code\n2,north\n");
+        home.execute("delete from region where id = 1");
+
+        succeeds("undo", "shop", "--load", "2");
+        home.feed("shop", feed.formatted(1));
+        assertThat(refused("replay", "shop")).contains("it would lose 1 row of s_2024-01-01.csv");
+
+        assertThat(home.rows("select n, region_id from shop order by n")).containsExactly("1|1", "2|2");
+    }
+
+    @Test
     void aRowThatComesInDoesNotHideOneThatIsLost() {
         home.feed("shop", "{key: code, columns: {code: {}}}");
         home.feed(
@@ -186,6 +307,14 @@ class DriftTest extends WithHome {
         home.load("sale", "2.csv", "n,net,currency\n2,10,EUR\n3,10,GBP\n4,10,USD\n");
     }
 
+    private void joinedShops(String name, String rows) {
+        createRegions();
+        home.feed(
+                "shop",
+                "{key: n, columns: {n: {}, id: {scd: 1}, mail: {}}, source: {transform: 'select n, id, mail from incoming join region using (code)'}}");
+        home.load("shop", name, rows);
+    }
+
     private void salesInRegions(String missing) {
         createRegions();
         home.feed(
@@ -199,7 +328,7 @@ class DriftTest extends WithHome {
 
     private void goBackToVersion11() {
         home.execute("""
-                alter table dimload.input drop source_rules, drop transformed, drop rejected, add left_out bigint;
+                alter table dimload.input drop rejected, drop source_rules, drop transform, drop result_columns, drop result_digest, add left_out bigint;
                 drop table dimload.lookup_answer;
                 delete from dimload.flyway_schema_history where version::int > 11""");
     }

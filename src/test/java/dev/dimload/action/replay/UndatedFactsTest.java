@@ -115,6 +115,59 @@ class UndatedFactsTest extends WithHome {
     }
 
     @Test
+    void anEditedOneIsMissedInATableOfTheUsersWhileAnotherProgramsStays() {
+        home.execute("create table sale (n text, shop_sk int)");
+        splitUnder("append: true", "n,code\n1,A\n", "n,code\n2,A\n");
+        home.execute("insert into sale values ('0', 1)");
+
+        home.execute("update sale set n = '20' where n = '2'");
+        assertThat(refused("replay", "shop")).contains("someone edited");
+
+        home.execute("update sale set n = '2' where n = '20'");
+        succeeds("replay", "shop");
+        assertThat(areas()).containsExactly("0|Coast", "1|Coast", "2|Hills");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", ", id serial primary key"})
+    void twinsWithTwoLookupsGetBothVersionsOfOneLoadAndStayThemselvesThroughAnUndo(String serial) {
+        home.execute("create table sale (n text, shop_sk int, to_sk int" + serial + ")");
+        home.feed("shop", SHOP.formatted(1, 1));
+        home.feed(
+                "sale",
+                "{kind: fact, append: true, columns: {n: {}}, lookups: {shop_sk: {dimension: shop, from: code}, to_sk: {dimension: shop, from: code}}}");
+        for (int n = 1; n <= 3; n++) {
+            home.load("shop", "s_2024-0" + n + "-01.csv", "code,area,size\nA,v" + n + ",1\n");
+            home.load("sale", n + ".csv", "n,code,other\n1,A," + n + "\n");
+        }
+        home.feed("shop", SHOP.formatted(2, 1));
+        String facts =
+                "select a.area, b.area from sale s join shop a using (shop_sk) join shop b on b.shop_sk = to_sk order by 1";
+
+        succeeds("replay", "shop");
+        assertThat(home.rows(facts)).containsExactly("v1|v1", "v2|v2", "v3|v3");
+        List<String> before = home.rows("table sale order by shop_sk");
+
+        succeeds("undo", "sale", "--load", "4");
+        assertThat(home.rows("table sale order by shop_sk")).containsExactly(before.get(0), before.get(2));
+    }
+
+    @Test
+    void anotherMembersFactIsNoTwinThoughTheLookupCameLater() {
+        home.feed("shop", SHOP.formatted(1, 1)).feed("sale", "{kind: fact, append: true, columns: {n: {}}}");
+        home.load("shop", "s_2024-01-01.csv", "code,area,size\nA,Coast,1\nB,Lakes,1\n");
+        home.load("sale", "0.csv", "n,code\n0,B\n");
+        home.feed("sale", SALE.formatted("append: true")).load("sale", "1.csv", "n,code\n1,A\n");
+        home.load("shop", "s_2024-02-01.csv", "code,area,size\nA,Hills,1\n");
+        home.load("sale", "2.csv", "n,code\n1,B\n");
+        home.feed("shop", SHOP.formatted(2, 1));
+
+        succeeds("replay", "shop");
+
+        assertThat(areas()).containsExactlyInAnyOrder("0|-", "1|Coast", "1|Lakes");
+    }
+
+    @Test
     void itReturnsToTheVersionThatAnUndoneCorrectionHadTakenAway() {
         story("Coast,1", "Hills,1");
         home.load("shop", "t_2024-02-01.csv", "code,area,size\nA,Coast,1\n");

@@ -61,7 +61,8 @@ class DimensionFileTest extends RoutesFolder {
                 1950,
                 false,
                 null,
-                null);
+                null,
+                false);
         Set<Outcome> report = Set.of(Outcome.REJECTED, Outcome.FIXED, Outcome.DUPLICATE);
         Column id =
                 new Column("id", List.of("id"), ColumnType.TEXT, Scd.TYPE_2, null, List.of(), null, false, null, null);
@@ -165,7 +166,8 @@ class DimensionFileTest extends RoutesFolder {
                         1950,
                         false,
                         null,
-                        "select code as id from incoming"));
+                        "select code as id from incoming",
+                        false));
     }
 
     @Test

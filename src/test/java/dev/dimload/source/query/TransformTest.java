@@ -154,7 +154,8 @@ class TransformTest {
         RowSettings settings = Sources.settings(Sources.USUAL, ZoneId.of("Asia/Tokyo"), "dd/MM/yyyy", sql);
         SourceFile file = Sources.file(folder, content);
         try (Rows rows = Sources.open(new SourceFile(file.path(), file.name(), file.size(), settings, List.of()))) {
-            return Transform.apply(connection, rows, settings, wanted(), Instant.EPOCH, misshapen::add);
+            return Transform.apply(
+                    connection, Transform.Select.of(settings, Instant.EPOCH), rows, settings, wanted(), misshapen::add);
         }
     }
 }

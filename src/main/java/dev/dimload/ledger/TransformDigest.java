@@ -1,0 +1,43 @@
+package dev.dimload.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dimload.feed.RowFeed;
+import dev.dimload.feed.RulesDigest;
+import dev.dimload.feed.SqlText;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a load's transform made of its file.
+ *
+ * @param sourceRules the {@link RulesDigest#ofSource} under which it ran
+ * @param keptSql a transform that reads other tables, and so must run again after an edit; empty if it may be secret
+ * @param columns those of the result that the feed read
+ * @param rows a digest of the result's rows in those columns, in any order
+ */
+public record TransformDigest(long sourceRules, @Nullable String keptSql, List<String> columns, long rows) {
+    /** For a feed that has a transform. */
+    public static TransformDigest of(RowFeed feed, List<String> columns, long rows) {
+        String sql = requireNonNull(feed.source().transform());
+        boolean joins = SqlText.tablesIn(sql).stream()
+                .anyMatch(table -> !table.toString().equalsIgnoreCase("incoming"));
+        String kept = feed.source().transformMayBeSecret() ? "" : sql;
+        return new TransformDigest(RulesDigest.ofSource(feed), joins ? kept : null, columns, rows);
+    }
+
+    /** The transform that it had, if that is still known. */
+    public Optional<String> sql(RowFeed feed) {
+        return Optional.ofNullable(isOfTodaysRules(feed) ? feed.source().transform() : keptSql)
+                .filter(sql -> !sql.isEmpty());
+    }
+
+    public boolean readOtherTables() {
+        return keptSql != null;
+    }
+
+    public boolean isOfTodaysRules(RowFeed feed) {
+        return sourceRules == RulesDigest.ofSource(feed);
+    }
+}
