@@ -37,6 +37,7 @@ import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -204,8 +205,9 @@ public final class LoadTransaction {
                         load.tally().rejectedKeys(),
                         load.transformed());
                 load.queryResult()
-                        .ifPresent(result -> inputs.addHash(
-                                ticket.id(), FileContent.of(result.file()).hash()));
+                        .flatMap(QueryResult::file)
+                        .ifPresent(file ->
+                                inputs.addHash(ticket.id(), FileContent.of(file).hash()));
                 holdInput();
             }
             List<String> notes = Stream.concat(load.tally().notes().stream(), load.rows().notes().stream())
@@ -242,7 +244,11 @@ public final class LoadTransaction {
         /** A file of the inbox is archived by its claim. */
         private void holdInput() {
             InputCopies copies = new InputCopies(inbox);
-            load.queryResult().ifPresent(result -> copies.hold(result.file(), ticket.id()));
+            // A query that broke off leaves an empty file, since the rows that it gave are not those that its error may
+            // quote.
+            load.queryResult()
+                    .map(result -> result.file().orElseGet(() -> Uncheck.get(copies::newPrivateFile)))
+                    .ifPresent(file -> copies.hold(file, ticket.id()));
             if (copy != null) {
                 copies.hold(copy, ticket.id());
             }

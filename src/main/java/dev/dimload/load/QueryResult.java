@@ -23,7 +23,6 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
-import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one run of a feed's query, in a private file that is deleted unless their load keeps it. */
@@ -69,9 +68,9 @@ final class QueryResult implements AutoCloseable {
         }
     }
 
-    /** Empty if the query broke off, since the rows that it gave are not those that its error may quote. */
-    Path file() {
-        return isWhole ? requireNonNull(file) : Uncheck.get(new InputCopies(inbox)::newPrivateFile);
+    /** Nothing if the query broke off. */
+    Optional<Path> file() {
+        return isWhole ? Optional.ofNullable(file) : Optional.empty();
     }
 
     void checkStillValid(Optional<FeedState> state) {

@@ -37,7 +37,20 @@ final class IncomingTable {
             throws SQLException {
         try (Statement statement = connection.createStatement()) {
             create(statement, file.header());
-            long count = copy(connection, file, unchanged, misshapen, currencies);
+            CopyText batch = new CopyText(BATCH_BYTES);
+            long count = 0;
+            while (file.hasNext()) {
+                SourceRow row = file.next();
+                currencies.add(row);
+                String problem = row.problem() == null ? append(batch, file, unchanged, row) : row.problem();
+                if (problem != null) {
+                    misshapen.accept(new SourceRow(row.line(), row.cells(), problem));
+                }
+                if (batch.size() >= BATCH_BYTES) {
+                    count += flush(connection, batch);
+                }
+            }
+            count += flush(connection, batch);
             statement.execute("analyze " + NAME);
             return count;
         }
@@ -47,29 +60,6 @@ final class IncomingTable {
         String columns =
                 file.columnNames().stream().map(name -> '"' + name + "\" text").collect(joining(", "));
         statement.execute("create temp table " + NAME + " (" + columns + ") on commit drop");
-    }
-
-    private static long copy(
-            Connection connection,
-            Rows file,
-            UnchangedMarkers unchanged,
-            Consumer<SourceRow> misshapen,
-            HiddenCurrencies currencies)
-            throws SQLException {
-        CopyText batch = new CopyText(BATCH_BYTES);
-        long count = 0;
-        while (file.hasNext()) {
-            SourceRow row = file.next();
-            currencies.add(row);
-            String problem = row.problem() == null ? append(batch, file, unchanged, row) : row.problem();
-            if (problem != null) {
-                misshapen.accept(new SourceRow(row.line(), row.cells(), problem));
-            }
-            if (batch.size() >= BATCH_BYTES) {
-                count += flush(connection, batch);
-            }
-        }
-        return count + flush(connection, batch);
     }
 
     /** Adds the row in COPY's text format, or returns the reason why it cannot be stored. */
