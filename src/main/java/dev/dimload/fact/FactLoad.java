@@ -36,7 +36,9 @@ import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.TableColumn;
 import dev.dimload.warehouse.TableDdl;
 import dev.dimload.warehouse.TableWriter;
+import dev.dimload.warehouse.Write;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
@@ -177,7 +179,8 @@ public final class FactLoad implements TableLoad<Fact, Fact, FactLoad.FactChange
                     Branch branch = update == null
                             ? Branch.NEW
                             : Arrays.equals(update.before(), update.after()) ? Branch.UNCHANGED : Branch.TYPE_1;
-                    return new FactChange(fact, branch, branch != Branch.UNCHANGED || isWorthConfirming(fact));
+                    return new FactChange(
+                            fact, branch, branch != Branch.UNCHANGED || keepsUnchanged || takesNewestVersion(fact));
                 })
                 .toList();
     }
@@ -216,11 +219,7 @@ public final class FactLoad implements TableLoad<Fact, Fact, FactLoad.FactChange
             writes.add(JOURNAL, blocks.keep(start.id(), Effect.UPDATED, columns, before));
             writes.add(JOURNAL, blocks.keep(start.id(), Effect.WRITTEN, columns, rows));
         } else {
-            List<@Nullable String[]> keys =
-                    batch.stream().map(fact -> key.of(fact.values()).array()).toList();
-            writes.add(
-                    JOURNAL,
-                    blocks.keep(start.id(), Effect.CONFIRMED, facts.identity().columns(), keys));
+            writes.add(JOURNAL, confirm(batch));
         }
         return writes;
     }
@@ -261,9 +260,28 @@ public final class FactLoad implements TableLoad<Fact, Fact, FactLoad.FactChange
         new FeedStates(session, feed.name()).insert(own.after(start.state()));
     }
 
+    /** With the versions that facts with no time have, since undo must give those back if no earlier load brought them. */
+    private Write confirm(List<Fact> batch) {
+        List<TableColumn> kept = new ArrayList<>(facts.identity().columns());
+        if (batch.stream().anyMatch(this::takesNewestVersion)) {
+            facts.columns().stream()
+                    .skip(feed.columns().size())
+                    .filter(lookup -> !kept.contains(lookup))
+                    .toList()
+                    .forEach(kept::add);
+        }
+        int[] places = kept.stream().mapToInt(facts.columns()::indexOf).toArray();
+        List<@Nullable String[]> rows = batch.stream()
+                .<@Nullable String[]>map(fact -> Arrays.stream(places)
+                        .mapToObj(place -> fact.cells()[place])
+                        .toArray(String[]::new))
+                .toList();
+        return blocks.keep(start.id(), Effect.CONFIRMED, kept, rows);
+    }
+
     /** The version of a fact with no time goes by the last load that brought it, should its dimension be repaired. */
-    private boolean isWorthConfirming(Fact fact) {
-        return keepsUnchanged || (looksUpDimensions && fact.time() == null);
+    private boolean takesNewestVersion(Fact fact) {
+        return looksUpDimensions && fact.time() == null;
     }
 
     /** Those whose key comes again further down, and those that a later-dated file has written. */

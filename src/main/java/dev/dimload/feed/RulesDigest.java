@@ -18,20 +18,20 @@ public final class RulesDigest {
         Effective effective = feed.effective();
         Stream<String> shared = Stream.of(
                 text(feed.zone(), effective.header(), effective.unit(), effective.sequence()),
-                text(feed.source()),
+                ofReading(feed.source(), feed.source().transform()),
                 text(feed.columns().stream().map(RulesDigest::text).toList()),
                 text(feed.lookups().stream().map(Lookup::signature).toList()));
         return Hashing.komihash5_0().hashCharsToLong(shared.collect(joining("", "", ofItsKind(feed))));
     }
 
-    /** Of only those that decide what the transform makes of a file. */
-    public static long ofSource(RowFeed feed) {
-        return Hashing.komihash5_0().hashCharsToLong(feed.zone() + text(feed.source()));
+    /** Of only those that decide what this transform makes of a file. */
+    public static long ofSource(RowFeed feed, @Nullable String transform) {
+        return Hashing.komihash5_0().hashCharsToLong(feed.zone() + ofReading(feed.source(), transform));
     }
 
-    private static String text(Source source) {
+    private static String ofReading(Source source, @Nullable String transform) {
         return text(source.text(), source.sheet(), source.fixed(), source.dateFormat(), source.decimal())
-                + text(source.nulls(), source.unchanged(), source.firstYear(), source.transform());
+                + text(source.nulls(), source.unchanged(), source.firstYear(), transform);
     }
 
     private static String ofItsKind(RowFeed feed) {

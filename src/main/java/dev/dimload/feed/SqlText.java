@@ -11,6 +11,8 @@ import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * A user's SQL without its closing semicolon, cut at each {@code :since} that is outside strings, names and comments.
@@ -83,6 +85,16 @@ public record SqlText(List<String> pieces, boolean single) {
                     .ifPresent(tables::add);
         }
         return tables;
+    }
+
+    /** The words that stand before a bracket, as a function's name does, each as the server would take it. */
+    public static List<String> callsIn(String sql) {
+        List<String> words = tokens(sql).stream().map(MatchResult::group).toList();
+        return IntStream.range(1, words.size())
+                .filter(i -> words.get(i).equals("("))
+                .mapToObj(i -> words.get(i - 1))
+                .map(word -> word.startsWith("\"") ? StringUtils.unwrap(word, '"') : word.toLowerCase(Locale.ROOT))
+                .toList();
     }
 
     /** The positions of the words at which a table, or a function in its place, begins. */

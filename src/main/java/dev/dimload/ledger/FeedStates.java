@@ -10,8 +10,7 @@ import java.util.Optional;
 
 /** Reads and writes {@code dimload.state}, and takes a load out of force with all that was remembered for it. */
 public record FeedStates(Session session, String feed) {
-    private static final List<String> TABLES_BY_LOAD =
-            List.of("journal", "sighting", "created", "fact_block", "lookup_answer", "state");
+    private static final List<String> TABLES_BY_LOAD = List.of("journal", "sighting", "created", "fact_block", "state");
 
     private static final String SHAPES =
             "(select feed, columns, rules from dimload.state union all select feed, columns, rules from dimload.former_shape) s";

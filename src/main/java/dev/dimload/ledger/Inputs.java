@@ -51,12 +51,12 @@ public record Inputs(Session session) {
 
     /** For a load, and again for each replay of it, which writes its undo records anew. */
     public void save(
-            long load, boolean forced, long rules, RejectedKeys rejected, @Nullable TransformDigest transformed) {
+            long load, RowFeed feed, boolean forced, RejectedKeys rejected, @Nullable TransformDigest transformed) {
         session.update("""
                 insert into dimload.input (load_id, forced, rules, rejected) values (?, ?, ?, ?)
                 on conflict (load_id) do update
                 set (forced, rules, rejected, undo_pruned, source_rules, transform, result_columns, result_digest)
-                  = (excluded.forced, excluded.rules, excluded.rejected, false, null, null, null, null)""", load, forced, rules, rejected.stored());
+                  = (excluded.forced, excluded.rules, excluded.rejected, false, null, null, null, null)""", load, forced, RulesDigest.of(feed), rejected.stored());
         if (transformed != null) {
             session.update(
                     "update dimload.input set (source_rules, transform, result_columns, result_digest) = (?, ?, ?, ?) where load_id = ?",
@@ -65,7 +65,20 @@ public record Inputs(Session session) {
                     transformed.columns(),
                     transformed.rows(),
                     load);
+            if (transformed.readOtherTables()
+                    && session.exists("select 1 from dimload.erasure where feed = ?", feed.name())) {
+                withholdTransforms("load_id = ?", load);
+            }
         }
+    }
+
+    /** For a feed with an erasure, since a transform may spell out a person's values in order to mend them. */
+    public void withholdTransforms(String feed) {
+        withholdTransforms("load_id in (select id from dimload.load where feed = ?)", feed);
+    }
+
+    private void withholdTransforms(String condition, Object parameter) {
+        session.update("update dimload.input set transform = '' where transform <> '' and " + condition, parameter);
     }
 
     public void replaceResultDigest(long load, long digest) {

@@ -79,10 +79,13 @@ public record KnownTables(Session session) {
                 table.columns().stream().mapToInt(TableColumn::number).toArray());
     }
 
-    /** Enters how a dimension's lookups are defined, and tells whether that has changed. */
-    public boolean changeLookups(String feed, String definition) {
-        String sql = "update dimload.known_table set lookups = ? where feed = ? and lookups <> ?";
-        return session.update(sql, definition, feed, definition) > 0;
+    /** Enters how a dimension's lookups are defined, and gives the old definition if that was another. */
+    public Optional<String> changeLookups(String feed, String definition) {
+        Optional<String> old = session.text(
+                "select lookups from dimload.known_table where feed = ? and lookups <> ?", feed, definition);
+        old.ifPresent(
+                any -> session.update("update dimload.known_table set lookups = ? where feed = ?", definition, feed));
+        return old;
     }
 
     public void insertSample(String feed, List<KnownTable.SampleRow> sample) {

@@ -24,18 +24,20 @@ public record LookupAnswers(Session session) {
                         .toArray(String[]::new));
     }
 
-    /** For loads that can no longer be undone. */
-    public void prune(List<Long> loads) {
+    /** For loads that are undone, or whose files are pruned. Until then they outlast their table, since a replay may bring that back. */
+    public void forget(List<Long> loads) {
         session.update(
                 "delete from dimload.lookup_answer where load_id = any (?)",
                 loads.stream().mapToLong(Long::longValue).toArray());
     }
 
-    /** Copies these loads' answers into a temporary table, before a replay forgets them. */
+    /** Moves these loads' answers into a temporary table, before a replay gives them anew. */
     public String setAside(List<Long> loads) {
-        return session.temporaryTable(
+        String copy = session.temporaryTable(
                 "select * from dimload.lookup_answer where load_id = any (?)",
                 loads.stream().mapToLong(Long::longValue).toArray());
+        forget(loads);
+        return copy;
     }
 
     /** A table that has now given a load another answer, or none, for a key that it had then. */

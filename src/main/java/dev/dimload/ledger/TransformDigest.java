@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.RulesDigest;
-import dev.dimload.feed.SqlText;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -18,13 +17,11 @@ import org.jspecify.annotations.Nullable;
  * @param rows a digest of the result's rows in those columns, in any order
  */
 public record TransformDigest(long sourceRules, @Nullable String keptSql, List<String> columns, long rows) {
-    /** For a feed that has a transform. */
-    public static TransformDigest of(RowFeed feed, List<String> columns, long rows) {
+    /** For a feed that has a transform, which {@code joins} other tables or not. */
+    public static TransformDigest of(RowFeed feed, boolean joins, List<String> columns, long rows) {
         String sql = requireNonNull(feed.source().transform());
-        boolean joins = SqlText.tablesIn(sql).stream()
-                .anyMatch(table -> !table.toString().equalsIgnoreCase("incoming"));
         String kept = feed.source().transformMayBeSecret() ? "" : sql;
-        return new TransformDigest(RulesDigest.ofSource(feed), joins ? kept : null, columns, rows);
+        return new TransformDigest(RulesDigest.ofSource(feed, sql), joins ? kept : null, columns, rows);
     }
 
     /** The transform that it had, if that is still known. */
@@ -38,6 +35,11 @@ public record TransformDigest(long sourceRules, @Nullable String keptSql, List<S
     }
 
     public boolean isOfTodaysRules(RowFeed feed) {
-        return sourceRules == RulesDigest.ofSource(feed);
+        return sourceRules == RulesDigest.ofSource(feed, feed.source().transform());
+    }
+
+    /** Whether nothing but the transform can have been edited since, of all that decides its result. */
+    public boolean hadTodaysSettings(RowFeed feed) {
+        return sourceRules == RulesDigest.ofSource(feed, sql(feed).orElse(null));
     }
 }

@@ -258,9 +258,11 @@ public final class FileLoad {
     /** Once all rows are read. Null for a feed with no transform. */
     @Nullable
     TransformDigest transformed() {
-        return resultDigest == null
-                ? null
-                : TransformDigest.of(delivery.feed(), resultDigest.columns(), resultDigest.value());
+        if (resultDigest == null) {
+            return null;
+        }
+        boolean joins = !JoinedFeeds.namesOfSources(session, delivery.feed()).isEmpty();
+        return TransformDigest.of(delivery.feed(), joins, resultDigest.columns(), resultDigest.value());
     }
 
     RowTally tally() {

@@ -16,8 +16,10 @@ import dev.dimload.warehouse.Catalog;
 import dev.dimload.warehouse.Session;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -45,8 +47,19 @@ public record JoinedFeeds(List<Feed> all, List<Feed> withoutTable) {
                         .toList());
     }
 
-    /** All that the transform reads, whether a feed loads it or not. Some of these names may be of no table. */
-    public static List<TableName> tablesOf(Session session, RowFeed feed) {
+    /** For messages: the tables that the transform reads, whether a feed loads them or not, and the users' functions that may read any. */
+    public static List<String> namesOfSources(Session session, RowFeed feed) {
+        Map<Long, String> tables = new LinkedHashMap<>();
+        for (TableName table : tablesOf(session, feed)) {
+            Catalog.oidOf(session, table).ifPresent(oid -> tables.putIfAbsent(oid, table.toString()));
+        }
+        Stream<String> functions = Stream.ofNullable(feed.source().transform())
+                .flatMap(sql -> Catalog.changingFunctions(session, SqlText.callsIn(sql)).stream());
+        return Stream.concat(tables.values().stream(), functions.map(name -> name + "()"))
+                .toList();
+    }
+
+    private static List<TableName> tablesOf(Session session, RowFeed feed) {
         String transform = feed.source().transform();
         List<TableName> named = transform == null ? List.of() : SqlText.tablesIn(transform);
         List<TableName> read = new ArrayList<>(named);

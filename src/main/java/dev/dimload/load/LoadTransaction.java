@@ -2,7 +2,6 @@ package dev.dimload.load;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.dimload.feed.RulesDigest;
 import dev.dimload.history.Outcome;
 import dev.dimload.inbox.Archive;
 import dev.dimload.inbox.Claim;
@@ -200,8 +199,8 @@ public final class LoadTransaction {
                 Inputs inputs = new Inputs(session);
                 inputs.save(
                         ticket.id(),
+                        delivery.feed(),
                         delivery.options().force(),
-                        RulesDigest.of(delivery.feed()),
                         load.tally().rejectedKeys(),
                         load.transformed());
                 load.queryResult()

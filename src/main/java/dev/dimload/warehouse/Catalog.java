@@ -108,6 +108,13 @@ public final class Catalog {
                 .orElse(List.of());
     }
 
+    /** Those of these names that a function has which is not PostgreSQL's own, and whose result may change. */
+    public static List<String> changingFunctions(Session session, List<String> names) {
+        return session.texts(
+                "select distinct proname from pg_proc where proname = any (?::name[]) and provolatile <> 'i' and pronamespace <> 'pg_catalog'::regnamespace order by 1",
+                names);
+    }
+
     public static Optional<Table> find(Session session, long oid) {
         return session.first(TABLE + "where c.oid = ?::oid", row -> table(session, row), oid);
     }

@@ -19,6 +19,7 @@ import dev.dimload.ledger.Erasures;
 import dev.dimload.ledger.Erasures.Erasure;
 import dev.dimload.ledger.FeedStates;
 import dev.dimload.ledger.FormerValues;
+import dev.dimload.ledger.Inputs;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.ledger.Repairs;
@@ -111,6 +112,7 @@ public final class Erase {
 
         List<String> summaries = eraseStored(feeds, byKey, members, scans);
         List<UncleanFile> unclean = new ArrayList<>(new TextScrubber(inputs, text).ofAllLoads(scans));
+        new Inputs(session).withholdTransforms(dimension.feed().name());
         session.commit();
 
         unclean.addAll(scrubInputs(new InputScrubber(scanner), scans));

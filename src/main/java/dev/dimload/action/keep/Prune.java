@@ -74,6 +74,7 @@ public final class Prune {
         int loads = pruneUndoRecords(undone);
         inputs.markPruned(undone, Inputs.Kept.UNDO);
         inputs.markPruned(old, Inputs.Kept.FILE);
+        new LookupAnswers(session).forget(old.stream().map(LoadRecord::id).toList());
         String summary = "deleted " + MessageText.count(files.size(), "file") + ", and the undo records of "
                 + MessageText.count(loads, "load");
         boolean any = loads > 0 || !files.isEmpty();
@@ -115,7 +116,7 @@ public final class Prune {
         if (feed instanceof FactFeed facts) {
             Table table = Catalog.find(session, feed.table()).orElseThrow(() -> missing());
             new FactBlocks(session, table).prune(loads, table.require(facts.identity()));
-            new LookupAnswers(session).prune(loads);
+
             return loads.size();
         }
         DimensionTable dimension =

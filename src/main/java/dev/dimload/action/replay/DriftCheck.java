@@ -5,7 +5,6 @@ import dev.dimload.action.keep.TransformRerun;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.RowFeed;
 import dev.dimload.history.Outcome;
-import dev.dimload.ledger.FeedState;
 import dev.dimload.ledger.Inputs;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.ledger.LookupAnswers;
@@ -29,15 +28,14 @@ final class DriftCheck {
     private final OtherTables tables;
     private Optional<String> doubt;
 
-    /** Before the ledger forgets the plan's loads. */
+    /** Before the plan's loads are done again. */
     DriftCheck(KeptInputs inputs, ReplayPlan plan, Replay.Options options, Differences differences) {
         this.inputs = inputs;
         this.feed = inputs.feed();
         this.options = options;
         this.differences = differences;
         this.answers = new LookupAnswers(inputs.session());
-        this.oldAnswers =
-                answers.setAside(plan.rewound().stream().map(FeedState::load).toList());
+        this.oldAnswers = answers.setAside(plan.loads());
         this.tables = OtherTables.of(inputs.session(), feed);
         // An undo is meant to change rows, so a trial has cleared these loads beforehand.
         this.doubt = options.without() == null ? tables.doubtAbout(plan, options) : Optional.empty();
@@ -71,7 +69,7 @@ final class DriftCheck {
         }
         if (doubt.isPresent() && !differences.isEmpty() && !options.force()) {
             throw new Refusal(
-                    "it would change rows, and cannot tell %s. If you have edited the feed file, replay under the old one first. Else look at --dry-run --force and give --force",
+                    "it would change rows, and cannot tell %s. A replay under the old feed file checks that, and may settle it. Else look at --dry-run --force and give --force",
                     doubt.get());
         }
         drift.ifPresent(differences::note);
@@ -91,9 +89,10 @@ final class DriftCheck {
                 ? Optional.of(now.rows())
                 : new TransformRerun(inputs, load, old).digestOf(file.path());
         String joined = String.join(" or ", tables.joined());
-        if (rows.isEmpty()) {
+        boolean differs = rows.isEmpty() || rows.get() != old.rows();
+        if (differs && (rows.isEmpty() || !old.hadTodaysSettings(feed))) {
             doubt = doubt.or(() -> Optional.of(OtherTables.doubt(tables.joined(), load)));
-        } else if (rows.get() != old.rows()) {
+        } else if (differs) {
             differences.drifted("the transform makes other rows of %s than it did, perhaps because %s"
                     .formatted(
                             load.title(),

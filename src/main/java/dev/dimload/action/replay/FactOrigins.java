@@ -39,17 +39,17 @@ record FactOrigins(
 
     /**
      * Gives the {@code stored} facts, which must include all their twins, each with its {@code dimload_load}. That is null
-     * for one that no load is known to have brought.
+     * for one that none {@code among} these loads is known to have brought.
      */
-    String of(String stored) {
+    String of(String stored, List<Long> among) {
         // Twins may differ in the columns that some loads lacked, so both sides are sorted by those first.
         String cells = "%s as dimload_fact, %s as dimload_rest"
                 .formatted(
                         identity(), comparable.rowText(columnsWrittenBy(count -> count > 0 && count < loads.size())));
         String own = session.temporaryTable("select t.*, %s from %s t".formatted(cells, stored));
         String brought =
-                "select %s, dimload_load from %s t".formatted(cells, unpack(loadIds(), Effect.ADDED, Effect.WRITTEN))
-                        + confirmed(own);
+                "select %s, dimload_load from %s t".formatted(cells, unpack(among, Effect.ADDED, Effect.WRITTEN))
+                        + confirmed(own, among);
         // A load that replaces a fact replaces its twins too, so those that remain are the last that were brought.
         String remaining = """
                 select dimload_fact, dimload_rest, dimload_load
@@ -74,10 +74,10 @@ record FactOrigins(
     }
 
     /** More rows for a union: each stored fact with the last load of which the ledger has only its key or its slice. */
-    private String confirmed(String stored) {
+    private String confirmed(String stored, List<Long> among) {
         StringBuilder union = new StringBuilder();
         new FactBlocks(session, table)
-                .loadsByColumns(loadIds(), Effect.CONFIRMED)
+                .loadsByColumns(among, Effect.CONFIRMED)
                 .forEach((columns, ids) -> union.append(
                         """
 

@@ -3,39 +3,31 @@ package dev.dimload.action.replay;
 import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.Lookup;
 import dev.dimload.feed.RowFeed;
-import dev.dimload.feed.TableName;
 import dev.dimload.ledger.Inputs;
 import dev.dimload.ledger.LoadRecord;
 import dev.dimload.load.JoinedFeeds;
-import dev.dimload.warehouse.Catalog;
 import dev.dimload.warehouse.Session;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
  * The tables beside its own files that a feed reads, and of which no history is kept.
  *
- * @param joined by its transform
+ * @param joined by its transform, with the functions that may read any
  * @param lookedUp by its lookups, where no feed loads them
  */
 record OtherTables(RowFeed feed, List<String> joined, List<String> lookedUp) {
     static OtherTables of(Session session, RowFeed feed) {
-        Map<Long, String> joined = new LinkedHashMap<>();
-        for (TableName table : JoinedFeeds.tablesOf(session, feed)) {
-            Catalog.oidOf(session, table).ifPresent(oid -> joined.putIfAbsent(oid, table.toString()));
-        }
         List<String> lookedUp = feed.lookups().stream()
                 .flatMap(lookup -> lookup.target() instanceof Lookup.OfTable target
                         ? Stream.of(target.table().toString())
                         : Stream.empty())
                 .toList();
-        return new OtherTables(feed, List.copyOf(joined.values()), lookedUp);
+        return new OtherTables(feed, JoinedFeeds.namesOfSources(session, feed), lookedUp);
     }
 
-    /** What cannot be told because an earlier release, which kept no digests, made one of the plan's loads. */
+    /** What cannot be told of one of the plan's loads: an earlier release kept no digests, and pruning drops a lookup's answers. */
     Optional<String> doubtAbout(ReplayPlan plan, Replay.Options options) {
         List<Inputs.Input> inputs =
                 plan.steps().stream().map(ReplayPlan.Step::input).toList();
@@ -50,7 +42,8 @@ record OtherTables(RowFeed feed, List<String> joined, List<String> lookedUp) {
             return Optional.empty();
         }
         return inputs.stream()
-                .filter(input -> input.rejected() == null)
+                .filter(input -> input.rejected() == null
+                        || (input.filePruned() && feed instanceof FactFeed && !lookedUp.isEmpty()))
                 .findFirst()
                 .map(input -> doubt(read, input.load()));
     }

@@ -7,7 +7,6 @@ import dev.dimload.fact.StarSchema;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.RowFeed;
-import dev.dimload.feed.RulesDigest;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.history.Outcome;
 import dev.dimload.ledger.FeedStates;
@@ -176,7 +175,7 @@ final class ReplayPass {
         boolean retiresMore = result.counts().of(Outcome.RETIRED) > old.counts().of(Outcome.RETIRED);
         // A load that took force this time always will.
         boolean forced = file.input().forced() || (again.force() && retiresMore);
-        new Inputs(session).save(old.id(), forced, RulesDigest.of(feed), result.rejected(), result.transformed());
+        new Inputs(session).save(old.id(), feed, forced, result.rejected(), result.transformed());
         return result;
     }
 

@@ -14,6 +14,7 @@ import dev.dimload.problem.Refusal;
 import dev.dimload.warehouse.Session;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Which loads a replay takes out of its table, and which it then does again.
@@ -54,6 +55,15 @@ record ReplayPlan(List<FeedState> rewound, boolean rewindsAll, List<Step> steps)
             throw nothingToReplay(session, feed.name());
         }
         return new ReplayPlan(rewound, rewound.size() == inForce.size(), steps);
+    }
+
+    /** Those that are rewound or done again. */
+    List<Long> loads() {
+        return Stream.concat(
+                        rewound.stream().map(FeedState::load),
+                        steps.stream().map(step -> step.input().load().id()))
+                .distinct()
+                .toList();
     }
 
     /** A dimension is rewound by its journal, which pruning leaves whole enough for that. Facts need their undo records. */

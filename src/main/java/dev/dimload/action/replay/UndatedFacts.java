@@ -27,7 +27,7 @@ final class UndatedFacts {
     private final RowAddress address;
     private final FactOrigins origins;
 
-    /** {@code table} holds the facts as these {@code loads} left them. */
+    /** {@code table} holds the facts of the feed whose {@code loads} in force these are. */
     UndatedFacts(Session session, Feeds feeds, FactForeignKey key, Table table, List<FeedState> loads) {
         this.session = session;
         this.key = key;
@@ -60,22 +60,35 @@ final class UndatedFacts {
                 "select 1 from %s where %s in (select held from %s)".formatted(facts, key.column(), moves))) {
             return 0;
         }
-        String traced = origins.of(facts);
+        String traced = origins.of(facts, origins.loadIds());
         checkAllTraced(traced, moves, guardedSince);
-        return move(traced, moves);
+        return move(byLoad(traced, moves));
     }
 
-    /** For the facts that these loads had overwritten, replaced or confirmed, until they were undone. Tells how many moved. */
-    long returnToEarlierLoads(List<Long> undone, DimensionTable dimension) {
+    /** For the facts that the loads from {@code first} on, now undone, had overwritten, replaced or confirmed. Tells how many moved. */
+    long returnToEarlierLoads(long first, DimensionTable dimension) {
+        List<Long> earlier =
+                origins.loadIds().stream().filter(load -> load < first).toList();
+        List<Long> undone =
+                origins.loadIds().stream().filter(load -> load >= first).toList();
         String touched = origins.unpack(undone, Effect.UPDATED, Effect.REMOVED, Effect.CONFIRMED);
         if (!session.exists("select 1 from " + touched + " t")) {
             return 0;
         }
         String facts = session.temporaryTable("select * from %1$s t where %2$s in (select %2$s from %3$s t)"
                 .formatted(copy(), origins.identity(), touched));
-        String moves =
-                moves(new TakenVersions(session, dimension), TakenVersions.ofMembersIn(session, dimension, key, facts));
-        return session.exists("select 1 from " + moves) ? move(origins.of(facts), moves) : 0;
+        TakenVersions taken = TakenVersions.ofMembersIn(session, dimension, key, facts);
+        String moves = moves(new TakenVersions(session, dimension), taken);
+        if (!session.exists("select 1 from " + moves)) {
+            return 0;
+        }
+        String traced = origins.of(facts, earlier);
+        // One that no earlier load brought goes back to the version that it had when it was first confirmed.
+        String asFound = """
+                select t.*, found.id as dimload_wanted from %1$s t
+                join (select distinct on (1) %2$s as dimload_fact, t.%3$s as id, dimload_effect from %4$s t order by 1, dimload_load) found using (dimload_fact)
+                where t.dimload_load is null and found.dimload_effect = 'CONFIRMED' and found.id <> t.%3$s and found.id in (select id from %5$s)""".formatted(traced, origins.identity(), key.column(), touched, taken.relation());
+        return move(byLoad(traced, moves)) + move(asFound);
     }
 
     /** A temporary table with the facts that have no time, each with its address. */
@@ -105,11 +118,16 @@ final class UndatedFacts {
         return moves;
     }
 
-    private long move(String traced, String moves) {
+    private String byLoad(String traced, String moves) {
+        return "select t.*, m.wanted as dimload_wanted from %s t join %s m on m.held = t.%s and m.loads @> t.dimload_load"
+                .formatted(traced, moves, key.column());
+    }
+
+    /** The query gives facts, each with its address and the version {@code dimload_wanted}. */
+    private long move(String facts) {
         TableColumn column = table.require(key.link().column());
-        String query =
-                "select %s, m.wanted::%s as %s from %s t join %s m on m.held = t.%3$s and m.loads @> t.dimload_load"
-                        .formatted(address.names(), column.type().castSql(), column.sql(), traced, moves);
+        String query = "select %s, dimload_wanted::%s as %s from (%s) t"
+                .formatted(address.names(), column.type().castSql(), column.sql(), facts);
         PickedRows rows = PickedRows.pick(session, address, query);
         long count = rows.count();
         if (count > 0) {

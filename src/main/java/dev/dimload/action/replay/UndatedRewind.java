@@ -33,18 +33,10 @@ record UndatedRewind(Session session, Feeds feeds, String feed, long first) {
     /** Once the loads are out of this table, what they touched goes by an earlier load again. Tells how many facts moved. */
     long finish(Table table) {
         List<FeedState> inForce = new FeedStates(session, feed).all();
-        List<FeedState> earlier =
-                inForce.stream().filter(state -> state.load() < first).toList();
-        List<Long> undone = inForce.stream()
-                .map(FeedState::load)
-                .filter(load -> load >= first)
-                .toList();
-        return earlier.isEmpty()
-                ? 0
-                : rewritten(table.sql()).entrySet().stream()
-                        .mapToLong(lookup -> new UndatedFacts(session, feeds, lookup.getKey(), table, earlier)
-                                .returnToEarlierLoads(undone, lookup.getValue()))
-                        .sum();
+        return rewritten(table.sql()).entrySet().stream()
+                .mapToLong(lookup -> new UndatedFacts(session, feeds, lookup.getKey(), table, inForce)
+                        .returnToEarlierLoads(first, lookup.getValue()))
+                .sum();
     }
 
     /** The lookups whose dimensions have been rewritten since, if some of these facts have no time. */

@@ -13,6 +13,7 @@ import dev.dimload.ledger.FormerValues;
 import dev.dimload.ledger.Inputs;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.ledger.LoadRecord;
+import dev.dimload.ledger.LookupAnswers;
 import dev.dimload.load.TrackedTable;
 import dev.dimload.problem.Refusal;
 import dev.dimload.value.MessageText;
@@ -95,6 +96,7 @@ public final class Undo {
             Optional<UndoResult> undone = restoreRows.get();
             undone.ifPresent(rows -> {
                 states.forgetSince(rows.load());
+                new LookupAnswers(session).forget(List.of(rows.load()));
                 new Ledger(session).markUndone(rows.load(), keepsPlace);
             });
             return undone;

@@ -69,13 +69,17 @@ final class UndoneFacts {
                  window twins as (partition by dimload_line order by dimload_is_anothers, %s))""".formatted(stored, join, copies, newestFirst(table));
     }
 
-    /** An order for rows that have their place as {@code dimload_ctid}. A sequence tells it even after an update has moved a row. */
+    /** An order for rows that have their place as {@code dimload_ctid}. A sequence or a time stamp tells it even after an update has moved a row. */
     static String newestFirst(Table table) {
         Stream<String> serials = table.columns().stream()
                 .filter(column -> column.sequence() != null)
                 .map(TableColumn::sql);
-        return Stream.concat(serials, Stream.of("dimload_ctid"))
-                .map(name -> name + " desc")
+        Stream<String> times = table.columns().stream()
+                .filter(column -> column.generator() != null && column.type().isPointInTime())
+                .map(TableColumn::sql);
+        return Stream.of(serials, times, Stream.of("dimload_ctid"))
+                .flatMap(names -> names)
+                .map(name -> name + " desc nulls last")
                 .collect(Collectors.joining(", "));
     }
 }

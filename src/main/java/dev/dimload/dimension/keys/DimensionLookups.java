@@ -20,6 +20,7 @@ import dev.dimload.warehouse.TableColumn;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -32,6 +33,7 @@ import java.util.stream.Stream;
  */
 public final class DimensionLookups {
     private static final int LISTED = 1000;
+    private static final String BETWEEN_LOOKUPS = "; ";
 
     private final Session session;
     private final Feeds feeds;
@@ -101,13 +103,14 @@ public final class DimensionLookups {
 
     /** Once the rows are written. {@code repointFacts} runs in its turn. Tells how many facts and rows were re-pointed. */
     public long finish(LongSupplier repointFacts, Ledger.Ticket ticket, Consumer<String> notes) {
-        boolean redefined = enterDefinition();
+        Optional<String> formerDefinition = enterDefinition();
+        boolean redefined = formerDefinition.isPresent();
         // A row that is going may stay as a placeholder, which has no lookups.
         changed.addAll(removed);
         SurrogateKeys formerParents = releaseParents(redefined);
         UnknownLookups unknown = new UnknownLookups(session, feeds, name, removed);
         long repointed = repointFacts.getAsLong() + unknown.lookUpAgain(lookup -> inThis(lookup, ticket, note -> {}));
-        open(ticket, notes).forEach(lookup -> fill(lookup, redefined, notes));
+        open(ticket, notes).forEach(lookup -> fill(lookup, formerDefinition, notes));
         formerParents.forEachChunk(new UnusedPlaceholders(session, dimension)::remove);
         return repointed;
     }
@@ -118,19 +121,22 @@ public final class DimensionLookups {
                 || keyFields.stream().anyMatch(field -> !field.same(before.values(), after.values()));
     }
 
-    /** Tells whether the lookups are others than those that the rows were last looked up by. */
-    private boolean enterDefinition() {
-        String definition = dimension.lookups().stream()
-                .map(lookup -> lookup.signature() + " in " + tableOf(lookup))
-                .collect(joining("; "));
-        if (!new KnownTables(session).changeLookups(name, definition)) {
-            return false;
+    /** Gives the lookups that the rows were last looked up by, if they are others than today's. */
+    private Optional<String> enterDefinition() {
+        String definition = dimension.lookups().stream().map(this::definitionOf).collect(joining(BETWEEN_LOOKUPS));
+        Optional<String> former = new KnownTables(session).changeLookups(name, definition);
+        if (former.isEmpty()) {
+            return former;
         }
         new FactLinks(session).forget(name);
         List<String> columns = dimension.lookups().stream().map(Lookup::column).toList();
         new FeedStates(session, name)
                 .insertLookupColumns(TableColumn.names(dimension.table().require(columns)));
-        return true;
+        return former;
+    }
+
+    private String definitionOf(Lookup lookup) {
+        return lookup.signature() + " in " + tableOf(lookup);
     }
 
     private TableName tableOf(Lookup lookup) {
@@ -158,16 +164,19 @@ public final class DimensionLookups {
                 : changed;
     }
 
-    private void fill(OpenLookup lookup, boolean redefined, Consumer<String> notes) {
+    private void fill(OpenLookup lookup, Optional<String> formerDefinition, Consumer<String> notes) {
+        boolean redefined = formerDefinition.isPresent();
+        boolean isNew = redefined
+                && !List.of(formerDefinition.get().split(BETWEEN_LOOKUPS)).contains(definitionOf(lookup.lookup()));
         LookupColumn column = new LookupColumn(session, dimension, lookup);
         resolved += column.resolve(rowsToLookUp(lookup.lookup(), all || redefined), overwritten -> {
             long id = overwritten.id();
-            if (redefined || (changed.contains(id) && !onlyRedated.contains(id))) {
+            if (isNew || (changed.contains(id) && !onlyRedated.contains(id))) {
                 return;
             }
             if (lookup.lookup().target() instanceof Lookup.OfTable) {
                 changedTables.add(lookup.target().name());
-            } else if (!changed.contains(id) && editedByHand.size() < LISTED) {
+            } else if (!redefined && !changed.contains(id) && editedByHand.size() < LISTED) {
                 // Re-pointing has kept such a column right in the rows that did not change.
                 editedByHand.add(dimension.rules().key().show(overwritten.values()));
             }

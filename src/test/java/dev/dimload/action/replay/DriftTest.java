@@ -154,13 +154,65 @@ class DriftTest extends WithHome {
         home.execute("update region set id = 7 where id = 1; alter table region rename to area");
         home.feed(
                 "sale",
-                "{kind: fact, key: n, max_rejects: 2, keep: {undo: 0d}, columns: {n: {}}, "
+                "{kind: fact, key: n, max_rejects: 2, keep: {files: 0d}, columns: {n: {}}, "
                         + IN_REGION.formatted("").replace("table: region", "table: area") + "}");
 
         assertThat(refused("replay", "sale")).contains("area no longer has the keys");
 
         succeeds("prune");
         assertThat(home.rows("table dimload.lookup_answer")).isEmpty();
+        assertThat(refused(
+                        "replay",
+                        "sale",
+                        "--files",
+                        home.path().resolve("given").toString()))
+                .contains("cannot tell whether area");
+    }
+
+    @Test
+    void whatALoadFoundOutlastsItsTable() {
+        salesInRegions("");
+        home.execute("drop table sale");
+        home.load("sale", "2.csv", "n,code\n4,north\n");
+        home.execute("update region set id = 7 where id = 1");
+
+        assertThat(refused("replay", "sale", "--from", "1")).contains("region no longer has the keys that 1.csv");
+    }
+
+    @Test
+    void aTableThatOnlyAFunctionReadsIsGuardedUnderAnEditedTransformToo() {
+        createRegions();
+        home.execute("create function id_of(text) returns int language sql as 'select id from region where code = $1'");
+        String feed =
+                "{kind: fact, key: n, columns: {n: {}, id: {}}, source: {transform: 'select n, id_of(code)%s as id from incoming'}}";
+        home.feed("sale", feed.formatted("")).load("sale", "1.csv", "n,code\n1,old\n");
+        home.feed("sale", feed.formatted(" + 0")).execute("update region set id = 7 where id = 1");
+
+        assertThat(refused("replay", "sale")).contains("id_of() has changed");
+    }
+
+    @Test
+    void aSettingThatChangesWhatTheOldTransformGivesIsNotBlamedOnATable() {
+        joinedSales();
+        home.feed("sale", JOINED.formatted("").replace("source: {", "source: {nulls: ['10'], "));
+
+        assertThat(refused("replay", "sale"))
+                .contains("cannot tell whether rate")
+                .doesNotContain("Put that back");
+    }
+
+    @Test
+    void theLedgerKeepsNoTransformOfAFeedWithAnErasure() {
+        joinedShops("c_2024-01-01.csv", "n,code,mail\n1,old,a@\n");
+        assertThat(home.rows("select transform from dimload.input"))
+                .singleElement()
+                .asString()
+                .contains("join region");
+
+        succeeds("erase", "shop", "1", "--columns", "mail");
+        home.load("shop", "c_2024-02-01.csv", "n,code,mail\n2,old,b@\n");
+
+        assertThat(home.rows("select transform from dimload.input")).containsExactly("", "");
     }
 
     @ParameterizedTest
@@ -203,6 +255,11 @@ class DriftTest extends WithHome {
         succeeds("replay", "shop");
         home.execute("update region set id = 7 where id = 1");
 
+        assertThat(refused("replay", "shop")).contains("region gives other keys");
+        String another = "{table: region, key: [code], surrogate: id, from: [code], missing: unknown}";
+        home.feed(
+                "shop",
+                "{key: n, columns: {n: {}, code: {}}, lookups: {region_id: %1$s, other_id: %1$s}}".formatted(another));
         assertThat(refused("replay", "shop")).contains("region gives other keys");
         assertThat(home.rows(regions)).containsExactly("1|1", "2|3");
 

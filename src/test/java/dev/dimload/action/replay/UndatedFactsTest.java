@@ -152,6 +152,38 @@ class UndatedFactsTest extends WithHome {
         assertThat(home.rows("table sale order by shop_sk")).containsExactly(before.get(0), before.get(2));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"undo sale", "undo sale --force"})
+    void oneFromBeforeDimloadGoesBackOnceNoLoadHasBroughtIt(String undo) {
+        home.feed("shop", SHOP.formatted(1, 1)).load("shop", "s_2024-01-01.csv", "code,area,size\nA,Coast,1\n");
+        home.execute("create table sale (n text primary key, shop_sk int); insert into sale values ('1', 1)");
+        home.load("shop", "s_2024-02-01.csv", "code,area,size\nA,Hills,1\n");
+        home.load("sale", "1.csv", "n,code\n1,A\n");
+        home.feed("shop", SHOP.formatted(2, 1));
+
+        succeeds("replay", "shop");
+        assertThat(areas()).containsExactly("1|Hills");
+
+        succeeds(undo.split(" "));
+        assertThat(areas()).containsExactly("1|Coast");
+    }
+
+    @Test
+    void aTimeStampTellsTwinsApartOnceOneHasMoved() {
+        home.execute("create table sale (n text, shop_sk int, stamp timestamptz default now())");
+        home.feed("sale", SALE.formatted("append: true"));
+        for (int n = 1; n <= 2; n++) {
+            home.load("shop", "s_2024-0" + n + "-01.csv", "code,area,size\nA,v" + n + ",1\n");
+            home.load("sale", n + ".csv", "n,code,other\n1,A," + n + "\n");
+        }
+        List<String> first = home.rows("select min(stamp) from sale");
+        succeeds("undo", "shop", "--load", "1");
+
+        succeeds("undo", "sale");
+
+        assertThat(home.rows("select stamp from sale")).isEqualTo(first);
+    }
+
     @Test
     void anotherMembersFactIsNoTwinThoughTheLookupCameLater() {
         home.feed("shop", SHOP.formatted(1, 1)).feed("sale", "{kind: fact, append: true, columns: {n: {}}}");
