@@ -36,6 +36,7 @@ public record LookupAnswers(Session session) {
         String copy = session.temporaryTable(
                 "select * from dimload.lookup_answer where load_id = any (?)",
                 loads.stream().mapToLong(Long::longValue).toArray());
+        session.update("create index on " + copy + " (load_id)");
         forget(loads);
         return copy;
     }

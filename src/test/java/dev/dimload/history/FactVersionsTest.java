@@ -24,6 +24,19 @@ class FactVersionsTest {
         assertThat(table.keyForFactAt(time)).as(when).isEqualTo(key);
     }
 
+    @ParameterizedTest(name = "{2}")
+    @CsvSource(delimiter = ';', textBlock = """
+            Apr: blue, Jun: green;                      1 2 3;     the newest of its day
+            Jun: green, Apr: blue;                      1 2 2;     a late row changes nothing
+            Apr: blue, Apr: red, Jun: green;            1 1 1 3;   a correction takes its version away
+            Apr: blue, Jun: green, Apr: red, Aug: grey; 1 3 3 3 4; it then takes the newest of that day
+            """)
+    void aFactWithNoTimeGoesByWhenItWasLoaded(String laterRows, String keys, String what) {
+        MemberTable member = new MemberTable("team:2").after("Feb: red").after(laterRows.split(", "));
+
+        assertThat(member.keysForUndatedFacts()).as(what).map(String::valueOf).containsExactly(keys.split(" "));
+    }
+
     @Test
     void noFactTakesAnEmptyInterval() {
         table.after("Apr: red");

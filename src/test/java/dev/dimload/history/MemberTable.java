@@ -155,6 +155,13 @@ final class MemberTable {
         return current().isEmpty() && rows.stream().anyMatch(row -> row.period().isEmpty());
     }
 
+    /** The key of a fact with no time, had it been loaded before each entry of the journal, and after them all. */
+    List<Long> keysForUndatedFacts() {
+        return VersionSelector.takenBefore(rows, journal).stream()
+                .map(Version::id)
+                .toList();
+    }
+
     /** The times of the observations in the journal, in the order in which they were written. */
     List<String> journal() {
         return journal.stream()
