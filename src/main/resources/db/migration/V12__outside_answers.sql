@@ -4,7 +4,7 @@ alter table dimload.input
     drop column left_out,
     add column rejected       bigint[], -- How many rows were rejected, by a short hash of their keys.
     add column source_rules   bigint,   -- A digest of the settings that make a file into the transform's result.
-    add column transform      text,     -- Only one that reads other tables. Empty if it may hold a secret.
+    add column transform      text,     -- Only one that reads other tables. Empty if it may hold a secret or an erased value.
     add column result_columns text[],   -- Those of the transform's result that the feed read.
     add column result_digest  bigint;   -- Of the result's rows in those columns, in any order. Null with no transform.
 

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code dimload.input}: how each load's file is known again, and what has been pruned of it. */
 public record Inputs(Session session) {
+    private static final String LITERAL_OR_COMMENT = "['$]|\\m\\d|--|/\\*";
     /**
      * A load that can be done again.
      *
@@ -72,13 +73,16 @@ public record Inputs(Session session) {
         }
     }
 
-    /** For a feed with an erasure, since a transform may spell out a person's values in order to mend them. */
+    /** For a feed with an erasure, since a transform's literals and comments may spell out a person's values. */
     public void withholdTransforms(String feed) {
         withholdTransforms("load_id in (select id from dimload.load where feed = ?)", feed);
     }
 
     private void withholdTransforms(String condition, Object parameter) {
-        session.update("update dimload.input set transform = '' where transform <> '' and " + condition, parameter);
+        session.update(
+                "update dimload.input set transform = '' where transform ~ ? and " + condition,
+                LITERAL_OR_COMMENT,
+                parameter);
     }
 
     public void replaceResultDigest(long load, long digest) {

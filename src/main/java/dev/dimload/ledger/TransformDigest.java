@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * What a load's transform made of its file.
  *
  * @param sourceRules the {@link RulesDigest#ofSource} under which it ran
- * @param keptSql a transform that reads other tables, and so must run again after an edit; empty if it may be secret
+ * @param keptSql a transform that reads other tables, and so must run again after an edit; empty where it is withheld
  * @param columns those of the result that the feed read
  * @param rows a digest of the result's rows in those columns, in any order
  */

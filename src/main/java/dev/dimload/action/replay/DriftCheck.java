@@ -69,7 +69,7 @@ final class DriftCheck {
         }
         if (doubt.isPresent() && !differences.isEmpty() && !options.force()) {
             throw new Refusal(
-                    "it would change rows, and cannot tell %s. A replay under the old feed file checks that, and may settle it. Else look at --dry-run --force and give --force",
+                    "it would change rows, and cannot tell %s. If you have edited the feed file, a replay under the old one checks that. If this is still refused, look at --dry-run --force and give --force",
                     doubt.get());
         }
         drift.ifPresent(differences::note);

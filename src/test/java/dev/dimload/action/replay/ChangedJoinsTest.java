@@ -13,6 +13,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ChangedJoinsTest extends WithHome {
     private static final String JOINED =
             "{kind: fact, key: n, columns: {n: {}, total: {}%s}, source: {transform: 'select n, currency, net::int * factor as total from incoming join rate using (currency)'}}";
+    private static final String SHOP =
+            "{key: n, columns: {n: {}, id: {scd: 1}, mail: {}}, source: {transform: 'select n, id, %s from incoming join region using (code)'}}";
     private static final String TOTALS = "select n, total from sale order by n";
 
     @BeforeEach
@@ -171,17 +173,16 @@ class ChangedJoinsTest extends WithHome {
     }
 
     @Test
-    void theLedgerKeepsNoTransformOfAFeedWithAnErasure() {
+    void afterAnErasureTheLedgerKeepsNoTransformThatMaySpellOutAValue() {
         joinedShops("c_2024-01-01.csv", "n,code,mail\n1,old,a@\n");
-        assertThat(home.rows("select transform from dimload.input"))
-                .singleElement()
-                .asString()
-                .contains("join region");
+        home.feed("shop", SHOP.formatted("replace(mail, ''typo@'', ''a@'') as mail"));
+        home.load("shop", "c_2024-02-01.csv", "n,code,mail\n1,old,typo@\n");
 
         succeeds("erase", "shop", "1", "--columns", "mail");
-        home.load("shop", "c_2024-02-01.csv", "n,code,mail\n2,old,b@\n");
+        home.load("shop", "c_2024-03-01.csv", "n,code,mail\n2,old,b@\n");
 
-        assertThat(home.rows("select transform from dimload.input")).containsExactly("", "");
+        assertThat(home.rows("select transform from dimload.input order by load_id"))
+                .containsExactly("select n, id, mail from incoming join region using (code)", "", "");
     }
 
     private void joinedSales() {
@@ -192,9 +193,7 @@ class ChangedJoinsTest extends WithHome {
     }
 
     private void joinedShops(String name, String rows) {
-        home.feed(
-                "shop",
-                "{key: n, columns: {n: {}, id: {scd: 1}, mail: {}}, source: {transform: 'select n, id, mail from incoming join region using (code)'}}");
+        home.feed("shop", SHOP.formatted("mail"));
         home.load("shop", name, rows);
     }
 
