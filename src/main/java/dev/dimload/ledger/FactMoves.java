@@ -92,9 +92,14 @@ public record FactMoves(Session session) {
 
     /** Replaces the surrogate keys that have gone, in a copy of facts that the ledger kept. */
     public void followForwarding(FactLinks.Link link, String copy) {
+        followForwarding(link.dimension(), copy, link.column());
+    }
+
+    /** The same in a column of any table. */
+    public void followForwarding(String dimension, String table, String column) {
         session.update(
                 "update %1$s t set %2$s = f.kept from dimload.forwarding f where f.dimension = ? and f.gone = t.%2$s"
-                        .formatted(copy, Sql.name(link.column())),
-                link.dimension());
+                        .formatted(table, Sql.name(column)),
+                dimension);
     }
 }

@@ -4,6 +4,7 @@ import dev.dimload.dimension.keys.FactForeignKey;
 import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.FactBlocks.Effect;
+import dev.dimload.ledger.FactMoves;
 import dev.dimload.ledger.FeedState;
 import dev.dimload.ledger.Inputs;
 import dev.dimload.problem.Refusal;
@@ -50,6 +51,7 @@ final class UndatedFacts {
      * cannot be traced may be of a load since {@code guardedSince}, and have to move. Tells how many moved.
      */
     long follow(TakenVersions before, TakenVersions after, long guardedSince) {
+        new FactMoves(session).followForwarding(key.link().dimension(), before.relation(), "id");
         String moves = moves(before, after);
         if (!session.exists("select 1 from " + moves)) {
             return 0;
@@ -103,17 +105,13 @@ final class UndatedFacts {
      */
     private String moves(TakenVersions before, TakenVersions after) {
         String sql = """
-                with earlier as (select coalesce(f.kept, b.id) as id, b.loads
-                                 from %1$s b left join dimload.forwarding f on f.dimension = %3$s and f.gone = b.id),
-                held as (select member, id, coalesce(loads, '(,)') as loads
-                         from (select distinct member, id from %2$s) versions left join earlier using (id))
+                with held as (select member, id, coalesce(loads, '(,)') as loads
+                              from (select distinct member, id from %2$s) versions left join (select id, loads from %1$s) earlier using (id))
                 select h.id as held, a.id as wanted, h.loads * a.loads as loads from held h join %2$s a using (member)
-                where a.id <> h.id and h.loads && a.loads and h.loads * a.loads @> any ('{%4$s}'::bigint[])""";
-        String moves = session.temporaryTable(sql.formatted(
-                before.relation(),
-                after.relation(),
-                Sql.literal(key.link().dimension()),
-                Sql.list(origins.loadIds(), String::valueOf)));
+                where a.id <> h.id and h.loads && a.loads and h.loads * a.loads @> any ('{%3$s}'::bigint[])""";
+        String moves = session.temporaryTable(
+                sql.formatted(before.relation(), after.relation(), Sql.list(origins.loadIds(), String::valueOf)));
+
         session.update("analyze " + moves);
         return moves;
     }
