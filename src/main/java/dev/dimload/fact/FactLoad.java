@@ -45,6 +45,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.PrimitiveIterator;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A fact table's part in each step of the route. */
@@ -119,7 +120,7 @@ public final class FactLoad implements TableLoad<Fact, Fact, FactLoad.FactChange
                 feed,
                 tracked.carryOn(),
                 () -> FactTable.prepare(session, feed, tracked.table()),
-                EarlierChoices.NONE);
+                UndatedChoice.NEWEST);
     }
 
     /** The same for any table, such as the scratch table of a replay. */
@@ -129,7 +130,7 @@ public final class FactLoad implements TableLoad<Fact, Fact, FactLoad.FactChange
             FactFeed feed,
             Optional<FeedState> state,
             Supplier<FactTable> table,
-            EarlierChoices choices) {
+            UndatedChoice undated) {
         return new LockedTable(state, FactParser.headers(feed), (start, reader, tally, repeatedKeys) -> {
             FactTable facts = table.get();
             boolean empty = !facts.table().hasRows(session);
@@ -141,7 +142,7 @@ public final class FactLoad implements TableLoad<Fact, Fact, FactLoad.FactChange
             TableDdl.retypeAdvice(facts.table(), feed.columns()).forEach(advice -> tally.note("%s", advice));
             List<OpenLookup> open =
                     OpenLookup.of(session, feeds, feed, feed.lookups(), start.ticket(), note -> tally.note("%s", note));
-            FactLookups lookups = new FactLookups(open, facts::show, choices);
+            FactLookups lookups = new FactLookups(open, facts::show, undated);
             return new FactLoad(
                     session, feeds, new PreparedFacts(facts, empty, lookups), start, reader, tally, repeatedKeys);
         });
@@ -264,9 +265,10 @@ public final class FactLoad implements TableLoad<Fact, Fact, FactLoad.FactChange
     private Write confirm(List<Fact> batch) {
         List<TableColumn> kept = new ArrayList<>(facts.identity().columns());
         if (batch.stream().anyMatch(this::takesNewestVersion)) {
-            facts.columns().stream()
-                    .skip(feed.columns().size())
-                    .filter(lookup -> !kept.contains(lookup))
+            Stream.concat(
+                            facts.time().stream(),
+                            facts.columns().stream().skip(feed.columns().size()))
+                    .filter(column -> !kept.contains(column))
                     .toList()
                     .forEach(kept::add);
         }

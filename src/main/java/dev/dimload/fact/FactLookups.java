@@ -26,12 +26,12 @@ import org.jspecify.annotations.Nullable;
 final class FactLookups {
     private final List<OpenLookup> lookups;
     private final Function<Fact, String> keyOf;
-    private final EarlierChoices choices;
+    private final UndatedChoice choice;
 
-    FactLookups(List<OpenLookup> lookups, Function<Fact, String> keyOf, EarlierChoices choices) {
+    FactLookups(List<OpenLookup> lookups, Function<Fact, String> keyOf, UndatedChoice choice) {
         this.lookups = lookups;
         this.keyOf = keyOf;
-        this.choices = choices;
+        this.choice = choice;
     }
 
     /** The fact's cells, with the business key in place of a placeholder's surrogate key, which a second pass would draw anew. */
@@ -115,7 +115,7 @@ final class FactLookups {
             }
         }
         if (!undated.isEmpty()) {
-            Iterator<Version> chosen = choices.choose(lookups.get(lookup), keysOf(undated, lookup), ofUndated)
+            Iterator<Version> chosen = choice.choose(lookups.get(lookup).target(), keysOf(undated, lookup), ofUndated)
                     .iterator();
             undated.forEach(fact -> fact.resolve(lookup, chosen.next()));
         }

@@ -108,11 +108,15 @@ public final class Catalog {
                 .orElse(List.of());
     }
 
-    /** Those of these names that a function has which is not PostgreSQL's own, and whose result may change. */
+    /**
+     * Those of these names that a function has which is not PostgreSQL's own, and whose result may change. Only a compiled
+     * one is believed to be immutable, since people declare that of functions which read a table, so as to index them.
+     */
     public static List<String> changingFunctions(Session session, List<String> names) {
-        return session.texts(
-                "select distinct proname from pg_proc where proname = any (?::name[]) and provolatile <> 'i' and pronamespace <> 'pg_catalog'::regnamespace order by 1",
-                names);
+        return session.texts("""
+                select distinct proname from pg_proc p join pg_language l on l.oid = prolang
+                where proname = any (?::name[]) and pronamespace <> 'pg_catalog'::regnamespace
+                  and (provolatile <> 'i' or lanname not in ('c', 'internal')) order by 1""", names);
     }
 
     public static Optional<Table> find(Session session, long oid) {

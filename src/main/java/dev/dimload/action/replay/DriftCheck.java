@@ -26,6 +26,7 @@ final class DriftCheck {
     private final LookupAnswers answers;
     private final String oldAnswers;
     private final OtherTables tables;
+    private final boolean reloadsAny;
     private Optional<String> doubt;
 
     /** Before the plan's loads are done again. */
@@ -37,6 +38,7 @@ final class DriftCheck {
         this.answers = new LookupAnswers(inputs.session());
         this.oldAnswers = answers.setAside(plan.loads());
         this.tables = OtherTables.of(inputs.session(), feed);
+        this.reloadsAny = !plan.steps().isEmpty();
         // An undo is meant to change rows, so a trial has cleared these loads beforehand.
         this.doubt = options.without() == null ? tables.doubtAbout(plan, options) : Optional.empty();
     }
@@ -73,7 +75,7 @@ final class DriftCheck {
                     doubt.get());
         }
         drift.ifPresent(differences::note);
-        if (!tables.joined().isEmpty() && !differences.isEmpty()) {
+        if (reloadsAny && !tables.joined().isEmpty() && !differences.isEmpty()) {
             differences.note("the transform read " + String.join(" and ", tables.joined()) + " as of today");
         }
     }

@@ -1,7 +1,6 @@
 package dev.dimload.action.replay;
 
 import dev.dimload.dimension.keys.FactForeignKey;
-import dev.dimload.fact.EarlierChoices;
 import dev.dimload.fact.FactLoad;
 import dev.dimload.fact.FactTable;
 import dev.dimload.fact.KeptFacts;
@@ -12,7 +11,6 @@ import dev.dimload.feed.RowFeed;
 import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.FactBlocks;
 import dev.dimload.ledger.FactBlocks.Effect;
-import dev.dimload.ledger.FactMoves;
 import dev.dimload.ledger.FeedState;
 import dev.dimload.ledger.FeedStates;
 import dev.dimload.ledger.FormerValues;
@@ -40,10 +38,7 @@ final class FactRebuild implements Rebuild {
     private final Table live;
     private final Table scratch;
     private final FormerValues former;
-    private final List<FactForeignKey> foreignKeys;
-
-    private final EarlierChoices choices = new EarlierChoices();
-
+    private final EarlierChoices choices;
     private final ComparableFacts byMember;
     private final List<FeedState> inForce;
     private final List<String> forgotten;
@@ -71,8 +66,7 @@ final class FactRebuild implements Rebuild {
         Locks.keepWritersOut(session, live);
         this.scratch = ScratchTables.create(session, live, FactTable.filled(feed, live));
         this.former = new FormerValues(session, feed.name());
-        this.foreignKeys = FactForeignKey.ofFacts(session, feed.name());
-
+        this.choices = new EarlierChoices(session);
         this.byMember = ComparableFacts.byMember(session, feeds, feed.name());
         FeedStates states = new FeedStates(session, feed.name());
         this.inForce = states.all();
@@ -90,6 +84,7 @@ final class FactRebuild implements Rebuild {
         KeptFacts keptFacts = keptSince(loads);
         rewound = loaded(loads, unpack(keptFacts, loads));
         session.update("create index on " + rewound.kept() + " (dimload_load)");
+        noteChoices(loads);
         UndatedRewind undated = new UndatedRewind(session, feeds, feed.name(), Rebuild.firstOf(loads));
         if (!lostItsRows) {
             undated.realign(rewound.kept());
@@ -120,8 +115,6 @@ final class FactRebuild implements Rebuild {
 
     @Override
     public TableLoad.LockedTable scratch(RowFeed asLoaded, long load, Optional<FeedState> state) {
-        choices.begin(load, dimension -> lostItsRows || new FactMoves(session).wasRewrittenSince(dimension, load));
-        foreignKeys.forEach(key -> choices.add(session, key, rewound.kept()));
         FactFeed facts = (FactFeed) asLoaded;
         if (!lostItsRows && !isKeyed()) {
             rewinder().giveBackOtherValues(load);
@@ -132,7 +125,7 @@ final class FactRebuild implements Rebuild {
                 facts,
                 state,
                 () -> FactTable.extend(session, facts, Catalog.reread(session, scratch)),
-                choices);
+                choices.of(load));
     }
 
     @Override
@@ -153,6 +146,17 @@ final class FactRebuild implements Rebuild {
         former.reconcile(facts.table());
         Comments.write(session, facts.table(), feed, differences::note);
         ScratchTables.drop(session, scratch);
+    }
+
+    private void noteChoices(List<FeedState> loads) {
+        List<FactForeignKey> foreignKeys = FactForeignKey.ofFacts(session, feed.name());
+        if (!foreignKeys.isEmpty()) {
+            String confirmed = new FactBlocks(session, live).unpack(idsOf(loads), Effect.CONFIRMED);
+            for (FactForeignKey key : foreignKeys) {
+                choices.add(key, rewound.kept());
+                choices.add(key, confirmed);
+            }
+        }
     }
 
     /** The table's rows, with those marked that go with the load that is taken back. */
@@ -202,9 +206,12 @@ final class FactRebuild implements Rebuild {
     }
 
     private static String unpack(KeptFacts facts, List<FeedState> loads) {
-        List<Long> ids = loads.stream().map(FeedState::load).toList();
-        return facts.unpack(ids, Effect.ADDED, Effect.WRITTEN, Effect.UPDATED, Effect.REMOVED)
+        return facts.unpack(idsOf(loads), Effect.ADDED, Effect.WRITTEN, Effect.UPDATED, Effect.REMOVED)
                 .relation();
+    }
+
+    private static List<Long> idsOf(List<FeedState> loads) {
+        return loads.stream().map(FeedState::load).toList();
     }
 
     /** A fact whose key was edited, or any column if it has no key, looks like a row from before the loads. */

@@ -152,8 +152,17 @@ class ChangedJoinsTest extends WithHome {
     }
 
     @Test
-    void aTableThatOnlyAFunctionReadsIsGuardedUnderAnEditedTransformToo() {
-        home.execute("create function id_of(text) returns int language sql as 'select id from region where code = $1'");
+    void anUndoThatReadsNoFileSaysNothingOfTheTransform() {
+        joinedSales();
+
+        assertThat(succeeds("undo", "sale", "--dry-run")).doesNotContain("as of today");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"volatile", "immutable"})
+    void aTableThatOnlyAFunctionReadsIsGuardedUnderAnEditedTransformToo(String declared) {
+        home.execute("create function id_of(text) returns int language sql " + declared
+                + " as 'select id from region where code = $1'");
         String feed =
                 "{kind: fact, key: n, columns: {n: {}, id: {}}, source: {transform: 'select n, id_of(code)%s as id from incoming'}}";
         home.feed("sale", feed.formatted("")).load("sale", "1.csv", "n,code\n1,old\n");

@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.EdgeCasesMode;
@@ -56,11 +57,13 @@ class RepairProperties {
 
     @Property(tries = 4, seed = "1406", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
     void factsWithNoTime(@ForAll @LongRange(min = 1L << 40) long seed) {
-        new Story(
-                        seed,
-                        "effective: filename",
-                        List.of("key: n", "append: true", "replace: [day]").get((int) (seed % 3)))
-                .play();
+        String mode = List.of("key: n", "append: true", "replace: [day]").get((int) (seed % 3));
+        new Story(seed, "effective: filename", mode).play();
+    }
+
+    @Property(tries = 2, seed = "1407", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
+    void factsWithNoTimeWhoseDimensionIsNeverRepaired(@ForAll @LongRange(min = 1L << 40) long seed) {
+        new Story(seed, "effective: filename", "key: n").playRepairing(Set.of("sale"));
     }
 
     /** One random run of commands, beside the files that it should come to. */
@@ -81,11 +84,15 @@ class RepairProperties {
         }
 
         void play() {
+            playRepairing(inForce.keySet());
+        }
+
+        void playRepairing(Set<String> repaired) {
             try (home) {
                 writeFeeds("shop", "sale");
                 for (int step = 1; step <= STEPS; step++) {
-                    String feed = random.nextInt(3) == 0 ? "sale" : "shop";
-                    int what = inForce.get(feed).size() < 2 ? 0 : random.nextInt(10);
+                    String feed = random.nextInt(3) < (repaired.contains("shop") ? 1 : 2) ? "sale" : "shop";
+                    int what = inForce.get(feed).size() < 2 || !repaired.contains(feed) ? 0 : random.nextInt(10);
                     if (what < 5) {
                         load(feed);
                     } else if (what < 8) {

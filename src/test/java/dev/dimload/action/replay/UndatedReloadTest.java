@@ -1,0 +1,160 @@
+package dev.dimload.action.replay;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dimload.WithHome;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A repair of facts with no time gives each the version that was the newest at its load, and not today's. */
+class UndatedReloadTest extends WithHome {
+    private static final String LOOKUP = "lookups: {shop_sk: {dimension: shop, from: code}}";
+    private static final String SALE = "{kind: fact, key: n, columns: {n: {}, day: {type: date}}, %s}";
+
+    private int shopLoads;
+
+    @BeforeEach
+    void writeFeeds() {
+        home.feed("shop", "{key: code, columns: {code: {}, area: {scd: 2}}}").feed("sale", SALE.formatted(LOOKUP));
+    }
+
+    @Test
+    void oneThatWasSentAgainStaysWhenAnotherLoadIsUndone() {
+        shopMovesTo("Coast");
+        sell("1.csv", "1,,A");
+        sell("2.csv", "2,,A");
+        sell("3.csv", "1,,A\n3,,");
+        shopMovesTo("Hills");
+
+        succeeds("undo", "sale", "--load", "3");
+
+        assertThat(areas()).containsExactly("1|Coast", "3|-");
+    }
+
+    @Test
+    void theRowOfALateFileComesInWithTheVersionOfItsLoad() {
+        shopMovesTo("Coast");
+        sell("f_2024-01-11.csv", "1,2024-01-11,A");
+        sell("f_2024-01-10.csv", "1,2024-01-10,A");
+        shopMovesTo("Hills");
+
+        succeeds("undo", "sale", "--load", "2");
+
+        assertThat(areas()).containsExactly("1|Coast");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "max_rejects: 0",
+                "time: day, " + LOOKUP,
+                "source: {transform: 'select n, day, lower(code) as code from incoming'}, " + LOOKUP
+            })
+    void mendedRulesGiveEachTheVersionOfItsLoad(String wrongRules) {
+        home.feed("sale", SALE.formatted(wrongRules));
+        sellBeforeAndAfterAMove();
+        home.feed("sale", SALE.formatted(LOOKUP));
+
+        succeeds("replay", "sale");
+
+        assertThat(areas()).containsExactly("1|Coast", "2|Hills");
+        succeeds("replay", "shop");
+        assertThat(succeeds("replay", "sale")).contains("no difference");
+    }
+
+    @Test
+    void anotherDimensionsKeysAreNotTakenForThoseOfTodays() {
+        home.feed("stall", "{key: code, columns: {code: {}, area: {scd: 2}}}");
+        home.load("stall", "s_2024-01-01.csv", "code,area\nB,Lakes\nA,Lakes\n");
+        home.feed("sale", SALE.formatted(LOOKUP.replace("dimension: shop", "dimension: stall")));
+        sellBeforeAndAfterAMove();
+        home.feed("sale", SALE.formatted(LOOKUP)).execute("truncate sale");
+
+        succeeds("replay", "sale");
+
+        assertThat(areas()).containsExactly("1|Coast", "2|Hills");
+    }
+
+    @Test
+    void lostLoadsComeBackWithTheirVersions() {
+        sellBeforeAndAfterAMove();
+        home.execute("truncate sale");
+        sell("3.csv", "3,,A");
+
+        succeeds("replay", "sale", "--from", "2");
+
+        assertThat(areas()).containsExactly("1|Coast", "2|Hills", "3|Hills");
+    }
+
+    @Test
+    void oneWhoseMemberCameLaterTakesItsFirstVersionAsAPlaceholdersDoes() {
+        home.feed("sale", SALE.formatted(LOOKUP.replace("from: code", "from: code, missing: unknown")));
+        sell("1.csv", "1,,A");
+        shopMovesTo("Coast");
+        shopMovesTo("Hills");
+
+        succeeds("replay", "sale");
+
+        assertThat(areas()).containsExactly("1|Coast");
+    }
+
+    @Test
+    void oneFromBeforeDimloadThatALoadConfirmedIsNoHandEdit() {
+        shopMovesTo("Coast");
+        home.execute(
+                "create table sale (n text primary key, day date, shop_sk int); insert into sale values ('1', null, 1)");
+        sell("1.csv", "1,,A");
+        shopMovesTo("Hills");
+
+        assertThat(succeeds("replay", "sale")).contains("no difference");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            select 1;                                               replay sale
+            delete from dimload.fact_block where kind = 'CONFIRMED'; replay sale
+            truncate sale;                                          replay sale
+            drop table sale;                                        replay sale
+            select 1;                                               undo sale --load 2
+            """)
+    void versionsThatAnotherProgramAddedLaterAreNotTaken(String before, String repair) {
+        home.execute("""
+                create table shop (shop_sk serial primary key, code text, area text, valid_from date, valid_to date, is_current boolean);
+                insert into shop values (1, 'A', 'Coast', '2024-01-01', null, true)""");
+        sell("1.csv", "1,,A");
+        sell("2.csv", "1,,A\n2,,A");
+        sell("3.csv", "2,,A\n1,,A");
+        home.execute("""
+                update shop set (valid_to, is_current) = ('2024-02-01', false);
+                insert into shop values (2, 'A', 'Hills', '2024-02-01', null, true)""");
+        sell("4.csv", "4,,A");
+        home.execute(before);
+
+        succeeds(repair.split(" "));
+
+        assertThat(areas()).containsExactly("1|Coast", "2|Coast", "4|Hills");
+    }
+
+    private void sellBeforeAndAfterAMove() {
+        shopMovesTo("Coast");
+        sell("1.csv", "1,2020-01-01,A");
+        shopMovesTo("Hills");
+        sell("2.csv", "2,2020-01-01,A");
+    }
+
+    private void shopMovesTo(String area) {
+        home.load("shop", "s_2024-0" + ++shopLoads + "-01.csv", "code,area\nA," + area + "\n");
+    }
+
+    private void sell(String name, String rows) {
+        home.load("sale", name, "n,day,code\n" + rows + "\n");
+    }
+
+    private List<String> areas() {
+        return home.rows("select n, area from sale left join shop using (shop_sk) order by n");
+    }
+}
