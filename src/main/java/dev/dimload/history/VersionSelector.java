@@ -73,6 +73,18 @@ public final class VersionSelector {
         return List.copyOf(taken);
     }
 
+    /**
+     * The versions that another program added, at times that nothing records. They are what is left without all the
+     * member's {@code entries}, but for its first row, which has no entry even if a load made it.
+     */
+    public static List<Version> addedByOthers(List<Version> rows, List<JournalEntry> entries) {
+        List<Version> state = rows;
+        for (int i = entries.size() - 1; i >= 0; i--) {
+            state = entries.get(i).rewindWhatIsLeft(state).rows();
+        }
+        return candidates(state).stream().skip(1).toList();
+    }
+
     /** The earliest time for which the two sets of rows give different picks; {@code Instant.MIN} if a pick is gone. */
     public static Optional<Instant> firstDifference(List<Version> before, List<Version> after) {
         List<Version> old = candidates(before);

@@ -5,7 +5,6 @@ import dev.dimload.dimension.keys.FactForeignKey;
 import dev.dimload.fact.UndatedChoice;
 import dev.dimload.history.Values;
 import dev.dimload.history.Version;
-import dev.dimload.ledger.FactMoves;
 import dev.dimload.ledger.FeedStates;
 import dev.dimload.warehouse.Session;
 import java.util.HashMap;
@@ -29,7 +28,7 @@ final class EarlierChoices {
         session.update("create index on " + taken + " (dimension, load_id)");
     }
 
-    /** From a relation of the facts that the ledger kept. */
+    /** From a relation of the facts that the ledger kept, once {@link UndatedRewind} has realigned it. */
     void add(FactForeignKey key, String kept) {
         session.update(
                 """
@@ -58,15 +57,12 @@ final class EarlierChoices {
         return candidates.stream().filter(row -> known.contains(row.id())).reduce((older, newer) -> newer);
     }
 
-    /** None where the dimension has been rewritten since, as its versions are then others. */
     private LongHashSet takenBy(long load, String dimension) {
+        // Where another program loads the dimension it has no journal, and earlier loads are the best witnesses.
+        long first = new FeedStates(session, dimension).latest().isPresent() ? load : 0;
+        String sql = "select id from " + taken + " where dimension = ? and load_id between ? and ?";
         LongHashSet ids = new LongHashSet();
-        if (!new FactMoves(session).wasRewrittenSince(dimension, load)) {
-            // Where another program loads the dimension it has no journal, and earlier loads are the best witnesses.
-            long first = new FeedStates(session, dimension).latest().isPresent() ? load : 0;
-            String sql = "select id from " + taken + " where dimension = ? and load_id between ? and ?";
-            session.cursor(sql, row -> row.getLong(1), dimension, first, load).forEachRemaining(ids::add);
-        }
+        session.cursor(sql, row -> row.getLong(1), dimension, first, load).forEachRemaining(ids::add);
         return ids;
     }
 }

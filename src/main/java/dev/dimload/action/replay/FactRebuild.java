@@ -85,9 +85,7 @@ final class FactRebuild implements Rebuild {
         rewound = loaded(loads, unpack(keptFacts, loads));
         session.update("create index on " + rewound.kept() + " (dimload_load)");
         noteChoices(loads);
-        UndatedRewind undated = new UndatedRewind(session, feeds, feed.name(), Rebuild.firstOf(loads));
         if (!lostItsRows) {
-            undated.realign(rewound.kept());
             // A value that is entered for one fact would be taken for an edit in its twin of an earlier load.
             (isKeyed() || rewound.former().isEmpty() ? rewound : allInForce()).keepFormerValues(former);
             former.reconcile(live);
@@ -105,7 +103,7 @@ final class FactRebuild implements Rebuild {
                 // With all loads rewound, these facts are from before dimload, and no file has their keys.
                 throw all ? new Refusal(gone.getMessage(), gone) : gone;
             });
-            undated.finish(scratch);
+            undatedSince(loads).finish(scratch);
         }
         FactTable facts = FactTable.extend(session, feed, scratch);
         if (!scratch.owned() && facts.identity().size() > 0) {
@@ -152,6 +150,7 @@ final class FactRebuild implements Rebuild {
         List<FactForeignKey> foreignKeys = FactForeignKey.ofFacts(session, feed.name());
         if (!foreignKeys.isEmpty()) {
             String confirmed = new FactBlocks(session, live).unpack(idsOf(loads), Effect.CONFIRMED);
+            undatedSince(loads).realign(confirmed);
             for (FactForeignKey key : foreignKeys) {
                 choices.add(key, rewound.kept());
                 choices.add(key, confirmed);
@@ -205,9 +204,15 @@ final class FactRebuild implements Rebuild {
         return new KeptFacts(session, feed, feeds, new FactBlocks(session, live), Rebuild.firstOf(loads));
     }
 
-    private static String unpack(KeptFacts facts, List<FeedState> loads) {
-        return facts.unpack(idsOf(loads), Effect.ADDED, Effect.WRITTEN, Effect.UPDATED, Effect.REMOVED)
+    private UndatedRewind undatedSince(List<FeedState> loads) {
+        return new UndatedRewind(session, feeds, feed.name(), Rebuild.firstOf(loads));
+    }
+
+    private String unpack(KeptFacts facts, List<FeedState> loads) {
+        String kept = facts.unpack(idsOf(loads), Effect.ADDED, Effect.WRITTEN, Effect.UPDATED, Effect.REMOVED)
                 .relation();
+        undatedSince(loads).realign(kept);
+        return kept;
     }
 
     private static List<Long> idsOf(List<FeedState> loads) {

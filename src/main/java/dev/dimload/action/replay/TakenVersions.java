@@ -31,7 +31,7 @@ final class TakenVersions {
         this.session = session;
         this.journal = new DimensionJournal(session, dimension).journal();
         this.relation = session.temporaryTable(
-                "select 0::bigint as member, 0::bigint as id,  'empty'::int8range as loads limit 0");
+                "select 0::bigint as member, 0::bigint as id, 0 as place, false as is_of_others, 'empty'::int8range as loads limit 0");
     }
 
     static TakenVersions ofAll(Session session, DimensionTable dimension) {
@@ -55,6 +55,16 @@ final class TakenVersions {
     String relation() {
         session.update("analyze " + relation);
         return relation;
+    }
+
+    /**
+     * A relation: a fact of these {@code loads} that has the version {@code held} belongs on {@code wanted}. None moves on
+     * to a version that another program added, since that may have come after it.
+     */
+    String moves() {
+        return """
+                (select h.id as held, w.id as wanted, w.loads from (select distinct member, id, place from %1$s) h
+                 join %1$s w using (member) where w.id <> h.id and not (w.is_of_others and w.place > h.place))""".formatted(relation());
     }
 
     /** Members whose rows are these once the dimension's loads before {@code end} have run. */
@@ -81,8 +91,15 @@ final class TakenVersions {
     private static void addRanges(List<Version> rows, List<JournalEntry> entries, List<@Nullable String[]> ranges) {
         List<Long> ids =
                 VersionSelector.candidates(rows).stream().map(Version::id).toList();
-        BiConsumer<Long, String> add =
-                (id, loads) -> ranges.add(Results.row(ids.get(0).toString(), id.toString(), loads));
+        List<Long> ofOthers = VersionSelector.addedByOthers(rows, entries).stream()
+                .map(Version::id)
+                .toList();
+        BiConsumer<Long, String> add = (id, loads) -> ranges.add(Results.row(
+                ids.get(0).toString(),
+                id.toString(),
+                Integer.toString(ids.indexOf(id)),
+                Boolean.toString(ofOthers.contains(id)),
+                loads));
         List<Long> taken = VersionSelector.takenBefore(rows, entries).stream()
                 .map(Version::id)
                 .toList();

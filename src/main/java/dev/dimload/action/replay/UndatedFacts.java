@@ -105,13 +105,11 @@ final class UndatedFacts {
      */
     private String moves(TakenVersions before, TakenVersions after) {
         String sql = """
-                with held as (select member, id, coalesce(loads, '(,)') as loads
-                              from (select distinct member, id from %2$s) versions left join (select id, loads from %1$s) earlier using (id))
-                select h.id as held, a.id as wanted, h.loads * a.loads as loads from held h join %2$s a using (member)
-                where a.id <> h.id and h.loads && a.loads and h.loads * a.loads @> any ('{%3$s}'::bigint[])""";
+                select * from (select held, wanted, m.loads * coalesce(earlier.loads, '(,)') as loads
+                               from %2$s m left join %1$s earlier on earlier.id = m.held) moves
+                where loads @> any ('{%3$s}'::bigint[])""";
         String moves = session.temporaryTable(
-                sql.formatted(before.relation(), after.relation(), Sql.list(origins.loadIds(), String::valueOf)));
-
+                sql.formatted(before.relation(), after.moves(), Sql.list(origins.loadIds(), String::valueOf)));
         session.update("analyze " + moves);
         return moves;
     }

@@ -122,21 +122,79 @@ class UndatedReloadTest extends WithHome {
             select 1;                                               undo sale --load 2
             """)
     void versionsThatAnotherProgramAddedLaterAreNotTaken(String before, String repair) {
-        home.execute("""
-                create table shop (shop_sk serial primary key, code text, area text, valid_from date, valid_to date, is_current boolean);
-                insert into shop values (1, 'A', 'Coast', '2024-01-01', null, true)""");
-        sell("1.csv", "1,,A");
-        sell("2.csv", "1,,A\n2,,A");
-        sell("3.csv", "2,,A\n1,,A");
-        home.execute("""
-                update shop set (valid_to, is_current) = ('2024-02-01', false);
-                insert into shop values (2, 'A', 'Hills', '2024-02-01', null, true)""");
-        sell("4.csv", "4,,A");
+        sellWhileAnotherProgramLoadsTheShops();
         home.execute(before);
 
         succeeds(repair.split(" "));
 
         assertThat(areas()).containsExactly("1|Coast", "2|Coast", "4|Hills");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"undo shop", "replay shop"})
+    void norAreTheyOnceDimloadHasTakenTheDimensionOverAndRepairedIt(String repair) {
+        sellWhileAnotherProgramLoadsTheShops();
+        home.load("shop", "s_2024-03-01.csv", "code,area\nZ,Lakes\n");
+        succeeds(repair.split(" "));
+
+        assertThat(succeeds("replay", "sale")).contains("no difference");
+        succeeds("undo", "sale");
+        succeeds("undo", "sale");
+
+        assertThat(areas()).containsExactly("1|Coast", "2|Coast");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"key: n, undo sale", "key: n, undo sale --force", "replace: all, undo sale"})
+    void anOverwrittenOneComesBackWhereACorrectionWouldHavePutIt(String mode, String undo) {
+        home.feed("sale", SALE.formatted(LOOKUP).replace("key: n", mode));
+        correctTheShopAfter("1,,A", "1,,B");
+
+        succeeds(undo.split(" "));
+
+        assertThat(areas()).containsExactly("1|Coast");
+        assertThat(succeeds("replay", "sale")).contains("no difference");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "select 1, replay sale, 1|Coast 2|Coast",
+        "drop table sale, replay sale, 1|Coast 2|Coast",
+        "select 1, undo sale, 1|Coast",
+        "select 1, undo sale --load 3, 2|Coast"
+    })
+    void pruningTheCorrectionCostsTheFactsNoRepair(String before, String repair, String expected) {
+        home.feed("shop", "{key: code, keep: {undo: 0d}, columns: {code: {}, area: {scd: 2}}}");
+        correctTheShopAfter("1,,A", "2,,A");
+        succeeds("prune");
+        home.execute(before);
+
+        succeeds(repair.split(" "));
+
+        assertThat(areas()).containsExactly(expected.split(" "));
+    }
+
+    /** The sales are loaded under a version that a correction then takes away, before the shop moves. */
+    private void correctTheShopAfter(String firstSale, String secondSale) {
+        shopMovesTo("Coast");
+        shopMovesTo("Typo");
+        sell("1.csv", firstSale);
+        sell("2.csv", secondSale);
+        home.load("shop", "mended_2024-02-01.csv", "code,area\nA,Coast\n");
+        shopMovesTo("Hills");
+    }
+
+    private void sellWhileAnotherProgramLoadsTheShops() {
+        home.execute("""
+                create table shop (shop_sk serial primary key, code text, area text, valid_from date, valid_to date, is_current boolean);
+                insert into shop values (default, 'A', 'Coast', '2024-01-01', null, true)""");
+        sell("1.csv", "1,,A");
+        sell("2.csv", "1,,A\n2,,A");
+        sell("3.csv", "2,,A\n1,,A");
+        home.execute("""
+                update shop set (valid_to, is_current) = ('2024-02-01', false);
+                insert into shop values (default, 'A', 'Hills', '2024-02-01', null, true)""");
+        sell("4.csv", "4,,A");
     }
 
     private void sellBeforeAndAfterAMove() {
