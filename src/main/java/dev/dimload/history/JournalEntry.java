@@ -1,5 +1,7 @@
 package dev.dimload.history;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -128,11 +130,14 @@ public record JournalEntry(
 
     /**
      * A member's entries once the loads up to this one can no longer be undone. All that they did to a row is recorded as
-     * done by the first, which still leads back to the rows that the history starts from.
+     * done by the first, which still leads back to the rows that the history starts from. A row that a correction has
+     * emptied keeps its records, since they tell when facts with no time had to leave it.
      *
      * @param epochOf tells a load's epoch, at whose start the rows must remain known
      */
-    public static List<JournalEntry> pruned(List<JournalEntry> entries, long lastPruned, LongUnaryOperator epochOf) {
+    public static List<JournalEntry> pruned(
+            List<JournalEntry> entries, List<Version> rows, long lastPruned, LongUnaryOperator epochOf) {
+        Set<Long> emptied = everEmpty(entries, rows);
         List<JournalEntry> pruned = new ArrayList<>();
         Map<Long, JournalEntry> firstOfRow = new HashMap<>();
         for (JournalEntry entry : entries) {
@@ -145,6 +150,7 @@ public record JournalEntry(
                 JournalEntry first = firstOfRow.get(later.id());
                 if (entry.load() > lastPruned
                         || later.id() == Version.NO_ID
+                        || emptied.contains(later.id())
                         || first == null
                         || !first.fields().equals(entry.fields())
                         || epochOf.applyAsLong(first.load()) != epochOf.applyAsLong(entry.load())) {
@@ -158,6 +164,15 @@ public record JournalEntry(
             pruned.add(own);
         }
         return pruned;
+    }
+
+    private static Set<Long> everEmpty(List<JournalEntry> entries, List<Version> rows) {
+        Stream<Long> revived = entries.stream()
+                .flatMap(entry -> entry.undoRecords().stream())
+                .filter(undo -> undo.prior() != null && undo.prior().period().isEmpty())
+                .map(UndoRecord::id);
+        return Stream.concat(rows.stream().filter(Version::isEmpty).map(Version::id), revived)
+                .collect(toSet());
     }
 
     /** Whether someone else has changed a row since this load wrote it. */

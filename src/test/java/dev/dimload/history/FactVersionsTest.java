@@ -35,6 +35,21 @@ class FactVersionsTest {
         MemberTable member = new MemberTable("team:2").after("Feb: red").after(laterRows.split(", "));
 
         assertThat(member.keysForUndatedFacts()).as(what).map(String::valueOf).containsExactly(keys.split(" "));
+        assertThat(member.prunedUpTo(9).keysForUndatedFacts())
+                .as("once the undo records are pruned")
+                .map(String::valueOf)
+                .containsExactly(keys.split(" "));
+    }
+
+    @Test
+    void theVersionsOfAnotherProgramAreThoseThatNoLoadAddedButForTheFirst() {
+        MemberTable member = new MemberTable("team:2")
+                .holding("Jan", "Feb", "red")
+                .holding("Feb", null, "blue")
+                .after("Apr: green");
+
+        assertThat(member.keysAddedByOthers()).containsExactly(2L);
+        assertThat(table.after("Jan: grey").keysAddedByOthers()).isEmpty();
     }
 
     @Test

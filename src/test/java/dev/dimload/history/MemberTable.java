@@ -162,6 +162,12 @@ final class MemberTable {
                 .toList();
     }
 
+    List<Long> keysAddedByOthers() {
+        return VersionSelector.addedByOthers(rows, journal).stream()
+                .map(Version::id)
+                .toList();
+    }
+
     /** The times of the observations in the journal, in the order in which they were written. */
     List<String> journal() {
         return journal.stream()
@@ -185,7 +191,7 @@ final class MemberTable {
 
     /** Gives up the undo of the loads up to this one. */
     MemberTable prunedUpTo(int load) {
-        List<JournalEntry> pruned = JournalEntry.pruned(journal, load, any -> epoch);
+        List<JournalEntry> pruned = JournalEntry.pruned(journal, rows, load, any -> epoch);
         journal.clear();
         journal.addAll(pruned);
         return this;

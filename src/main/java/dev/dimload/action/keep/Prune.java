@@ -9,12 +9,14 @@ import dev.dimload.dimension.load.MemberBatches;
 import dev.dimload.dimension.table.DimensionBinder;
 import dev.dimload.dimension.table.DimensionJournal;
 import dev.dimload.dimension.table.DimensionTable;
+import dev.dimload.dimension.table.VersionStore;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.FactFeed;
 import dev.dimload.feed.Keep;
 import dev.dimload.feed.RowFeed;
 import dev.dimload.history.JournalEntry;
 import dev.dimload.history.Values;
+import dev.dimload.history.Version;
 import dev.dimload.inbox.Inbox;
 import dev.dimload.ledger.FactBlocks;
 import dev.dimload.ledger.FactMoves;
@@ -124,6 +126,7 @@ public final class Prune {
         Journal journal =
                 new DimensionJournal(session, DimensionBinder.withFormerColumns(session, dimension)).journal();
         Map<Long, Long> epochs = states.stream().collect(toMap(FeedState::load, FeedState::epoch));
+        VersionStore store = new VersionStore(session, dimension, note -> {});
         KeyHashes done = new KeyHashes();
         for (long load : loads) {
             LazyIterator.batches(journal.ofLoad(load), MemberBatches.MEMBERS_A_BATCH)
@@ -132,8 +135,9 @@ public final class Prune {
                                 .filter(line -> done.add(line.member()))
                                 .map(Journal.Line::key)
                                 .toList();
+                        Iterator<List<Version>> rows = store.of(keys).iterator();
                         journal.replace(journal.recallSince(keys, 0).stream()
-                                .flatMap(member -> pruned(member, last, epochs))
+                                .flatMap(member -> pruned(member, rows.next(), last, epochs))
                                 .toList());
                     });
         }
@@ -142,9 +146,11 @@ public final class Prune {
     }
 
     /** Those of a member's lines that pruning changes. */
-    private static Stream<Journal.Line> pruned(List<Journal.Line> lines, long last, Map<Long, Long> epochs) {
+    private static Stream<Journal.Line> pruned(
+            List<Journal.Line> lines, List<Version> rows, long last, Map<Long, Long> epochs) {
         Iterator<JournalEntry> pruned = JournalEntry.pruned(
                         lines.stream().map(Journal.Line::entry).toList(),
+                        rows,
                         last,
                         load -> requireNonNull(epochs.get(load)))
                 .iterator();

@@ -61,9 +61,10 @@ class RepairProperties {
         new Story(seed, "effective: filename", mode).play();
     }
 
-    @Property(tries = 2, seed = "1407", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
+    @Property(tries = 3, seed = "1407", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
     void factsWithNoTimeWhoseDimensionIsNeverRepaired(@ForAll @LongRange(min = 1L << 40) long seed) {
-        new Story(seed, "effective: filename", "key: n").playRepairing(Set.of("sale"));
+        String mode = List.of("key: n", "append: true", "replace: [day]").get((int) (seed % 3));
+        new Story(seed, "effective: filename, keep: {undo: 0d}", mode).playRepairing(Set.of("sale"));
     }
 
     /** One random run of commands, beside the files that it should come to. */
@@ -115,6 +116,9 @@ class RepairProperties {
             told.add("load " + feed + " " + name);
             home.load(feed, name, feed.equals("shop") ? shops() : sales());
             inForce.get(feed).add(name);
+            if (kind.contains("keep") && random.nextInt(3) == 0) {
+                run("prune");
+            }
         }
 
         private void undo(String feed) {
