@@ -3,12 +3,10 @@ package dev.dimload.history;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.dimload.value.ColumnType;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -20,7 +18,6 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
@@ -258,14 +255,6 @@ final class MemberTable {
 
     Effect effectReadingJournal(String row, List<String> factTimes) {
         return effectOnEveryVersion(timeline().add(List.of(observation(row))), factTimes);
-    }
-
-    /** The stored hash of a key whose parts are text. */
-    static long keyHash(long seed, boolean ignoresCase, @Nullable String... parts) {
-        List<Field> fields = IntStream.range(0, parts.length)
-                .mapToObj(slot -> new Field(slot, "part" + slot, ColumnType.TEXT))
-                .toList();
-        return new Key(fields, Collections.nCopies(parts.length, ignoresCase)).hash(new Values(parts), seed);
     }
 
     /** The stored digest of the first row. */

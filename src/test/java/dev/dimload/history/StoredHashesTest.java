@@ -2,7 +2,11 @@ package dev.dimload.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dimload.value.ColumnType;
+import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 /** Warehouses hold these numbers in their ledgers. A change that fails here would cut them off from their journals. */
@@ -10,11 +14,11 @@ class StoredHashesTest {
     @Test
     void aKeysHashNeverChanges() {
         assertThat(List.of(
-                        MemberTable.keyHash(0, false, "C-1"),
-                        MemberTable.keyHash(7, false, "C-1"),
-                        MemberTable.keyHash(0, false, "C", "-1"),
-                        MemberTable.keyHash(0, false, "C-1", null),
-                        MemberTable.keyHash(0, true, "ΟΔΟΣ")))
+                        keyHash(0, false, "C-1"),
+                        keyHash(7, false, "C-1"),
+                        keyHash(0, false, "C", "-1"),
+                        keyHash(0, false, "C-1", null),
+                        keyHash(0, true, "ΟΔΟΣ")))
                 .containsExactly(
                         -8944533245096922327L,
                         -2388143739142463817L,
@@ -25,9 +29,7 @@ class StoredHashesTest {
 
     @Test
     void caseCountsInAKeyUnlessItIsIgnored() {
-        assertThat(MemberTable.keyHash(0, true, "C-1"))
-                .isEqualTo(MemberTable.keyHash(0, false, "c-1"))
-                .isNotEqualTo(MemberTable.keyHash(0, false, "C-1"));
+        assertThat(keyHash(0, true, "C-1")).isEqualTo(keyHash(0, false, "c-1")).isNotEqualTo(keyHash(0, false, "C-1"));
     }
 
     @Test
@@ -49,5 +51,13 @@ class StoredHashesTest {
                 .isEqualTo(new MemberTable("price:1:numeric mail:1 team:2")
                         .after("Jan: 15.00 null red")
                         .digest());
+    }
+
+    /** The stored hash of a key whose parts are text. */
+    private static long keyHash(long seed, boolean ignoresCase, @Nullable String... parts) {
+        List<Field> fields = IntStream.range(0, parts.length)
+                .mapToObj(slot -> new Field(slot, "part" + slot, ColumnType.TEXT))
+                .toList();
+        return new Key(fields, Collections.nCopies(parts.length, ignoresCase)).hash(new Values(parts), seed);
     }
 }
