@@ -9,6 +9,7 @@ import dev.dimload.feed.file.Feeds;
 import dev.dimload.ledger.FactMoves;
 import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Sql;
+import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -62,14 +63,16 @@ final class ComparableFacts {
         starts.add("(select v.starts " + ofVersion + ")");
     }
 
-    /** It is probed for each fact, so a table with no index on its surrogate key is copied. */
+    /**
+     * It is probed for each fact, so a table with no index on its surrogate key is copied. So is one on Citus, which would
+     * send an update of a scratch table to the workers if that named it.
+     */
     private static String versionsOf(Session session, DimensionTable dimension) {
         String query = dimension.sql(
                 "select t.{surrogate} as id, row({key})::text as member, {start} as starts from {table} t");
-        if (dimension
-                .table()
-                .isIndexedOn(
-                        List.of(dimension.system().surrogate().orElseThrow().name()))) {
+        Table table = dimension.table();
+        String surrogate = dimension.system().surrogate().orElseThrow().name();
+        if (table.isIndexedOn(List.of(surrogate)) && !table.layout().isOnCitus()) {
             return "(" + query + ")";
         }
         String copy = session.temporaryTable(query);

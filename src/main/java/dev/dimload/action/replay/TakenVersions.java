@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,11 +28,15 @@ final class TakenVersions {
     private final Journal journal;
     private final String relation;
 
+    /** Each version that no fact can take, beside its member's newest. */
+    private final String emptied;
+
     TakenVersions(Session session, DimensionTable dimension) {
         this.session = session;
         this.journal = new DimensionJournal(session, dimension).journal();
         this.relation = session.temporaryTable(
                 "select 0::bigint as member, 0::bigint as id, 0 as place, false as is_of_others, 'empty'::int8range as loads limit 0");
+        this.emptied = session.temporaryTable("select 0::bigint as id, 0::bigint as newest limit 0");
     }
 
     static TakenVersions ofAll(Session session, DimensionTable dimension) {
@@ -67,6 +72,11 @@ final class TakenVersions {
                  join %1$s w using (member) where w.id <> h.id and not (w.is_of_others and w.place > h.place))""".formatted(relation());
     }
 
+    /** Puts the newest version in place of each that is empty {@code after} a repair, as re-pointing has done for its facts. */
+    void leaveEmptied(TakenVersions after) {
+        session.update("update %s t set id = e.newest from %s e where t.id = e.id".formatted(relation, after.emptied));
+    }
+
     /** Members whose rows are these once the dimension's loads before {@code end} have run. */
     void add(List<List<Version>> members, long end) {
         List<List<Version>> versioned = members.stream()
@@ -86,6 +96,16 @@ final class TakenVersions {
             addRanges(rows, entries, ranges);
         }
         session.copyIn("copy " + relation + " from stdin", CopyText.of(ranges));
+        List<@Nullable String[]> empty =
+                versioned.stream().flatMap(TakenVersions::emptiedOf).toList();
+        session.copyIn("copy " + emptied + " from stdin", CopyText.of(empty));
+    }
+
+    private static Stream<@Nullable String[]> emptiedOf(List<Version> rows) {
+        Version newest = VersionSelector.at(VersionSelector.candidates(rows), null);
+        return rows.stream()
+                .filter(Version::isEmpty)
+                .map(row -> Results.row(Long.toString(row.id()), Long.toString(newest.id())));
     }
 
     private static void addRanges(List<Version> rows, List<JournalEntry> entries, List<@Nullable String[]> ranges) {

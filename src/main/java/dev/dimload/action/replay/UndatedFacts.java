@@ -52,6 +52,7 @@ final class UndatedFacts {
      */
     long follow(TakenVersions before, TakenVersions after, long guardedSince) {
         new FactMoves(session).followForwarding(key.link().dimension(), before.relation(), "id");
+        before.leaveEmptied(after);
         String moves = moves(before, after);
         if (!session.exists("select 1 from " + moves)) {
             return 0;

@@ -46,6 +46,23 @@ class UndatedFactsTest extends WithHome {
     }
 
     @Test
+    void itStaysWithItsValuesWhenAReplayLeavesItsVersionEmpty() {
+        home.load("shop", "s_2024-02-01.csv", "code,area,size\nA,Hills,1\n");
+        home.load("sale", "1.csv", "n,code\n1,A\n");
+        home.load("shop", "s_2024-01-01.csv", "code,area,size\nA,Coast,2\n");
+        home.load("shop", "t_2024-02-01.csv", "code,area,size\nA,Hills,2\n");
+        home.load("shop", "s_2024-03-01.csv", "code,area,size\nA,Lakes,3\n");
+        home.feed("shop", SHOP.formatted(1, 2));
+
+        succeeds("replay", "shop");
+
+        assertThat(home.rows("select size from shop where valid_from = valid_to"))
+                .containsExactly("1");
+        assertThat(home.rows("select size from sale join shop using (shop_sk)")).containsExactly("2");
+        assertThat(succeeds("replay", "sale")).contains("no difference");
+    }
+
+    @Test
     void itTakesItsPartOfAVersionThatIsSplit() {
         home.feed("shop", SHOP.formatted(1, 1));
         story("Coast,1", "Hills,1", "Lakes,1");
