@@ -124,6 +124,7 @@ class CitusStoriesTest {
                 both("undo", "timeless");
                 FACTS.forEach((name, mode) -> feed(name, FACT.formatted(mode).replace("total:", "till: {}, total:")));
                 FACTS.keySet().forEach(name -> both("replay", name));
+                both("undo", "timeless", "--dry-run");
                 both("erase", "shop", "3");
                 both("history", "shop", "3");
                 both("check");

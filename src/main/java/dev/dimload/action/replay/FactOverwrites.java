@@ -39,12 +39,17 @@ record FactOverwrites(
         String cells = comparable.rowText(columns);
         // The same loads wrote each of these columns.
         String written = loaded.lastWritten(columns.get(0));
-        String balance =
-                session.temporaryTable("""
+        // Facts are spelled only after the union, since Citus cannot look their members up beside a distributed table.
+        String signed = "select %1$s, 1 as dimload_sign from %2$s t union all select %1$s, -1 from %3$s t"
+                .formatted(
+                        Sql.list(loaded.table().columns(), TableColumn::sql),
+                        loaded.table().sql(),
+                        written);
+        String balance = session.temporaryTable("""
                 select fact, cells, sum(sign) as surplus, count(*) filter (where sign < 0) as written,
                        min(sum(sign)) over (partition by fact) < 0 as edited
-                from (select %1$s as fact, %2$s as cells, 1 as sign from %3$s t union all select %1$s, %2$s, -1 from %4$s t) counted
-                group by fact, cells having sum(sign) <> 0""".formatted(fact, cells, loaded.table().sql(), written));
+                from (select %s as fact, %s as cells, dimload_sign as sign from (%s) t) counted
+                group by fact, cells having sum(sign) <> 0""".formatted(fact, cells, signed));
         session.update("analyze " + balance);
         String foreign = session.temporaryTable(
                 """
