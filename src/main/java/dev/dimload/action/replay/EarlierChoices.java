@@ -36,6 +36,11 @@ final class EarlierChoices {
                 where dimload_effect in ('ADDED', 'WRITTEN', 'CONFIRMED') and t.%3$s is not null and %4$s is null""".formatted(taken, kept, key.column(), key.time()), key.link().dimension());
     }
 
+    /** While another program loaded the dimension it had no journal, and the earlier loads of facts are the best witnesses. */
+    boolean needsEarlierLoads(String dimension, long load) {
+        return new FeedStates(session, dimension).all().stream().noneMatch(state -> state.load() < load);
+    }
+
     UndatedChoice of(long load) {
         Map<String, LongHashSet> byDimension = new HashMap<>();
         return (target, keys, candidates) -> {
@@ -58,8 +63,7 @@ final class EarlierChoices {
     }
 
     private LongHashSet takenBy(long load, String dimension) {
-        // Where another program loads the dimension it has no journal, and earlier loads are the best witnesses.
-        long first = new FeedStates(session, dimension).latest().isPresent() ? load : 0;
+        long first = needsEarlierLoads(dimension, load) ? 0 : load;
         String sql = "select id from " + taken + " where dimension = ? and load_id between ? and ?";
         LongHashSet ids = new LongHashSet();
         session.cursor(sql, row -> row.getLong(1), dimension, first, load).forEachRemaining(ids::add);

@@ -152,7 +152,9 @@ final class FactRebuild implements Rebuild {
             String confirmed = new FactBlocks(session, live).unpack(idsOf(loads), Effect.CONFIRMED);
             undatedSince(loads).realign(confirmed);
             for (FactForeignKey key : foreignKeys) {
-                choices.add(key, rewound.kept());
+                boolean needsAll =
+                        !lostItsRows && choices.needsEarlierLoads(key.link().dimension(), Rebuild.firstOf(loads));
+                choices.add(key, (needsAll ? allInForce() : rewound).kept());
                 choices.add(key, confirmed);
             }
         }

@@ -144,6 +144,27 @@ class UndatedReloadTest extends WithHome {
         assertThat(areas()).containsExactly("1|Coast", "2|Coast");
     }
 
+    @Test
+    void norByOneThatAnEarlierReleaseConfirmedWithoutARecord() {
+        sellWhileAnotherProgramLoadsTheShops();
+        home.execute("delete from dimload.fact_block where kind = 'CONFIRMED'");
+        home.load("shop", "s_2024-03-01.csv", "code,area\nZ,Lakes\n");
+
+        assertThat(succeeds("replay", "sale")).contains("no difference");
+
+        assertThat(areas()).containsExactly("1|Coast", "2|Coast", "4|Hills");
+    }
+
+    @Test
+    void norByOneThatWasAddedBeforeTheUndoneLoad() {
+        sellWhileAnotherProgramLoadsTheShops("1,,A\n2,,A", "3,,");
+        home.execute("delete from dimload.fact_block where kind = 'CONFIRMED'");
+
+        succeeds("undo", "sale", "--load", "2");
+
+        assertThat(areas()).containsExactly("1|Coast", "2|Coast", "4|Hills");
+    }
+
     @ParameterizedTest
     @CsvSource({"key: n, undo sale", "key: n, undo sale --force", "replace: all, undo sale"})
     void anOverwrittenOneComesBackWhereACorrectionWouldHavePutIt(String mode, String undo) {
@@ -185,11 +206,15 @@ class UndatedReloadTest extends WithHome {
     }
 
     private void sellWhileAnotherProgramLoadsTheShops() {
+        sellWhileAnotherProgramLoadsTheShops("1,,A", "1,,A\n2,,A");
+    }
+
+    private void sellWhileAnotherProgramLoadsTheShops(String first, String second) {
         home.execute("""
                 create table shop (shop_sk serial primary key, code text, area text, valid_from date, valid_to date, is_current boolean);
                 insert into shop values (default, 'A', 'Coast', '2024-01-01', null, true)""");
-        sell("1.csv", "1,,A");
-        sell("2.csv", "1,,A\n2,,A");
+        sell("1.csv", first);
+        sell("2.csv", second);
         sell("3.csv", "2,,A\n1,,A");
         home.execute("""
                 update shop set (valid_to, is_current) = ('2024-02-01', false);
