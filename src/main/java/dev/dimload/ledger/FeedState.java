@@ -103,6 +103,10 @@ public record FeedState(
         return new FeedState(load, shape, epoch, later(latest, snapshot), latest, snapshot, hasRows);
     }
 
+    public static List<Long> loadsOf(List<FeedState> states) {
+        return states.stream().map(FeedState::load).toList();
+    }
+
     /** No time ever goes back. */
     public FeedState after(Optional<FeedState> before) {
         FeedState old = before.orElse(this);

@@ -7,6 +7,7 @@ import dev.dimload.history.Values;
 import dev.dimload.history.Version;
 import dev.dimload.ledger.FeedStates;
 import dev.dimload.warehouse.Session;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -51,7 +52,9 @@ final class EarlierChoices {
                     .filter(i -> chosen.get(i).isEmpty())
                     .mapToObj(keys::get)
                     .toList();
-            Iterator<Version> ofJournal = target.newestAt(open, load).iterator();
+            Iterator<Version> ofJournal = open.isEmpty()
+                    ? Collections.emptyIterator()
+                    : target.newestAt(open, load).iterator();
             return chosen.stream()
                     .map(version -> version.orElseGet(ofJournal::next))
                     .toList();

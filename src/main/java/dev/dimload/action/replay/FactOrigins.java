@@ -19,7 +19,7 @@ import java.util.function.LongPredicate;
 record FactOrigins(
         Session session, FactForeignKey key, Table table, List<FeedState> loads, ComparableFacts comparable) {
     List<Long> loadIds() {
-        return loads.stream().map(FeedState::load).toList();
+        return FeedState.loadsOf(loads);
     }
 
     /** SQL for what tells the fact {@code t} from others, whichever versions of its members it has. */

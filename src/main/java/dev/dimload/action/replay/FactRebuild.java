@@ -148,15 +148,18 @@ final class FactRebuild implements Rebuild {
 
     private void noteChoices(List<FeedState> loads) {
         List<FactForeignKey> foreignKeys = FactForeignKey.ofFacts(session, feed.name());
-        if (!foreignKeys.isEmpty()) {
-            String confirmed = new FactBlocks(session, live).unpack(idsOf(loads), Effect.CONFIRMED);
-            undatedSince(loads).realign(confirmed);
-            for (FactForeignKey key : foreignKeys) {
-                boolean needsAll =
-                        !lostItsRows && choices.needsEarlierLoads(key.link().dimension(), Rebuild.firstOf(loads));
-                choices.add(key, (needsAll ? allInForce() : rewound).kept());
-                choices.add(key, confirmed);
-            }
+        if (foreignKeys.isEmpty()) {
+            return;
+        }
+        String confirmed = new FactBlocks(session, live).unpack(FeedState.loadsOf(loads), Effect.CONFIRMED);
+        undatedSince(loads).realign(confirmed);
+        boolean needsEarlierLoads = !lostItsRows
+                && foreignKeys.stream()
+                        .anyMatch(key -> choices.needsEarlierLoads(key.link().dimension(), Rebuild.firstOf(loads)));
+        String kept = (needsEarlierLoads ? allInForce() : rewound).kept();
+        for (FactForeignKey key : foreignKeys) {
+            choices.add(key, kept);
+            choices.add(key, confirmed);
         }
     }
 
@@ -211,14 +214,11 @@ final class FactRebuild implements Rebuild {
     }
 
     private String unpack(KeptFacts facts, List<FeedState> loads) {
-        String kept = facts.unpack(idsOf(loads), Effect.ADDED, Effect.WRITTEN, Effect.UPDATED, Effect.REMOVED)
+        String kept = facts.unpack(
+                        FeedState.loadsOf(loads), Effect.ADDED, Effect.WRITTEN, Effect.UPDATED, Effect.REMOVED)
                 .relation();
         undatedSince(loads).realign(kept);
         return kept;
-    }
-
-    private static List<Long> idsOf(List<FeedState> loads) {
-        return loads.stream().map(FeedState::load).toList();
     }
 
     /** A fact whose key was edited, or any column if it has no key, looks like a row from before the loads. */

@@ -57,14 +57,16 @@ class RepairProperties {
 
     @Property(tries = 4, seed = "1406", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
     void factsWithNoTime(@ForAll @LongRange(min = 1L << 40) long seed) {
-        String mode = List.of("key: n", "append: true", "replace: [day]").get((int) (seed % 3));
-        new Story(seed, "effective: filename", mode).play();
+        new Story(seed, "effective: filename", factModeOf(seed)).play();
     }
 
     @Property(tries = 3, seed = "1407", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
     void factsWithNoTimeWhoseDimensionIsNeverRepaired(@ForAll @LongRange(min = 1L << 40) long seed) {
-        String mode = List.of("key: n", "append: true", "replace: [day]").get((int) (seed % 3));
-        new Story(seed, "effective: filename, keep: {undo: 0d}", mode).playRepairing(Set.of("sale"));
+        new Story(seed, "effective: filename, keep: {undo: 0d}", factModeOf(seed)).playRepairing(Set.of("sale"));
+    }
+
+    private static String factModeOf(long seed) {
+        return List.of("key: n", "append: true", "replace: [day]").get((int) (seed % 3));
     }
 
     /** One random run of commands, beside the files that it should come to. */
