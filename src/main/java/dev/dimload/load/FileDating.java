@@ -35,6 +35,19 @@ public final class FileDating {
         if (isDatedByRows(feed, receipt)) {
             return EffectiveTime.OF_EACH_ROW;
         }
+        EffectiveTime byArrival = new EffectiveTime(receipt.arrivedAt(), EffectiveTime.Origin.ARRIVAL);
+        try {
+            return given(ledger, feed, receipt, now).orElse(byArrival);
+        } catch (Refusal unclear) {
+            // No name is refused for the sake of a time that would count only in a replay under another mode.
+            if (appends(feed) && receipt.asOf() == null && feed.effective().kind() != Effective.TimeSource.FILENAME) {
+                return byArrival;
+            }
+            throw unclear;
+        }
+    }
+
+    private static Optional<EffectiveTime> given(Ledger ledger, RowFeed feed, Receipt receipt, Instant now) {
         Optional<EffectiveTime> given = Optional.ofNullable(receipt.asOf())
                 .map(time -> new EffectiveTime(time, EffectiveTime.Origin.AS_OF))
                 .or(() -> inName(feed, receipt.name())
@@ -50,7 +63,7 @@ public final class FileDating {
                     throw new Refusal("it is dated " + time
                             + ", more than a day ahead; mend the date, or set effective: arrival");
                 });
-        return given.orElse(new EffectiveTime(receipt.arrivedAt(), EffectiveTime.Origin.ARRIVAL));
+        return given;
     }
 
     /** A replayed file keeps its old time, unless it is to be dated {@code anew}, or the feed has changed between times of rows and of files. */
@@ -65,8 +78,11 @@ public final class FileDating {
         return now;
     }
 
-    /** The time that today's feed file would give a load's file, where that is another than it has. */
+    /** The time that today's feed file would give a load's file, where that is another than it has and may matter. */
     public static Optional<Instant> otherTime(Ledger ledger, RowFeed feed, LoadRecord load) {
+        if (appends(feed)) {
+            return Optional.empty();
+        }
         EffectiveTime own = timeOf(ledger, load);
         try {
             return Optional.ofNullable(
@@ -88,12 +104,13 @@ public final class FileDating {
                 && !dimension.snapshot().matches(receipt.name());
     }
 
+    private static boolean appends(RowFeed feed) {
+        return feed instanceof FactFeed facts && facts.mode() == FactFeed.LoadMode.APPEND;
+    }
+
     private static Optional<FileDates.Dated> inName(RowFeed feed, String name) {
         Effective effective = feed.effective();
-        // Appended rows replace nothing, so no name is refused for the sake of a time that decides nothing.
-        boolean appends = feed instanceof FactFeed facts && facts.mode() == FactFeed.LoadMode.APPEND;
-        if (effective.kind() == Effective.TimeSource.ARRIVAL
-                || (appends && effective.kind() != Effective.TimeSource.FILENAME)) {
+        if (effective.kind() == Effective.TimeSource.ARRIVAL) {
             return Optional.empty();
         }
         return feed instanceof FactFeed

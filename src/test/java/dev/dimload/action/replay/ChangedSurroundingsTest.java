@@ -75,6 +75,32 @@ class ChangedSurroundingsTest extends WithHome {
     }
 
     @Test
+    void appendedFactsThatGetAKeyFollowTheDatesInTheirNames() {
+        String order = "{kind: fact, %s, columns: {n: {}, state: {}}}";
+        home.feed("orders", order.formatted("append: true"));
+        home.load("orders", "o_2024-03-02.csv", "n,state\n1,shipped\n");
+        home.load("orders", "o_2024-03-01.csv", "n,state\n1,open\n");
+        home.feed("orders", order.formatted("key: n"));
+
+        assertThat(succeeds("replay", "orders")).doesNotContain("--redate");
+
+        assertThat(whole("orders")).containsExactly("1|shipped");
+    }
+
+    @Test
+    void appendedFactsAreNeverRefusedOrRedatedForTheirNames() {
+        String order = "{kind: fact, append: true, %s columns: {n: {}}}";
+        home.feed("orders", order.formatted(""));
+        home.load("orders", "o_01-02-2024.csv", "n\n1\n");
+        home.load("orders", "o_2099-01-01.csv", "n\n2\n");
+        home.feed("orders", order.formatted("effective: {pattern: dd-MM-yyyy},"));
+
+        assertThat(succeeds("replay", "orders")).contains("no difference").doesNotContain("--redate");
+
+        assertThat(whole("orders")).containsExactly("1", "2");
+    }
+
+    @Test
     void aSnapshotThatPassedItsBrakeStillDoesWithoutTheOneBefore() {
         home.feed("shop", SHOP.formatted("snapshot: true,"));
         for (int members : List.of(100, 80, 64)) {
