@@ -122,7 +122,8 @@ final class DimensionMerge {
 
         if (repointing.placeholders() > 0) {
             differences.note(MessageText.count(repointing.placeholders(), "member")
-                    + " with no version left stayed as a placeholder for facts");
+                    + " with no version left stayed as a placeholder for facts"
+                    + (looksUpAll ? "; if keys are now read otherwise, replay those facts too" : ""));
         }
         long unknown = stranded == null ? 0 : stranded.repoint(force);
         if (unknown > 0) {

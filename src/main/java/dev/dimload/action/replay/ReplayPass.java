@@ -21,7 +21,9 @@ import dev.dimload.load.TableLoad;
 import dev.dimload.load.TrackedTable;
 import dev.dimload.problem.Refusal;
 import dev.dimload.value.MessageText;
+import dev.dimload.warehouse.Catalog;
 import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.TableDdl;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -77,6 +79,7 @@ final class ReplayPass {
         drift.finish();
         if (options.without() == null) {
             noteOtherTimes(plan);
+            noteOtherTypes();
         }
         FormerValues former = new FormerValues(session, feed.name());
         former.forgetUnneeded();
@@ -136,6 +139,16 @@ final class ReplayPass {
             differences.note(
                     "the feed file would now date %s otherwise, such as %s; they kept their old times, which --redate changes"
                             .formatted(MessageText.count(datedOtherwise.size(), "file"), datedOtherwise.get(0)));
+        }
+    }
+
+    /** A new type may spell the stored values otherwise, which looks like an edit of them. */
+    private void noteOtherTypes() {
+        List<String> advice =
+                TableDdl.retypeAdvice(Catalog.find(session, feed.table()).orElseThrow(), feed.columns());
+        if (!advice.isEmpty()) {
+            advice.forEach(differences::note);
+            differences.note("after that, replay --force reads the old files again by the new type");
         }
     }
 

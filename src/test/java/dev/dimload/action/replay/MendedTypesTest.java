@@ -1,0 +1,68 @@
+package dev.dimload.action.replay;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dimload.WithHome;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A column's type has lost a part of each value, which the kept files still have. */
+class MendedTypesTest extends WithHome {
+    private static final String COLUMNS = "columns: {id: {}, v: {type: '%s'}}";
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '~', textBlock = """
+            numeric(10,0) ~ numeric(10,2) ~ 1.25 ~ 1.40
+            integer       ~ text          ~ 0107 ~ 107
+            real          ~ numeric       ~ 16777216 ~ 16777217
+            """)
+    void aReplaySaysHowToRetypeAndThenBringsTheValuesBack(String wrong, String right, String first, String second) {
+        writeFeeds(wrong);
+        for (String feed : new String[] {"item", "sale"}) {
+            home.load(feed, "f_2024-01-01.csv", "id,v\nA," + first + "\n");
+            home.load(feed, "f_2024-02-01.csv", "id,v\nA," + second + "\nB," + first + "\n");
+        }
+        writeFeeds(right);
+
+        for (String feed : new String[] {"item", "sale"}) {
+            String said = succeeds("replay", feed);
+            assertThat(said).contains("no difference", "v is read as " + wrong, "replay --force");
+            home.execute(said.substring(said.indexOf("alter table"))
+                    .lines()
+                    .findFirst()
+                    .orElseThrow());
+            assertThat(succeeds("replay", feed, "--force")).doesNotContain("alter table");
+            assertThat(succeeds("replay", feed)).contains("no difference");
+        }
+
+        assertThat(home.history("item", "id, v"))
+                .containsExactlyInAnyOrder(
+                        "A|" + first + "|2024-01-01|2024-02-01|f",
+                        "A|" + second + "|2024-02-01|-|t",
+                        "B|" + first + "|2024-02-01|-|t");
+        assertThat(whole("sale")).containsExactly("A|" + second, "B|" + first);
+    }
+
+    @Test
+    void factsFollowAKeyThatGetsItsZerosBackOnceTheyAreReplayedToo() {
+        String item = "{key: id, columns: {id: {type: %s}, v: {}}}";
+        home.feed("item", item.formatted("integer"));
+        home.feed("sale", "{kind: fact, key: n, columns: {n: {}}, lookups: {item_sk: {dimension: item, from: [id]}}}");
+        home.load("item", "i_2024-01-01.csv", "id,v\n007,x\n8,y\n");
+        home.load("sale", "1.csv", "n,id\n1,007\n2,8\n");
+        home.feed("item", item.formatted("text"));
+        home.execute("alter table item alter id type text");
+
+        assertThat(succeeds("replay", "item")).contains("replay those facts too");
+        succeeds("replay", "sale");
+
+        assertThat(home.rows("select n, id, v from sale join item using (item_sk) order by 1"))
+                .containsExactly("1|007|x", "2|8|y");
+    }
+
+    private void writeFeeds(String type) {
+        home.feed("item", "{key: id, " + COLUMNS.formatted(type) + "}");
+        home.feed("sale", "{kind: fact, key: id, " + COLUMNS.formatted(type) + "}");
+    }
+}
