@@ -20,7 +20,7 @@ import org.flywaydb.database.postgresql.PostgreSQLConfigurationExtension;
 /** Brings the {@code dimload} schema to this release's version. */
 public final class LedgerSchema {
     /** The number of the last script in {@code db/migration}. Knowing it spares most starts the loading of Flyway. */
-    public static final int LATEST = 12;
+    public static final int LATEST = 13;
 
     /** "dimloadM" in ASCII. */
     private static final long LOCK = 0x64696d6c6f61644dL;

@@ -33,17 +33,20 @@ final class Placeholders {
     private final VersionStore versions;
 
     Placeholders(Session session, DimensionTable dimension, Consumer<String> notes) {
-
         this.dimension = dimension;
         this.issued = new IssuedKeys(session, dimension.feed().name());
         this.versions = new VersionStore(session, dimension, notes);
     }
 
-    /** Gives the new rows, in the order of the keys. */
-    List<Version> infer(List<Values> keys, Ledger.Ticket ticket) {
+    /** Gives the new rows, in the order of the keys. No file need hold a placeholder's key, so the ledger does. */
+    List<Version> infer(List<Values> keys, Ledger.Ticket ticket, @Nullable String lookingFeed) {
         List<Version> rows = versions.numbered(rows(keys));
         insert(rows, ticket);
-        remember(rows);
+        int parts = dimension.key().size();
+        List<@Nullable String[]> keysAndIds = rows.stream()
+                .<@Nullable String[]>map(row -> ArrayUtils.add(row.values().copy(parts), Long.toString(row.id())))
+                .toList();
+        issued.insertPlaceholders(keysAndIds, lookingFeed);
         return rows;
     }
 
@@ -55,14 +58,6 @@ final class Placeholders {
                         .map(row -> row.withId(ids.next()))
                         .toList(),
                 ticket);
-    }
-
-    /** No file need hold a placeholder's key, so the ledger does. */
-    void remember(List<Version> rows) {
-        int parts = dimension.key().size();
-        issued.insertPlaceholders(rows.stream()
-                .<@Nullable String[]>map(row -> ArrayUtils.add(row.values().copy(parts), Long.toString(row.id())))
-                .toList());
     }
 
     private List<Version> rows(List<Values> keys) {
