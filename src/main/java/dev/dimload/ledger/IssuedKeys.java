@@ -26,6 +26,14 @@ public record IssuedKeys(Session session, String feed) {
         }
     }
 
+    /** Those of these keys that dimload gave to placeholders. */
+    public long[] placeholdersAmong(long[] ids) {
+        String sql = "select id from dimload.placeholder where feed = ? and id = any (?)";
+        return session.list(sql, row -> row.getLong(1), feed, ids).stream()
+                .mapToLong(Long::longValue)
+                .toArray();
+    }
+
     /** Those among these placeholders that a lookup of that feed added. */
     public Set<Long> inferredBy(String lookingFeed, long[] ids) {
         String sql = "select id from dimload.placeholder where feed = ? and inferred_by = ? and id = any (?)";
@@ -37,13 +45,17 @@ public record IssuedKeys(Session session, String feed) {
         session.update("delete from dimload.placeholder where feed = ? and id = any (?)", feed, ids);
     }
 
-    /** After {@link #findLost}: the business keys of the placeholders that no load filled, among the keys that this query gives. */
-    public Map<String, List<String>> placeholders(String ids) {
+    /**
+     * After {@link #findLost}: the business keys of the placeholders that no load filled, among the keys that this query
+     * gives. It leaves out those from when the key had another number of {@code parts}.
+     */
+    public Map<String, List<String>> placeholders(String ids, int parts) {
         return session.map(
-                "select id, key from dimload.placeholder p where feed = ? and id in (" + ids
+                "select id, key from dimload.placeholder p where feed = ? and cardinality(key) = ? and id in (" + ids
                         + ") and not exists (select 1 from " + LOST + " l where l.id = p.id)",
                 row -> Results.texts(row, "key"),
-                feed);
+                feed,
+                parts);
     }
 
     /**

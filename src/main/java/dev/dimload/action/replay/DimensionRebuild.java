@@ -146,6 +146,11 @@ final class DimensionRebuild implements Rebuild {
         new KnownTables(session).insert(live.feed().name(), false, extended.table());
         merge.run(rebuilt, firstLoad, handEdits, highestLost, lostItsRows);
         ScratchTables.drop(session, scratch);
+        if (options.without() == null) {
+            differences.count(
+                    Differences.Change.CHANGED, DimensionDdl.fillOpenEnds(session, extended, options.force()));
+            new StandInValues(session, extended).fill(differences);
+        }
         FormerColumns.forgetRemoved(session, extended);
         TrackedDimension.remember(session, extended);
         DimensionViews.publish(session, extended, differences::note);

@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** A column's type has lost a part of each value, which the kept files still have. */
+/** A column's type or a dimension's key has lost something that the kept files still have. */
 class MendedTypesTest extends WithHome {
     private static final String COLUMNS = "columns: {id: {}, v: {type: '%s'}}";
 
@@ -59,6 +59,27 @@ class MendedTypesTest extends WithHome {
 
         assertThat(home.rows("select n, id, v from sale join item using (item_sk) order by 1"))
                 .containsExactly("1|007|x", "2|8|y");
+    }
+
+    @Test
+    void aKeyGetsAnotherPartOnceItsTableIsDroppedAndItsFactsAreReplayed() {
+        String item = "{key: %s, columns: {id: {}, site: {}}}";
+        home.feed("item", item.formatted("id"));
+        home.feed("sale", "{kind: fact, key: n, columns: {n: {}}, lookups: {item_sk: {dimension: item}}}");
+        home.load("item", "i_2024-01-01.csv", "id,site\n1,north\n");
+        home.load("item", "i_2024-02-01.csv", "id,site\n1,south\n");
+        home.load("sale", "1.csv", "n,id,site\n1,1,north\n2,1,south\n3,9,north\n");
+        home.feed("item", item.formatted("[id, site]"));
+        assertWrongSetup(home.run("replay", "item"), "was loaded by the key [id]");
+
+        home.execute("drop table item");
+        succeeds("replay", "item", "--force");
+        succeeds("replay", "sale", "--force");
+
+        assertThat(
+                        home.rows(
+                                "select n, id, site, is_inferred from sale full join item using (item_sk) where item_sk > 0 order by 1"))
+                .containsExactly("1|1|north|f", "2|1|south|f", "3|9|north|t");
     }
 
     private void writeFeeds(String type) {
