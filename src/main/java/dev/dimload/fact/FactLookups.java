@@ -69,7 +69,7 @@ final class FactLookups {
                     .filter(fact -> !fact.isResolved(lookup))
                     .collect(Collectors.partitioningBy(
                             fact -> lookups.get(lookup).infers(fact.key(lookup))));
-            take(lookup, requireNonNull(open.get(true)), lookups.get(lookup)::infer);
+            take(lookup, requireNonNull(open.get(true)), target::infer);
             List<Fact> unknowns = requireNonNull(open.get(false));
             if (!unknowns.isEmpty() && target.provideUnknown()) {
                 unknowns.forEach(fact -> fact.resolve(lookup, SurrogateKeyResolver.timeless(VersionColumns.UNKNOWN)));
@@ -83,7 +83,7 @@ final class FactLookups {
             int lookup = i;
             List<Fact> keyed =
                     facts.stream().filter(fact -> fact.key(lookup) != null).toList();
-            take(lookup, keyed, lookups.get(lookup)::find);
+            take(lookup, keyed, lookups.get(lookup).target()::find);
         }
     }
 

@@ -5,7 +5,6 @@ import dev.dimload.warehouse.Session;
 import dev.dimload.warehouse.Sql;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
@@ -14,30 +13,18 @@ import org.jspecify.annotations.Nullable;
 public record IssuedKeys(Session session, String feed) {
     private static final String LOST = "pg_temp.dimload_lost";
 
-    /** The rows hold a key's parts, and then its surrogate key. {@code inferredBy} is the feed whose lookup added them. */
-    public void insertPlaceholders(List<@Nullable String[]> rows, @Nullable String inferredBy) {
+    /** The rows hold a key's parts, and then its surrogate key. */
+    public void insertPlaceholders(List<@Nullable String[]> rows) {
         if (!rows.isEmpty()) {
             int parts = rows.get(0).length - 1;
-            String sql = """
-                    insert into dimload.placeholder select ?, c%d::bigint, array[%s], ?::text from %s
-                    on conflict (feed, id) do update set key = excluded.key, inferred_by = excluded.inferred_by""".formatted(parts, Sql.numbered(parts, i -> "c" + i, ", "), Sql.unnest(parts + 1));
-            Object[] arrays = Sql.arrays(rows, IntStream.rangeClosed(0, parts)).toArray();
-            session.update(sql, ArrayUtils.insert(0, arrays, feed, inferredBy));
+            String sql =
+                    "insert into dimload.placeholder select ?, c%d::bigint, array[%s] from %s on conflict (feed, id) do update set key = excluded.key"
+                            .formatted(parts, Sql.numbered(parts, i -> "c" + i, ", "), Sql.unnest(parts + 1));
+            session.update(
+                    sql,
+                    ArrayUtils.addFirst(
+                            Sql.arrays(rows, IntStream.rangeClosed(0, parts)).toArray(), feed));
         }
-    }
-
-    /** Those of these keys that dimload gave to placeholders. */
-    public long[] placeholdersAmong(long[] ids) {
-        String sql = "select id from dimload.placeholder where feed = ? and id = any (?)";
-        return session.list(sql, row -> row.getLong(1), feed, ids).stream()
-                .mapToLong(Long::longValue)
-                .toArray();
-    }
-
-    /** Those among these placeholders that a lookup of that feed added. */
-    public Set<Long> inferredBy(String lookingFeed, long[] ids) {
-        String sql = "select id from dimload.placeholder where feed = ? and inferred_by = ? and id = any (?)";
-        return Set.copyOf(session.list(sql, row -> row.getLong(1), feed, lookingFeed, ids));
     }
 
     /** Forgets the keys of placeholders that are gone, which may be erased values. */
@@ -45,17 +32,13 @@ public record IssuedKeys(Session session, String feed) {
         session.update("delete from dimload.placeholder where feed = ? and id = any (?)", feed, ids);
     }
 
-    /**
-     * After {@link #findLost}: the business keys of the placeholders that no load filled, among the keys that this query
-     * gives. It leaves out those from when the key had another number of {@code parts}.
-     */
-    public Map<String, List<String>> placeholders(String ids, int parts) {
+    /** After {@link #findLost}: the business keys of the placeholders that no load filled, among the keys that this query gives. */
+    public Map<String, List<String>> placeholders(String ids) {
         return session.map(
-                "select id, key from dimload.placeholder p where feed = ? and cardinality(key) = ? and id in (" + ids
+                "select id, key from dimload.placeholder p where feed = ? and id in (" + ids
                         + ") and not exists (select 1 from " + LOST + " l where l.id = p.id)",
                 row -> Results.texts(row, "key"),
-                feed,
-                parts);
+                feed);
     }
 
     /**

@@ -71,7 +71,6 @@ public record Renames(Session session) {
                 .forEach(table -> rename.accept(table, "feed"));
         List.of("fact_link", "forwarding").forEach(table -> rename.accept(table, "dimension"));
         rename.accept("fact_link", "fact_feed");
-        rename.accept("placeholder", "inferred_by");
         session.update(
                 "update dimload.fact_block set columns[1] = ? where kind = 'MOVED' and columns[1] = ?", to, from);
     }

@@ -95,10 +95,20 @@ record MemberEraser(Session session, DimensionTable dimension, ErasedMembers.Era
             return dimension.rules().untracked(blanking.of(new Values(slots)));
         });
         List<Edit> edits = rows.stream()
-                .filter(row -> !row.inferred())
-                .map(row -> new Edit(row, blanking.of(row)))
+                .map(row -> new Edit(row, row.inferred() ? asInferred(blanking.of(row)) : blanking.of(row)))
                 .toList();
         return new Result(rows.size(), edits, starts, !rows.isEmpty() || !lines.isEmpty());
+    }
+
+    /** A placeholder loses what was typed into it, and has again what the feed file gives it. */
+    private Version asInferred(Version blanked) {
+        @Nullable String[] slots = blanked.values().copy(dimension.rules().width());
+        dimension.placeholderValues().forEach((slot, value) -> {
+            if (member.blanking().blanks().containsKey(slot)) {
+                slots[slot] = value;
+            }
+        });
+        return blanked.with(new Values(slots));
     }
 
     private List<Version> rows() {

@@ -11,7 +11,6 @@ import dev.dimload.history.Values;
 import dev.dimload.history.Version;
 import dev.dimload.history.VersionSelector;
 import dev.dimload.ledger.FeedStates;
-import dev.dimload.ledger.IssuedKeys;
 import dev.dimload.ledger.Journal;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.load.BadRow;
@@ -28,7 +27,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -175,25 +173,7 @@ public final class DimensionKeyResolver implements SurrogateKeyResolver {
     }
 
     @Override
-    public List<List<Version>> findNotInferredBy(List<Values> keys, String lookingFeed) {
-        List<List<Version>> found = find(keys);
-        long[] placeholderIds = found.stream()
-                .filter(versions -> !versions.isEmpty() && versions.get(0).inferred())
-                .mapToLong(versions -> versions.get(0).id())
-                .toArray();
-        if (placeholderIds.length == 0) {
-            return found;
-        }
-        Set<Long> own = new IssuedKeys(session, name()).inferredBy(lookingFeed, placeholderIds);
-        return found.stream()
-                .map(versions -> versions.stream()
-                        .filter(version -> !own.contains(version.id()))
-                        .toList())
-                .toList();
-    }
-
-    @Override
-    public List<List<Version>> infer(List<Values> keys, String lookingFeed) {
+    public List<List<Version>> infer(List<Values> keys) {
         beginAdding();
         // Looked up again under the lock, because another fact load may have inferred the same members.
         Iterator<List<Version>> found = find(keys).iterator();
@@ -203,7 +183,7 @@ public final class DimensionKeyResolver implements SurrogateKeyResolver {
                 missing.putIfAbsent(dimension.rules().key().of(key), key);
             }
         }
-        long[] ids = placeholders.infer(List.copyOf(missing.values()), ticket, lookingFeed).stream()
+        long[] ids = placeholders.infer(List.copyOf(missing.values()), ticket).stream()
                 .mapToLong(Version::id)
                 .toArray();
         probe.added("t." + surrogate.sql() + " = any (?)", ids);

@@ -109,7 +109,7 @@ public final class DimensionLookups {
         changed.addAll(removed);
         SurrogateKeys formerParents = releaseParents(redefined);
         UnknownLookups unknown = new UnknownLookups(session, feeds, name, removed);
-        long repointed = repointFacts.getAsLong() + unknown.lookUpAgain(() -> ownMembers(ticket, note -> {}));
+        long repointed = repointFacts.getAsLong() + unknown.lookUpAgain(lookup -> inThis(lookup, ticket, note -> {}));
         open(ticket, notes).forEach(lookup -> fill(lookup, formerDefinition, notes));
         formerParents.forEachChunk(new UnusedPlaceholders(session, dimension)::remove);
         return repointed;
@@ -189,13 +189,13 @@ public final class DimensionLookups {
         ofOthers.removeAll(ofItself);
         return Stream.concat(
                         OpenLookup.of(session, feeds, dimension.feed(), ofOthers, ticket, notes).stream(),
-                        ofItself.stream().map(lookup -> new OpenLookup(name, lookup, ownMembers(ticket, notes))))
+                        ofItself.stream().map(lookup -> inThis(lookup, ticket, notes)))
                 .toList();
     }
 
     /** The table is read again, since the load may have indexed it meanwhile. */
-    private SurrogateKeyResolver ownMembers(Ledger.Ticket ticket, Consumer<String> notes) {
+    private OpenLookup inThis(Lookup lookup, Ledger.Ticket ticket, Consumer<String> notes) {
         DimensionTable now = DimensionBinder.of(session, dimension.feed(), Catalog.reread(session, dimension.table()));
-        return new DimensionKeyResolver(session, now, ticket, notes);
+        return new OpenLookup(lookup, new DimensionKeyResolver(session, now, ticket, notes));
     }
 }

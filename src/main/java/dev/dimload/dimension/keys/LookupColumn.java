@@ -104,10 +104,10 @@ final class LookupColumn {
     /** Adds the placeholders that these rows need. */
     private Iterator<List<Version>> find(List<Row> rows) {
         List<Values> keys = rows.stream().map(row -> requireNonNull(row.key())).toList();
-        List<List<Version>> found = lookup.find(keys);
+        List<List<Version>> found = lookup.target().find(keys);
         boolean infers = lookup.lookup().missing() == Lookup.Missing.INFER
                 && lookup.target().canInfer();
-        return (infers && found.contains(List.<Version>of()) ? lookup.infer(keys) : found).iterator();
+        return (infers && found.contains(List.<Version>of()) ? lookup.target().infer(keys) : found).iterator();
     }
 
     private @Nullable Version choose(Row row, List<Version> candidates) {

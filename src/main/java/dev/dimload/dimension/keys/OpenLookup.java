@@ -23,14 +23,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A lookup of a fact or a dimension, with the resolver of what it looks in. It counts the stand-ins that rows took. */
 public final class OpenLookup {
-    private final String feed;
     private final Lookup lookup;
     private final SurrogateKeyResolver target;
     private long inferred;
     private long unknown;
 
-    OpenLookup(String feed, Lookup lookup, SurrogateKeyResolver target) {
-        this.feed = feed;
+    OpenLookup(Lookup lookup, SurrogateKeyResolver target) {
         this.lookup = lookup;
         this.target = target;
     }
@@ -62,7 +60,7 @@ public final class OpenLookup {
         };
         Map<Lookup.Target, SurrogateKeyResolver> opened = new HashMap<>();
         return lookups.stream()
-                .map(lookup -> new OpenLookup(feed.name(), lookup, opened.computeIfAbsent(lookup.target(), open)))
+                .map(lookup -> new OpenLookup(lookup, opened.computeIfAbsent(lookup.target(), open)))
                 .toList();
     }
 
@@ -72,19 +70,6 @@ public final class OpenLookup {
 
     public SurrogateKeyResolver target() {
         return target;
-    }
-
-    /**
-     * For each key, the versions that a row can take. A lookup that does not infer passes over its own feed's placeholders,
-     * or else a replay could not mend a wrong {@code missing}.
-     */
-    public List<List<Version>> find(List<Values> keys) {
-        return lookup.missing() == Lookup.Missing.INFER ? target.find(keys) : target.findNotInferredBy(keys, feed);
-    }
-
-    /** The same, with a placeholder for each key that is missing. */
-    public List<List<Version>> infer(List<Values> keys) {
-        return target.infer(keys, feed);
     }
 
     /** Whether this key, if it is missing, gets a placeholder. */

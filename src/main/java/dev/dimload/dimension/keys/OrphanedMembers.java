@@ -44,7 +44,7 @@ final class OrphanedMembers {
         int parts = dimension.key().size();
         String keys = dimension.sql("select {keyTexts}, {id} from {table} t where {id} in ({})", toDelete);
         new IssuedKeys(session, dimension.feed().name())
-                .insertPlaceholders(session.list(keys, row -> Results.cells(row, parts + 1)), null);
+                .insertPlaceholders(session.list(keys, row -> Results.cells(row, parts + 1)));
         session.update("update %s set to_delete = false where id in (%s)".formatted(moved, toDelete));
         return session.update(
                 dimension.sql("update {table} t set {} where {id} in ({})", placeholders.assignments(), toDelete));
@@ -62,8 +62,7 @@ final class OrphanedMembers {
         if (!members.isEmpty()) {
             List<Version> added = placeholders.infer(
                     members.stream().map(Values::new).toList(),
-                    new Ledger(session).open(dimension.feed().name(), true),
-                    null);
+                    new Ledger(session).open(dimension.feed().name(), true));
             session.update(
                     "insert into " + moved
                             + " select member::bigint, id, '-infinity', false from unnest(?::text[], ?::bigint[]) as u(member, id)",

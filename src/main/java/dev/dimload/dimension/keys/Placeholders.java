@@ -33,20 +33,17 @@ final class Placeholders {
     private final VersionStore versions;
 
     Placeholders(Session session, DimensionTable dimension, Consumer<String> notes) {
+
         this.dimension = dimension;
         this.issued = new IssuedKeys(session, dimension.feed().name());
         this.versions = new VersionStore(session, dimension, notes);
     }
 
-    /** Gives the new rows, in the order of the keys. No file need hold a placeholder's key, so the ledger does. */
-    List<Version> infer(List<Values> keys, Ledger.Ticket ticket, @Nullable String lookingFeed) {
+    /** Gives the new rows, in the order of the keys. */
+    List<Version> infer(List<Values> keys, Ledger.Ticket ticket) {
         List<Version> rows = versions.numbered(rows(keys));
         insert(rows, ticket);
-        int parts = dimension.key().size();
-        List<@Nullable String[]> keysAndIds = rows.stream()
-                .<@Nullable String[]>map(row -> ArrayUtils.add(row.values().copy(parts), Long.toString(row.id())))
-                .toList();
-        issued.insertPlaceholders(keysAndIds, lookingFeed);
+        remember(rows);
         return rows;
     }
 
@@ -58,6 +55,14 @@ final class Placeholders {
                         .map(row -> row.withId(ids.next()))
                         .toList(),
                 ticket);
+    }
+
+    /** No file need hold a placeholder's key, so the ledger does. */
+    void remember(List<Version> rows) {
+        int parts = dimension.key().size();
+        issued.insertPlaceholders(rows.stream()
+                .<@Nullable String[]>map(row -> ArrayUtils.add(row.values().copy(parts), Long.toString(row.id())))
+                .toList());
     }
 
     private List<Version> rows(List<Values> keys) {

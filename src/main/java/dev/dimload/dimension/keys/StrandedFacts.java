@@ -37,7 +37,7 @@ public final class StrandedFacts {
     /** Before the members are merged in, which may fill some of these. Tells how many there are. */
     public int restorePlaceholders(IssuedKeys issued) {
         Map<Long, Values> keys = new TreeMap<>();
-        issued.placeholders(strandedKeys(), dimension.key().size())
+        issued.placeholders(strandedKeys())
                 .forEach((id, key) -> keys.put(Long.valueOf(id), new Values(key.toArray(String[]::new))));
         placeholders.restore(keys, ticket);
         return keys.size();

@@ -48,13 +48,8 @@ public interface SurrogateKeyResolver {
         return false;
     }
 
-    /** Like {@link #find}, but adds a placeholder for each key that is missing, on behalf of that feed. */
-    default List<List<Version>> infer(List<Values> keys, String lookingFeed) {
-        return find(keys);
-    }
-
-    /** Like {@link #find}, but a key is missing if all that it has is a placeholder which that feed inferred. */
-    default List<List<Version>> findNotInferredBy(List<Values> keys, String lookingFeed) {
+    /** Like {@link #find}, but adds a placeholder for each key that is missing. */
+    default List<List<Version>> infer(List<Values> keys) {
         return find(keys);
     }
 

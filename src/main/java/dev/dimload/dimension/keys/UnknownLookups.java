@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
 /**
  * The lookups of dimensions in one that changes, under {@code missing: unknown}. Unlike a fact, such a row still has the
@@ -31,12 +31,11 @@ final class UnknownLookups {
     }
 
     /** Once the dimension has changed. Tells how many rows took another key. */
-    long lookUpAgain(Supplier<SurrogateKeyResolver> target) {
+    long lookUpAgain(Function<Lookup, OpenLookup> open) {
         long moved = 0;
         for (Map.Entry<HeldKeys, SurrogateKeys> rows : released.entrySet()) {
             HeldKeys held = rows.getKey();
-            OpenLookup lookup = new OpenLookup(held.dimension().feed().name(), held.lookup(), target.get());
-            LookupColumn column = new LookupColumn(session, held.dimension(), lookup);
+            LookupColumn column = new LookupColumn(session, held.dimension(), open.apply(held.lookup()));
             moved += column.resolve(held.rowsAtUnknown().addAll(rows.getValue()), row -> {});
         }
         return moved;

@@ -84,15 +84,6 @@ public final class DimensionDdl {
         session.update(dimension.sql(sql, current, Sql.name(attribute.field().name())));
     }
 
-    /** Gives today's {@code open_end} to the open versions that have no end, or with {@code anyEnd} another. Tells to how many. */
-    public static long fillOpenEnds(Session session, DimensionTable dimension, boolean anyEnd) {
-        VersionColumns system = dimension.system();
-        String wrong = system.hasWrongEnd() + (anyEnd ? "" : " and " + system.endText() + " is null");
-        return session.exists(dimension.sql("select 1 from {table} t where {}", wrong))
-                ? session.update(dimension.sql("update {table} t set {} where {}", system.setOpenEnd(), wrong))
-                : 0;
-    }
-
     // The key allows null for the sake of the unknown member.
     private static Map<String, String> columns(DimensionFeed feed) {
         Map<String, String> columns = new LinkedHashMap<>();

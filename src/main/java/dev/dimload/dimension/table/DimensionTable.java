@@ -3,6 +3,7 @@ package dev.dimload.dimension.table;
 import dev.dimload.feed.Column;
 import dev.dimload.feed.DimensionFeed;
 import dev.dimload.feed.Lookup;
+import dev.dimload.history.Attribute;
 import dev.dimload.history.Field;
 import dev.dimload.history.Rules;
 import dev.dimload.history.Values;
@@ -20,6 +21,8 @@ import dev.dimload.warehouse.Table;
 import dev.dimload.warehouse.TableColumn;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -130,6 +133,21 @@ public record DimensionTable(
         } catch (BadValue bad) {
             throw new WrongSetup(where + "the placeholder of " + column.name() + " " + bad.getMessage());
         }
+    }
+
+    /** By slot, for the columns that have a {@code placeholder}, and for their Type 6 current values. */
+    public Map<Integer, String> placeholderValues() {
+        Map<Integer, String> values = new TreeMap<>();
+        for (Attribute attribute : rules.attributes()) {
+            String value = hasPlaceholder(attribute.slot())
+                    ? placeholder(attribute.slot(), "a stand-in member needs a value")
+                    : null;
+            if (value != null) {
+                values.put(attribute.slot(), value);
+                attribute.currentValue().ifPresent(current -> values.put(current.slot(), value));
+            }
+        }
+        return values;
     }
 
     /** A key as a user gives it, whose parts are read as a file's cells are. */

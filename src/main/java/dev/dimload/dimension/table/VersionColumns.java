@@ -241,11 +241,6 @@ public final class VersionColumns {
         return "(" + meantOpen + " and not " + isOpen() + ")";
     }
 
-    /** An assignment of the configured end of an open version. The table must have a column for ends. */
-    String setOpenEnd() {
-        return requireNonNull(to).column().sql() + " = " + (openEnd == null ? "null" : Sql.literal(openEnd));
-    }
-
     String wrongEnd(@Nullable String found) {
         return "its open version ends at %s, but the feed expects %s; set system.open_end, or mend the row"
                 .formatted(found, openEnd);

@@ -210,7 +210,6 @@ class ChangedJoinsTest extends WithHome {
         home.execute("""
                 alter table dimload.input drop rejected, drop source_rules, drop transform, drop result_columns, drop result_digest, add left_out bigint;
                 drop table dimload.lookup_answer;
-                alter table dimload.placeholder drop inferred_by;
                 delete from dimload.flyway_schema_history where version::int > 11""");
     }
 }

@@ -37,24 +37,6 @@ class Version9LedgerTest extends WithHome {
         assertThat(succeeds("replay", "staff")).contains("no difference");
     }
 
-    @Test
-    void aPlaceholderIsOfTheOnlyFeedThatLooksItsDimensionUp() {
-        String sale = "{kind: fact, key: n, columns: {n: {}}, lookups: {%s}}";
-        String both =
-                "shop_sk: {dimension: shop, from: [a], missing: %1$s}, till_sk: {dimension: till, from: [b], missing: %1$s}";
-        home.feed("shop", "{key: code, columns: {code: {}}}").feed("till", "{key: code, columns: {code: {}}}");
-        home.feed("sale", sale.formatted(both.formatted("infer")));
-        home.feed("refund", sale.formatted("till_sk: {dimension: till, from: [b]}"));
-        home.load("refund", "1.csv", "n,b\n1,Y\n");
-        home.load("sale", "1.csv", "n,a,b\n1,X,Y\n");
-        goBackToVersion9();
-        home.feed("sale", sale.formatted(both.formatted("unknown")));
-
-        succeeds("replay", "sale");
-
-        assertThat(whole("sale")).containsExactly("1|-1|1");
-    }
-
     private void goBackToVersion9() {
         home.execute("""
                 alter table dimload.former_shape drop load_id;
@@ -63,7 +45,6 @@ class Version9LedgerTest extends WithHome {
                 alter table dimload.erasure drop lifted_after, alter lifted set not null, add primary key (feed, key);
                 alter table dimload.input drop rules, drop rejected, drop source_rules, drop transform, drop result_columns, drop result_digest;
                 drop table dimload.lookup_answer;
-                alter table dimload.placeholder drop inferred_by;
                 delete from dimload.flyway_schema_history where version::int > 9""");
     }
 }
