@@ -83,7 +83,7 @@ final class FactLookups {
             int lookup = i;
             List<Fact> keyed =
                     facts.stream().filter(fact -> fact.key(lookup) != null).toList();
-            take(lookup, keyed, lookups.get(lookup).target()::find);
+            take(lookup, keyed, lookups.get(lookup)::find);
         }
     }
 

@@ -94,7 +94,7 @@ public record FeedStates(Session session, String feed) {
     /** For a feed whose table is gone. Its loads stay in the ledger, but none is in force. */
     public void forgetAll() {
         forgetSince(0);
-        session.update("delete from dimload.placeholder where feed = ?", feed);
+        new IssuedKeys(session, feed).forgetAllPlaceholders();
         session.update("delete from dimload.former_shape where feed = ?", feed);
         new FormerValues(session, feed).forgetUnneeded();
         new FactLinks(session).forget(feed);

@@ -30,6 +30,26 @@ public record IssuedKeys(Session session, String feed) {
     /** Forgets the keys of placeholders that are gone, which may be erased values. */
     public void forgetPlaceholders(long[] ids) {
         session.update("delete from dimload.placeholder where feed = ? and id = any (?)", feed, ids);
+        session.update("delete from dimload.inference where dimension = ? and id = any (?)", feed, ids);
+    }
+
+    void forgetAllPlaceholders() {
+        session.update("delete from dimload.placeholder where feed = ?", feed);
+        session.update("delete from dimload.inference where dimension = ?", feed);
+    }
+
+    /** After {@link #findLost}, where the key has other columns now, and so no member is the one that it was. */
+    public void forgetMembers() {
+        forgetAllPlaceholders();
+        session.update("truncate " + LOST);
+    }
+
+    /** Those of these keys that dimload gave to placeholders. */
+    public long[] placeholdersAmong(long[] ids) {
+        String sql = "select id from dimload.placeholder where feed = ? and id = any (?)";
+        return session.list(sql, row -> row.getLong(1), feed, ids).stream()
+                .mapToLong(Long::longValue)
+                .toArray();
     }
 
     /** After {@link #findLost}: the business keys of the placeholders that no load filled, among the keys that this query gives. */

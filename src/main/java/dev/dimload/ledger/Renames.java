@@ -67,9 +67,17 @@ public record Renames(Session session) {
     private void history(String from, String to) {
         BiConsumer<String, String> rename = (table, column) ->
                 session.update("update dimload.%1$s set %2$s = ? where %2$s = ?".formatted(table, column), to, from);
-        List.of("state", "created", "sighting", "known_table", "placeholder", "former_shape", "former_column")
+        List.of(
+                        "state",
+                        "created",
+                        "sighting",
+                        "known_table",
+                        "placeholder",
+                        "former_shape",
+                        "former_column",
+                        "inference")
                 .forEach(table -> rename.accept(table, "feed"));
-        List.of("fact_link", "forwarding").forEach(table -> rename.accept(table, "dimension"));
+        List.of("fact_link", "forwarding", "inference").forEach(table -> rename.accept(table, "dimension"));
         rename.accept("fact_link", "fact_feed");
         session.update(
                 "update dimload.fact_block set columns[1] = ? where kind = 'MOVED' and columns[1] = ?", to, from);

@@ -8,6 +8,7 @@ import dev.dimload.dimension.table.DimensionDdl;
 import dev.dimload.dimension.table.DimensionJournal;
 import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.dimension.table.DimensionViews;
+import dev.dimload.dimension.table.HistoryCheck;
 import dev.dimload.dimension.table.VersionStore;
 import dev.dimload.fact.StarSchema;
 import dev.dimload.feed.DimensionFeed;
@@ -92,7 +93,12 @@ final class DimensionRebuild implements Rebuild {
     @Override
     public void rewind(List<FeedState> loads, boolean all) {
         String stored = live.sql("select {id} from {table} t");
-        highestLost = new IssuedKeys(session, live.feed().name()).findLost(stored);
+        IssuedKeys issued = new IssuedKeys(session, live.feed().name());
+        highestLost = issued.findLost(stored);
+        if (lostItsRows
+                && !loads.stream().allMatch(state -> state.hasKey(live.feed().key()))) {
+            issued.forgetMembers();
+        }
 
         VersionStore to = new VersionStore(session, inScratch(wide.feed()), note -> {});
         DimensionJournal journal = new DimensionJournal(session, wide);
@@ -147,9 +153,8 @@ final class DimensionRebuild implements Rebuild {
         merge.run(rebuilt, firstLoad, handEdits, highestLost, lostItsRows);
         ScratchTables.drop(session, scratch);
         if (options.without() == null) {
-            differences.count(
-                    Differences.Change.CHANGED, DimensionDdl.fillOpenEnds(session, extended, options.force()));
-            new StandInValues(session, extended).fill(differences);
+            new HistoryCheck(session, extended).wrongEnds().stream().findFirst().ifPresent(differences::note);
+            new StandInValues(session, extended, differences).fill();
         }
         FormerColumns.forgetRemoved(session, extended);
         TrackedDimension.remember(session, extended);

@@ -5,8 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.dimload.action.replay.Differences.Change;
 import dev.dimload.dimension.table.DimensionTable;
 import dev.dimload.dimension.table.VersionColumns;
-import dev.dimload.history.Attribute;
-import dev.dimload.history.Field;
 import dev.dimload.ledger.IssuedKeys;
 import dev.dimload.value.MessageText;
 import dev.dimload.warehouse.Session;
@@ -14,43 +12,48 @@ import dev.dimload.warehouse.Sql;
 import dev.dimload.warehouse.TableColumn;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 
 /** Gives the inferred members and the unknown member today's {@code placeholder} values, since no input makes their rows. */
-record StandInValues(Session session, DimensionTable dimension) {
+record StandInValues(Session session, DimensionTable dimension, Differences differences) {
+    private static final int SAMPLED_PER_COLUMN = 3;
+
     /** It fills only empty cells, because any other value may have been typed. */
-    void fill(Differences differences) {
-        if (dimension.system().surrogate().isEmpty() || attributes().findAny().isEmpty()) {
-            return;
-        }
+    void fill() {
         long[] ids = standIns();
         if (ids.length == 0) {
             return;
         }
-        Map<TableColumn, String> literals = literals();
-        String assignments = literals.entrySet().stream()
-                .map(cell ->
-                        "%1$s = coalesce(%1$s, %2$s)".formatted(cell.getKey().sql(), cell.getValue()))
-                .collect(joining(", "));
-        String anyEmpty = literals.keySet().stream()
+        Map<TableColumn, String> values = new LinkedHashMap<>();
+        dimension
+                .placeholderValues()
+                .forEach((slot, value) -> values.put(dimension.slots().get(slot), value));
+        String anyEmpty = values.keySet().stream()
                 .map(column -> column.sql() + " is null")
                 .collect(joining(" or "));
-        String update = "update {table} t set {} where t.{surrogate} = any (?) and ({})";
-        differences.count(Change.CHANGED, session.update(dimension.sql(update, assignments, anyEmpty), ids));
-        literals.forEach((column, literal) -> {
-            String sql = "select count(*) from {table} t where t.{surrogate} = any (?) and {} <> {}::text";
-            long others = session.number(dimension.sql(sql, column.text(), literal), ids);
-            if (others > 0) {
-                differences.note(
-                        "%s is not its placeholder in %s, and stays since it may have been typed; to change it, empty it and replay"
-                                .formatted(column.name(), MessageText.count(others, "stand-in member")));
+        String rows = dimension.sql("t.{surrogate} = any (?) and ({})", anyEmpty);
+        long count = session.number(dimension.sql("select count(*) from {table} t where {}", rows), ids);
+        if (count > 0) {
+            if (differences.count(Change.CHANGED, count)) {
+                values.forEach((column, value) -> describe(ids, column, value));
             }
-        });
+            String assignments = Sql.list(
+                    values.entrySet(),
+                    cell -> "%1$s = coalesce(%1$s, %2$s)"
+                            .formatted(cell.getKey().sql(), literal(cell.getKey(), cell.getValue())));
+            long written = session.update(dimension.sql("update {table} t set {} where {}", assignments, rows), ids);
+            dimension.table().expecting(count).accept(written);
+        }
+        values.forEach((column, value) -> noteOtherValues(ids, column, value));
     }
 
-    /** In a table that dimload did not create, only those that it is known to have added. */
+    /** None unless a column has a placeholder. In a table that dimload did not create, only those that it has added. */
     private long[] standIns() {
+        if (dimension.system().surrogate().isEmpty()
+                || IntStream.range(dimension.key().size(), dimension.read().size())
+                        .noneMatch(dimension::hasPlaceholder)) {
+            return new long[0];
+        }
         String sql =
                 dimension.sql("select {id} from {table} t where {isInferred} or {id} = {}", VersionColumns.UNKNOWN);
         long[] ids = session.list(sql, row -> row.getLong(1)).stream()
@@ -61,23 +64,25 @@ record StandInValues(Session session, DimensionTable dimension) {
                 : new IssuedKeys(session, dimension.feed().name()).placeholdersAmong(ids);
     }
 
-    private Stream<Attribute> attributes() {
-        return dimension.rules().attributes().stream().filter(attribute -> dimension.hasPlaceholder(attribute.slot()));
+    private void describe(long[] ids, TableColumn column, String value) {
+        String sql = """
+                select case when {isMember} then concat_ws(', ', {keyTexts}) else 'the unknown member' end
+                from {table} t where t.{surrogate} = any (?) and t.{} is null order by {id} limit {}""";
+        session.list(dimension.sql(sql, column.sql(), SAMPLED_PER_COLUMN), row -> row.getString(1), ids)
+                .forEach(member -> differences.describe(Change.CHANGED, member, column.name(), null, value));
     }
 
-    /** A Type 6 column's current value takes the same as its column. */
-    private Map<TableColumn, String> literals() {
-        Map<TableColumn, String> literals = new LinkedHashMap<>();
-        attributes().forEach(attribute -> {
-            String value = dimension.placeholder(attribute.slot(), "a stand-in member needs a value");
-            Stream.concat(Stream.of(attribute.field()), attribute.currentValue().stream())
-                    .map(Field::slot)
-                    .map(dimension.slots()::get)
-                    .forEach(column -> literals.put(
-                            column,
-                            Sql.literal(Objects.requireNonNull(value)) + "::"
-                                    + column.type().sql()));
-        });
-        return literals;
+    private void noteOtherValues(long[] ids, TableColumn column, String value) {
+        String sql = "select count(*) from {table} t where t.{surrogate} = any (?) and {} <> {}::text";
+        long others = session.number(dimension.sql(sql, column.text(), literal(column, value)), ids);
+        if (others > 0) {
+            differences.note(
+                    "%s is not its placeholder in %s, and stays since it may have been typed; to change it, empty it and replay"
+                            .formatted(column.name(), MessageText.count(others, "stand-in member")));
+        }
+    }
+
+    private static String literal(TableColumn column, String value) {
+        return Sql.literal(value) + "::" + column.type().sql();
     }
 }

@@ -44,6 +44,7 @@ public final class DimensionLookups {
     private final SurrogateKeys changed = new SurrogateKeys();
     private final SurrogateKeys onlyRedated = new SurrogateKeys();
     private final SurrogateKeys removed = new SurrogateKeys();
+    private final SurrogateKeys reverted = new SurrogateKeys();
     private final Set<String> editedByHand = new LinkedHashSet<>();
     private final Set<String> changedTables = new LinkedHashSet<>();
     private boolean all;
@@ -63,6 +64,9 @@ public final class DimensionLookups {
     }
 
     public void note(List<Edit> edits) {
+        edits.stream()
+                .filter(edit -> edit.before() != null && edit.after().inferred())
+                .forEach(edit -> reverted.add(edit.after().id()));
         if (!keyFields.isEmpty()) {
             for (Edit edit : edits) {
                 Version before = edit.before();
@@ -108,8 +112,8 @@ public final class DimensionLookups {
         // A row that is going may stay as a placeholder, which has no lookups.
         changed.addAll(removed);
         SurrogateKeys formerParents = releaseParents(redefined);
-        UnknownLookups unknown = new UnknownLookups(session, feeds, name, removed);
-        long repointed = repointFacts.getAsLong() + unknown.lookUpAgain(lookup -> inThis(lookup, ticket, note -> {}));
+        UnknownLookups unknown = new UnknownLookups(session, feeds, name, removed, reverted);
+        long repointed = repointFacts.getAsLong() + unknown.lookUpAgain(() -> ownMembers(ticket, note -> {}));
         open(ticket, notes).forEach(lookup -> fill(lookup, formerDefinition, notes));
         formerParents.forEachChunk(new UnusedPlaceholders(session, dimension)::remove);
         return repointed;
@@ -189,13 +193,15 @@ public final class DimensionLookups {
         ofOthers.removeAll(ofItself);
         return Stream.concat(
                         OpenLookup.of(session, feeds, dimension.feed(), ofOthers, ticket, notes).stream(),
-                        ofItself.stream().map(lookup -> inThis(lookup, ticket, notes)))
+                        ofItself.stream()
+                                .map(lookup ->
+                                        new OpenLookup(session, dimension.feed(), lookup, ownMembers(ticket, notes))))
                 .toList();
     }
 
     /** The table is read again, since the load may have indexed it meanwhile. */
-    private OpenLookup inThis(Lookup lookup, Ledger.Ticket ticket, Consumer<String> notes) {
+    private SurrogateKeyResolver ownMembers(Ledger.Ticket ticket, Consumer<String> notes) {
         DimensionTable now = DimensionBinder.of(session, dimension.feed(), Catalog.reread(session, dimension.table()));
-        return new OpenLookup(lookup, new DimensionKeyResolver(session, now, ticket, notes));
+        return new DimensionKeyResolver(session, now, ticket, notes);
     }
 }

@@ -77,6 +77,8 @@ final class LookupColumn {
                 if (row.held() != null && !row.holds(VersionColumns.UNKNOWN)) {
                     overwritten.accept(row.version());
                 }
+            } else if (taken != null) {
+                lookup.keep(taken);
             }
         }
         if (!changes.isEmpty()) {
@@ -104,7 +106,7 @@ final class LookupColumn {
     /** Adds the placeholders that these rows need. */
     private Iterator<List<Version>> find(List<Row> rows) {
         List<Values> keys = rows.stream().map(row -> requireNonNull(row.key())).toList();
-        List<List<Version>> found = lookup.target().find(keys);
+        List<List<Version>> found = lookup.find(keys);
         boolean infers = lookup.lookup().missing() == Lookup.Missing.INFER
                 && lookup.target().canInfer();
         return (infers && found.contains(List.<Version>of()) ? lookup.target().infer(keys) : found).iterator();

@@ -25,12 +25,14 @@ import org.jspecify.annotations.Nullable;
 public final class OpenLookup {
     private final Lookup lookup;
     private final SurrogateKeyResolver target;
+    private final OwnPlaceholders placeholders;
     private long inferred;
     private long unknown;
 
-    OpenLookup(Lookup lookup, SurrogateKeyResolver target) {
+    OpenLookup(Session session, RowFeed feed, Lookup lookup, SurrogateKeyResolver target) {
         this.lookup = lookup;
         this.target = target;
+        this.placeholders = new OwnPlaceholders(session, feed, target.name());
     }
 
     /** Creates the dimensions and fills the calendars that are not there yet. Lookups in one table share its resolver. */
@@ -60,7 +62,7 @@ public final class OpenLookup {
         };
         Map<Lookup.Target, SurrogateKeyResolver> opened = new HashMap<>();
         return lookups.stream()
-                .map(lookup -> new OpenLookup(lookup, opened.computeIfAbsent(lookup.target(), open)))
+                .map(lookup -> new OpenLookup(session, feed, lookup, opened.computeIfAbsent(lookup.target(), open)))
                 .toList();
     }
 
@@ -70,6 +72,11 @@ public final class OpenLookup {
 
     public SurrogateKeyResolver target() {
         return target;
+    }
+
+    /** For each key, the versions that a row can take; none for a key that is missing. */
+    public List<List<Version>> find(List<Values> keys) {
+        return placeholders.usable(target.find(keys));
     }
 
     /** Whether this key, if it is missing, gets a placeholder. */
@@ -95,7 +102,13 @@ public final class OpenLookup {
                 : null;
     }
 
+    /** For a row that keeps the version that it has. */
+    void keep(Version held) {
+        placeholders.note(held);
+    }
+
     public void count(Version taken) {
+        placeholders.note(taken);
         inferred += taken.inferred() ? 1 : 0;
         unknown += taken.id() == VersionColumns.UNKNOWN ? 1 : 0;
     }
@@ -103,6 +116,7 @@ public final class OpenLookup {
     /** Once the rows are written. */
     public void finish(Consumer<String> notes) {
         target.finish();
+        placeholders.save();
         if (inferred + unknown > 0) {
             notes.accept("%s: %s took an inferred member and %s the unknown member of %s"
                     .formatted(

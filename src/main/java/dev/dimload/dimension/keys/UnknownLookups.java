@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * The lookups of dimensions in one that changes, under {@code missing: unknown}. Unlike a fact, such a row still has the
@@ -20,22 +20,23 @@ final class UnknownLookups {
     private final Session session;
     private final Map<HeldKeys, SurrogateKeys> released = new LinkedHashMap<>();
 
-    /** Takes their rows off the versions that are about to be removed. */
-    UnknownLookups(Session session, Feeds feeds, String target, SurrogateKeys removed) {
+    /** Takes their rows off the versions that are about to be removed. The {@code reverted} ones are placeholders again. */
+    UnknownLookups(Session session, Feeds feeds, String target, SurrogateKeys removed, SurrogateKeys reverted) {
         this.session = session;
         for (HeldKeys column : columns(feeds, target)) {
             SurrogateKeys rows = column.rowsAt(removed);
             column.clear(rows);
-            released.put(column, rows);
+            released.put(column, rows.addAll(column.rowsAt(reverted)));
         }
     }
 
     /** Once the dimension has changed. Tells how many rows took another key. */
-    long lookUpAgain(Function<Lookup, OpenLookup> open) {
+    long lookUpAgain(Supplier<SurrogateKeyResolver> target) {
         long moved = 0;
         for (Map.Entry<HeldKeys, SurrogateKeys> rows : released.entrySet()) {
             HeldKeys held = rows.getKey();
-            LookupColumn column = new LookupColumn(session, held.dimension(), open.apply(held.lookup()));
+            OpenLookup lookup = new OpenLookup(session, held.dimension().feed(), held.lookup(), target.get());
+            LookupColumn column = new LookupColumn(session, held.dimension(), lookup);
             moved += column.resolve(held.rowsAtUnknown().addAll(rows.getValue()), row -> {});
         }
         return moved;

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 /** Looks through a whole table for history that cannot be right. */
 public record HistoryCheck(Session session, DimensionTable dimension) {
     private static final int SHOWN = 20;
+    private static final String ROWS = "select concat_ws(', ', {keyTexts}), {} from {table} t where {isMember} and {}";
 
     public List<String> all() {
         return Stream.of(obstacles(), mismatches(), overlaps(), laggingSequence())
@@ -34,19 +35,24 @@ public record HistoryCheck(Session session, DimensionTable dimension) {
                 : "it has two rows or more, and so two current rows; remove all but one, or name the history columns under system";
     }
 
+    /** Some of the open versions that do not end at today's {@code open_end}. */
+    public List<String> wrongEnds() {
+        VersionColumns system = dimension.system();
+        return find(
+                dimension.sql(ROWS, system.endText(), system.hasWrongEnd()), row -> system.wrongEnd(row.getString(2)));
+    }
+
     /** The rows that no load can build on. */
     private List<String> obstacles() {
         VersionColumns system = dimension.system();
-        String rows = "select concat_ws(', ', {keyTexts}), {} from {table} t where {isMember} and {}";
         String doubled =
                 "select min(concat_ws(', ', {keyTexts})), null from {table} t where {isMember} and {isCurrent} group by {key} having count(*) > 1";
         List<String> found = new ArrayList<>(find(
-                dimension.sql(rows, system.flagText(), system.hasStrangeFlag()),
+                dimension.sql(ROWS, system.flagText(), system.hasStrangeFlag()),
                 row -> "its current flag is " + MessageText.value(row.getString(2))
                         + ", which is neither of system.current_values"));
         found.addAll(find(dimension.sql(doubled), row -> doubled(dimension)));
-        found.addAll(find(
-                dimension.sql(rows, system.endText(), system.hasWrongEnd()), row -> system.wrongEnd(row.getString(2))));
+        found.addAll(wrongEnds());
         return found;
     }
 

@@ -209,7 +209,7 @@ class ChangedJoinsTest extends WithHome {
     private void goBackToVersion11() {
         home.execute("""
                 alter table dimload.input drop rejected, drop source_rules, drop transform, drop result_columns, drop result_digest, add left_out bigint;
-                drop table dimload.lookup_answer;
+                drop table dimload.lookup_answer, dimload.inference;
                 delete from dimload.flyway_schema_history where version::int > 11""");
     }
 }

@@ -19,6 +19,7 @@ class MendedFillersTest extends WithHome {
         home.execute("update shop set rent = 7 where shop_sk = -1");
         home.feed("shop", SHOP.formatted("", "placeholder: \"it's {none}?\"", "placeholder: '0'"));
 
+        assertThat(succeeds("replay", "shop", "--dry-run")).contains("the unknown member", "it's {none}?");
         assertThat(succeeds("replay", "shop"))
                 .contains("0 rows added, 2 changed, 0 removed", "rent is not its placeholder in 1 stand-in member")
                 .doesNotContain("area is not");
@@ -47,10 +48,15 @@ class MendedFillersTest extends WithHome {
     }
 
     @Test
-    void anErasedPlaceholderIsNoDifference() {
+    void erasingAPlaceholderTakesWhatWasTypedAndLeavesNoDifference() {
         home.feed("shop", SHOP.formatted("", "placeholder: none", ""));
         loadRows();
+        home.execute("update shop set area = 'Quux', current_area = 'Quux', rent = 7 where code = 'B'");
+
+        succeeds("erase", "shop", "B", "--columns", "area");
+        assertThat(home.rows(VALUES)).last().isEqualTo("B|none|none|7.00");
         succeeds("erase", "shop", "B");
+        assertThat(home.rows(VALUES)).last().isEqualTo("B|none|none|-");
 
         assertThat(succeeds("replay", "shop")).contains("no difference");
     }
@@ -72,27 +78,18 @@ class MendedFillersTest extends WithHome {
     }
 
     @Test
-    void openVersionsTakeANewOpenEndAndLoadsGoOn() {
+    void aReplaySaysThatOpenVersionsLackANewOpenEndAndNeverGuessesWhichAreOpen() {
         loadUnder("");
         home.feed("shop", SHOP.formatted("open_end: 9999-12-31", "", ""));
 
-        assertThat(succeeds("replay", "shop")).contains("0 rows added, 3 changed, 0 removed");
+        assertThat(succeeds("replay", "shop", "--force"))
+                .contains("no difference", "its open version ends at null, but the feed expects 9999-12-31");
+        home.execute("update shop set valid_to = '9999-12-31 00:00Z' where valid_to is null");
         home.load("shop", "s_2024-03-01.csv", "code,area,rent\nA,Lakes,1\n");
         undo("shop");
 
         assertThat(home.rows(ENDS)).containsExactly("-|9999-12-31", "A|2024-02-01", "A|9999-12-31", "B|9999-12-31");
-        assertThat(succeeds("replay", "shop")).contains("no difference");
-    }
-
-    @Test
-    void anEndThatTheyHaveGoesOnlyByForce() {
-        loadUnder("open_end: 9999-12-31");
-        home.feed("shop", SHOP.formatted("", "", ""));
-        assertThat(refused("replay", "shop")).contains("--force");
-
-        assertThat(succeeds("replay", "shop", "--force")).contains("0 rows added, 3 changed, 0 removed");
-
-        assertThat(home.rows(ENDS)).containsExactly("-|-", "A|2024-02-01", "A|-", "B|-");
+        assertThat(succeeds("replay", "shop")).contains("no difference").doesNotContain("open version");
     }
 
     private void loadUnder(String system) {

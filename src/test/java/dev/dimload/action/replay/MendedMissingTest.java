@@ -13,6 +13,8 @@ import org.junit.jupiter.api.Test;
 class MendedMissingTest extends WithHome {
     private static final String SALE =
             "{kind: fact, table: %s, key: n, columns: {n: {}}, lookups: {shop_sk: {dimension: shop, from: [code], missing: %s}}}";
+    private static final String TILL =
+            "{key: id, columns: {id: {}, code: {}}, lookups: {shop_sk: {dimension: shop, from: [code], missing: %s}}}";
     private static final String ROWS = "n,code\n1,A\n2,TYPO\n";
 
     @BeforeEach
@@ -86,35 +88,78 @@ class MendedMissingTest extends WithHome {
     }
 
     @Test
-    void aLookupDoesNotDependOnWhetherItsSiblingInferredTheKeyBefore() {
+    void aLookupTakesWhatItsSiblingStillInfers() {
         home.feed("trip", """
                 kind: fact
                 key: n
                 columns: {n: {}}
                 lookups:
                   from_sk: {dimension: shop, from: [a]}
-                  to_sk: {dimension: shop, from: [b], missing: unknown}""");
-        home.load("trip", "1.csv", "n,a,b\n1,X,X\n");
-        home.load("trip", "2.csv", "n,a,b\n2,X,X\n");
+                  to_sk: {dimension: shop, from: [b], missing: reject}""");
+        home.load("trip", "1.csv", "n,a,b\n1,X,A\n");
+        home.load("trip", "2.csv", "n,a,b\n2,A,X\n");
 
-        assertThat(whole("trip")).containsExactly("1|2|-1", "2|2|-1");
+        assertThat(whole("trip")).containsExactly("1|2|1", "2|1|2");
         assertThat(succeeds("replay", "trip")).contains("no difference");
     }
 
     @Test
-    void aDimensionsRowsLeaveItsPlaceholdersTooUntilTheMemberComes() {
-        String till =
-                "{key: id, columns: {id: {}, code: {}}, lookups: {shop_sk: {dimension: shop, from: [code], missing: %s}}}";
-        home.feed("till", till.formatted("infer"));
+    void eachFeedThatTookAPlaceholderIsMendedByItself() {
+        for (String feed : List.of("sale", "refund")) {
+            facts(feed, "infer");
+            home.load(feed, "1.csv", ROWS);
+        }
+
+        facts("refund", "unknown");
+        succeeds("replay", "refund");
+
+        assertThat(whole("refund")).containsExactly("1|1", "2|-1");
+        assertThat(succeeds("replay", "sale")).contains("no difference");
+    }
+
+    @Test
+    void aReplayBeforeTheMendRecordsThePlaceholdersOfAnEarlierRelease() {
+        facts("sale", "infer");
+        home.load("sale", "1.csv", ROWS);
+        home.feed("till", TILL.formatted("infer"));
         home.load("till", "t_2024-01-01.csv", "id,code\n1,A\n2,B\n");
-        home.feed("till", till.formatted("unknown"));
+        home.execute("delete from dimload.inference");
+        succeeds("replay", "sale");
+        succeeds("replay", "till");
+        facts("sale", "unknown");
+        home.feed("till", TILL.formatted("unknown"));
+
+        succeeds("replay", "sale");
+        succeeds("replay", "till");
+
+        assertThat(whole("sale")).containsExactly("1|1", "2|-1");
+        assertThat(tills()).containsExactly("1|1", "2|-1");
+    }
+
+    @Test
+    void aDimensionsRowsLeaveItsPlaceholdersTooForAsLongAsTheMemberIsMissing() {
+        home.feed("till", TILL.formatted("infer"));
+        home.load("till", "t_2024-01-01.csv", "id,code\n1,A\n2,B\n");
+        home.feed("till", TILL.formatted("unknown"));
 
         succeeds("replay", "till");
         home.load("shop", "s_2024-02-01.csv", "code,area\nC,Hills\n");
-        assertThat(home.rows("select id, shop_sk from till order by 1")).containsExactly("1|1", "2|-1");
+        assertThat(tills()).containsExactly("1|1", "2|-1");
 
         home.load("shop", "s_2024-03-01.csv", "code,area\nB,Hills\n");
-        assertThat(home.rows("select id, shop_sk from till order by 1")).containsExactly("1|1", "2|2");
+        assertThat(tills()).containsExactly("1|1", "2|2");
+
+        undo("shop");
+        assertThat(tills()).containsExactly("1|1", "2|-1");
+
+        home.load("shop", "s_2024-04-01.csv", "code,area\nB,Hills\n");
+        succeeds("undo", "shop", "--load", "5");
+        assertThat(tills()).containsExactly("1|1", "2|-1");
+        assertThat(succeeds("replay", "till")).contains("no difference");
+    }
+
+    private List<String> tills() {
+        return home.rows("select id, shop_sk from till order by 1");
     }
 
     private void facts(String feed, String missing) {

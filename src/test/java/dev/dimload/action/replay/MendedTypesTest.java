@@ -82,6 +82,25 @@ class MendedTypesTest extends WithHome {
                 .containsExactly("1|1|north|f", "2|1|south|f", "3|9|north|t");
     }
 
+    @Test
+    void noOldKeyPassesForAMemberOnceAnotherColumnIsTheKey() {
+        String item = "{key: %s, columns: {id: {}, code: {type: bigint}}}";
+        home.feed("item", item.formatted("id"));
+        home.feed("sale", "{kind: fact, key: n, columns: {n: {}}, lookups: {item_sk: {dimension: item}}}");
+        home.load("item", "i_2024-01-01.csv", "id,code\n1,2\n2,1\n");
+        home.load("sale", "1.csv", "n,id,code\n1,1,2\n2,P,9\n");
+        home.feed("item", item.formatted("code"));
+        home.execute("drop table item");
+
+        assertThat(refused("replay", "item")).contains("whose member the ledger cannot tell");
+        assertThat(succeeds("replay", "item", "--force")).contains("2 facts took the unknown member");
+        succeeds("replay", "sale", "--force");
+
+        assertThat(home.rows(
+                        "select n, id, code from sale full join item using (item_sk) where item_sk > 0 order by 1"))
+                .containsExactly("1|1|2", "2|-|9", "-|2|1");
+    }
+
     private void writeFeeds(String type) {
         home.feed("item", "{key: id, " + COLUMNS.formatted(type) + "}");
         home.feed("sale", "{kind: fact, key: id, " + COLUMNS.formatted(type) + "}");

@@ -44,7 +44,7 @@ class Version9LedgerTest extends WithHome {
                 update dimload.erasure set lifted = lifted_after is not null;
                 alter table dimload.erasure drop lifted_after, alter lifted set not null, add primary key (feed, key);
                 alter table dimload.input drop rules, drop rejected, drop source_rules, drop transform, drop result_columns, drop result_digest;
-                drop table dimload.lookup_answer;
+                drop table dimload.lookup_answer, dimload.inference;
                 delete from dimload.flyway_schema_history where version::int > 9""");
     }
 }
