@@ -156,7 +156,11 @@ public final class Erase {
         String summary = name(key) + ": "
                 + MessageText.line(new ErasedColumns(session, dimension).describe(erasure.columns()))
                 + " in " + MessageText.count(stored.versions(), "version") + " and "
-                + MessageText.count(files, "kept file");
+                + MessageText.count(files, "kept file")
+                + (stored.otherColumns().isEmpty()
+                        ? ""
+                        : "; the feed does not name " + MessageText.list(stored.otherColumns())
+                                + ", so blank what is personal there yourself");
         new Repairs(session).insert(dimension.feed().name(), Repairs.Action.ERASE, summary);
         return summary;
     }

@@ -16,10 +16,13 @@ import dev.dimload.history.Version;
 import dev.dimload.ledger.CreatedKeys;
 import dev.dimload.ledger.FeedState;
 import dev.dimload.ledger.FeedStates;
+import dev.dimload.ledger.HandValues;
 import dev.dimload.ledger.Journal;
 import dev.dimload.ledger.Ledger;
 import dev.dimload.warehouse.Catalog;
+import dev.dimload.warehouse.RowFilter;
 import dev.dimload.warehouse.Session;
+import dev.dimload.warehouse.TableColumn;
 import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
@@ -35,8 +38,9 @@ record MemberEraser(Session session, DimensionTable dimension, ErasedMembers.Era
      *
      * @param edits those that blank its rows, which are yet to be applied
      * @param starts the times of the versions that only the erased values set apart
+     * @param otherColumns where all columns are erased, those outside the feed in which its rows have values
      */
-    record Result(int versions, List<Edit> edits, Set<Instant> starts, boolean wasKnown) {}
+    record Result(int versions, List<Edit> edits, Set<Instant> starts, boolean wasKnown, List<String> otherColumns) {}
 
     /** Every value that its erased columns have held. It only reads. */
     Set<String> values() {
@@ -97,7 +101,21 @@ record MemberEraser(Session session, DimensionTable dimension, ErasedMembers.Era
         List<Edit> edits = rows.stream()
                 .map(row -> new Edit(row, row.inferred() ? asInferred(blanking.of(row)) : blanking.of(row)))
                 .toList();
-        return new Result(rows.size(), edits, starts, !rows.isEmpty() || !lines.isEmpty());
+        return new Result(rows.size(), edits, starts, !rows.isEmpty() || !lines.isEmpty(), otherColumns(rows));
+    }
+
+    /** Nothing tells whether such a value is the person's, or something that another program needs. */
+    private List<String> otherColumns(List<Version> rows) {
+        if (rows.isEmpty() || !member.coversAll()) {
+            return List.of();
+        }
+        RowFilter own = new VersionStore(session, dimension, note -> {}).filter(rows);
+        HandValues values =
+                new HandValues(session, dimension.feed().name(), dimension.key().columns());
+        return values.columnsAtStake(own, dimension.filledColumns()).stream()
+                .filter(column -> values.rowsWithOne(own, column).findAny().isPresent())
+                .map(TableColumn::name)
+                .toList();
     }
 
     /** A placeholder loses what was typed into it, and has again what the feed file gives it. */

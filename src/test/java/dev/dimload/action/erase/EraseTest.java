@@ -30,6 +30,19 @@ class EraseTest extends WithHome {
     }
 
     @Test
+    void columnsOutsideTheFeedAreNamedWhereTheyMayHoldTheMembersValues() {
+        history();
+        home.execute("""
+                alter table person add notes text, add unused text, add origin text default 'crm', add made timestamptz default now();
+                update person set notes = 'met in May' where person_sk = 1""");
+
+        assertThat(succeeds("erase", "person", "1", "--columns", "mail")).doesNotContain("notes");
+        assertThat(succeeds("erase", "person", "1")).contains("; the feed does not name \"notes\", so blank");
+        home.execute("update person set notes = null");
+        assertThat(succeeds("erase", "person", "1")).doesNotContain("does not name");
+    }
+
+    @Test
     void everyValueGoesAndTheVersionsStayThroughLateRowsUndoAndReplay() throws IOException {
         history();
         String versions =
