@@ -119,12 +119,16 @@ class CitusStoriesTest {
                 feed("days", "{kind: calendar, from: 2024-01-01, to: 2024-02-29, fiscal_year_start: 2}");
                 feed("shop", SHOP.formatted(1));
                 both("replay", "shop");
-                feed("shop", SHOP.formatted(2));
+                feed("shop", SHOP.formatted("2, placeholder: none"));
                 both("replay", "shop");
+                feed("keyed", FACT.formatted(FACTS.get("keyed")).replace("from: code", "from: code, missing: unknown"));
+                both("replay", "keyed");
                 both("undo", "timeless");
                 FACTS.forEach((name, mode) -> feed(name, FACT.formatted(mode).replace("total:", "till: {}, total:")));
                 FACTS.keySet().forEach(name -> both("replay", name));
                 both("undo", "timeless", "--dry-run");
+                List.of(single, cluster)
+                        .forEach(home -> home.execute("alter table shop add notes text; update shop set notes = code"));
                 both("erase", "shop", "3");
                 both("history", "shop", "3");
                 both("check");
